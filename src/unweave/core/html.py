@@ -1,0 +1,40 @@
+"""The HTML parser. It is young, so no other module imports it."""
+
+from functools import cached_property
+
+import turbohtml
+from turbohtml import Comment, Element, Node, Text, XPath
+from turbohtml.convert import css_to_xpath
+from turbohtml.query import escape_identifier
+
+from unweave.core.links import absolute
+from unweave.core.page import Page
+
+__all__ = ["Comment", "Document", "Element", "Node", "Text", "XPath", "css_to_xpath", "escape_identifier"]
+
+
+class Document:
+    """A page with its tree, which is built on first use."""
+
+    def __init__(self, page: Page) -> None:
+        self.page = page
+
+    @cached_property
+    def tree(self) -> turbohtml.Document:
+        """The tree that a browser builds. Methods share it, so none may change it."""
+        return turbohtml.parse(
+            self.page.content,
+            encoding=self.page.encoding,
+            detect_encoding=True,
+            positions=False,
+            allow_declarative_shadow_roots=False,
+        )
+
+    @cached_property
+    def base_url(self) -> str:
+        """The address that links are relative to, or "" where it is unknown."""
+        address = self.page.url
+        if not address and (canonical := self.tree.select_one("link[rel=canonical][href*='://']")):
+            address = canonical.attr("href")
+        base = self.tree.select_one("base[href]")
+        return absolute(base.attr("href") or "" if base else "", address or "")

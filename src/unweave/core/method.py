@@ -1,0 +1,56 @@
+"""The protocol of a method: it learns a template from samples, and the template extracts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from msgspec import Struct
+
+from unweave.core.errors import Problem
+from unweave.core.examples import Example
+from unweave.core.html import Document
+from unweave.core.schema import Field, Record
+
+
+class Template(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, dict=True, tag_field="method"):
+    """What was learned about one kind of page, as the wrapper file stores it. Each method has a tagged subclass."""
+
+    name: str = "page"
+    fields: Sequence[Field]
+
+    def extract(self, document: Document) -> tuple[Record | None, list[Problem]]:
+        """The page's data, with a key for each of `fields`, and what the method itself found wrong."""
+        raise NotImplementedError
+
+    def validate(self) -> None:
+        """Raise ValueError if hand edits have left this template unusable."""
+
+    def remarks(self) -> list[str]:
+        """Lines that `show` prints under the schema."""
+        return []
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """What a method learns from.
+
+    `documents` are readable pages of one template, in an order that depends on their content alone. An example comes
+    with its page, or with None where it names no source.
+    """
+
+    documents: Sequence[Document]
+    examples: Sequence[tuple[Document | None, Example]] = ()
+    all_fields: bool = False
+
+
+@dataclass
+class Learned:
+    """A template, with sentences for the summary that the user reads after learning."""
+
+    template: Template
+    notes: list[str] = field(default_factory=list)
+
+
+class Method(Protocol):
+    def __call__(self, lesson: Lesson, /) -> Learned:
+        """Learn a template, or raise LearnError."""
