@@ -1,1 +1,34 @@
 """Learn a website's template from a few pages, and turn the rest into nested, named data."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from unweave.core.errors import Mismatch, Problem, UnweaveError
+from unweave.core.page import Page
+from unweave.core.result import Result
+
+__all__ = ["Mismatch", "Page", "Problem", "Result", "UnweaveError", "Wrapper", "extract", "learn", "load", "read"]
+
+# These are imported on first use, so that a short run does not pay for the parts that it does not need.
+_HOMES = {
+    "Wrapper": "unweave.wrapper",
+    "extract": "unweave.run.extraction",
+    "learn": "unweave.run.learning",
+    "load": "unweave.wrapper",
+    "read": "unweave.sources",
+}
+
+if TYPE_CHECKING:
+    from unweave.run.extraction import extract
+    from unweave.run.learning import learn
+    from unweave.sources import read
+    from unweave.wrapper import Wrapper, load
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'unweave' has no attribute {name!r}")
+        return getattr(import_module(_HOMES[name]), name)
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -17,6 +17,12 @@ class Template(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=T
 
     name: str = "page"
     fields: Sequence[Field]
+    pages: int = 0
+    """How many sample pages it was learned from."""
+    landmarks: Sequence[str] = ()
+    """CSS selectors for spots where the samples held data. They tell this template's pages from others."""
+    frame: Sequence[str] = ()
+    """CSS selectors for spots where all samples held the same words, as other pages of the site may too."""
 
     def extract(self, document: Document) -> tuple[Record | None, list[Problem]]:
         """The page's data, with a key for each of `fields`, and what the method itself found wrong."""

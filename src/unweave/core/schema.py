@@ -23,6 +23,14 @@ class Field(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
     """How the values of this type are written, such as the decimal mark or the order of day and month."""
     filled: float = 1.0
     """The share of the samples' records that had a value."""
+    seen: int = 0
+    """How many values, or records, the samples held."""
+    distinct: int = 0
+    """How many of those values differed."""
+    look: str = ""
+    """What all of them looked like, such as "number" or "link"."""
+    taught_as: str = ""
+    """The key that stands for this field in the wrapper's examples, so that `name` is free to change."""
     samples: Sequence[str] = ()
     fields: Sequence["Field"] = ()
 

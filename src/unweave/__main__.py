@@ -1,0 +1,6 @@
+"""`python -m unweave`."""
+
+from unweave.cli import main
+
+if __name__ == "__main__":
+    main(prog_name="unweave")

@@ -1,0 +1,1 @@
+"""Many pages: sampling, the templates of a mixed crawl, processes and the cluster."""

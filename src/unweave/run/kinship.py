@@ -1,0 +1,44 @@
+"""Whether two pages come from one template.
+
+Shared markup tells sites apart. It cannot tell a site's lists from its articles, as most of it is the frame around
+both. For that, set aside the text that the pages share and ask where the rest stands: one template puts different
+words at the same spots, and two templates put them at different ones.
+"""
+
+from typing import NamedTuple
+
+from unweave.wrapper.shape import Shape
+
+# Counted as agreement, so that tiny pages do not part over one optional line.
+_GRANTED_MARKS = 3
+_GRANTED_WEIGHT = 4.0
+
+
+class Kinship(NamedTuple):
+    """Shares from 0 to 1: of both pages' `markup`, of their differing `text`, and of the first page's `own_text`."""
+
+    markup: float
+    text: float
+    own_text: float
+
+
+def shared_markup(first: Shape, second: Shape) -> float:
+    shared = len(first.marks & second.marks)
+    return (shared + _GRANTED_MARKS) / (len(first.marks) + len(second.marks) - shared + _GRANTED_MARKS)
+
+
+def kinship(first: Shape, second: Shape) -> Kinship:
+    at_same_spots = _GRANTED_WEIGHT
+    only_first = 0.0
+    for spot, content in first.contents.items():
+        other = second.contents.get(spot)
+        if other is None:
+            only_first += content.weight
+        elif other.checksum != content.checksum:
+            at_same_spots += (content.weight + other.weight) / 2
+    only_second = sum(content.weight for spot, content in second.contents.items() if spot not in first.contents)
+    return Kinship(
+        markup=shared_markup(first, second),
+        text=at_same_spots / (at_same_spots + (only_first + only_second) / 2),
+        own_text=at_same_spots / (at_same_spots + only_first),
+    )

@@ -1,0 +1,76 @@
+"""The shape of a page: which markup it uses, and at which spots its text stands."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import lru_cache
+from math import sqrt
+from typing import NamedTuple
+from zlib import crc32
+
+from unweave.core.html import Document, Element, Node, Text
+from unweave.core.text import UNSEEN_TAGS
+
+# Steps that a spot takes below the nearest class or id. Deeper markup is often free text, which says nothing of the
+# template. A page without classes has only its long paths to show.
+_STEPS_BELOW_ANCHOR = 2
+_STEPS_BELOW_BODY = 12
+# Every table has these, so they are not counted as steps.
+_FREE_STEPS = frozenset({"tbody", "tr"})
+
+_DIGITS = re.compile(r"\d+")
+# Safe in a selector without escaping, and not numbered as `post-1234` is.
+_PLAIN_NAME = re.compile(r"(?!.*\d{3})[A-Za-z_][A-Za-z0-9_-]{0,60}")
+
+
+class Content(NamedTuple):
+    """The text at one spot. `weight` grows more slowly than its length, so that one long text does not rule."""
+
+    checksum: int
+    weight: float
+
+
+@dataclass(frozen=True)
+class Shape:
+    """`marks` are the page's classes, ids and bare paths. `contents` has a CSS selector for each spot with text."""
+
+    marks: frozenset[str]
+    contents: dict[str, Content]
+
+
+def shape_of(document: Document) -> Shape:
+    marks: set[str] = set()
+    texts: defaultdict[str, list[str]] = defaultdict(list)
+    body = document.tree.select_one("body")
+    pending: list[tuple[Node, str, int]] = [(body, "body", _STEPS_BELOW_BODY)] if body else []
+    while pending:
+        parent, spot, steps_left = pending.pop()
+        for node in parent.children:
+            if type(node) is Text:
+                texts[spot] += node.data.split()
+            elif type(node) is Element and (tag := node.tag) not in UNSEEN_TAGS:
+                anchor, own_marks = _describe(tag, node.attr("class"), node.attr("id"))
+                marks.update(own_marks)
+                if anchor:
+                    pending.append((node, anchor, _STEPS_BELOW_ANCHOR))
+                elif steps_left and tag.isalnum():
+                    marks.add(below := f"{spot} > {tag}")
+                    pending.append((node, below, steps_left - (tag not in _FREE_STEPS)))
+                else:
+                    pending.append((node, spot, 0))
+    return Shape(frozenset(marks), {spot: _content(words) for spot, words in texts.items() if words})
+
+
+@lru_cache(maxsize=4096)
+def _describe(tag: str, classes: str | None, identifier: str | None) -> tuple[str, tuple[str, ...]]:
+    """A selector for an element if it has a name of its own, and its marks."""
+    names = [f".{name}" for name in (classes or "").split()] + ([f"#{identifier}"] if identifier else [])
+    plain = [name for name in names if _PLAIN_NAME.fullmatch(name, 1) and tag.isalnum()]
+    # An id with a digit is likely to be one record's.
+    anchor = next((tag + name for name in plain if name[0] == "." or not _DIGITS.search(name)), "")
+    return anchor, tuple(tag + _DIGITS.sub("0", name) for name in names)
+
+
+def _content(words: list[str]) -> Content:
+    text = " ".join(words)
+    return Content(crc32(text.encode(errors="replace")), sqrt(len(text)))
