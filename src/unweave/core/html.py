@@ -31,6 +31,16 @@ class Document:
         )
 
     @cached_property
+    def source_text(self) -> str:
+        """The page's source, decoded but not parsed."""
+        from turbohtml.detect import detect  # Only one method reads source, so the others do not load this.
+
+        content = self.page.content
+        if isinstance(content, str):
+            return content
+        return content.decode(self.page.encoding or detect(content).codec or "ascii", "replace")
+
+    @cached_property
     def base_url(self) -> str:
         """The address that links are relative to, or "" where it is unknown."""
         address = self.page.url
@@ -38,3 +48,12 @@ class Document:
             address = canonical.attr("href")
         base = self.tree.select_one("base[href]")
         return absolute(base.attr("href") or "" if base else "", address or "")
+
+
+def knows_encoding(label: str) -> bool:
+    """Whether `label` names an encoding of the web. A browser ignores one that does not."""
+    try:
+        turbohtml.parse(b"", encoding=label)
+    except (LookupError, ValueError):
+        return False
+    return True

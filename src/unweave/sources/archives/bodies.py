@@ -1,0 +1,61 @@
+"""The content codings of HTTP, undone without unpacking more than a page may hold."""
+
+import re
+import sys
+import zlib
+from collections.abc import Callable
+
+from unweave.core.errors import UnweaveError
+from unweave.core.extras import require
+from unweave.sources.limits import MAX_PAGE_BYTES
+
+_PAST_LIMIT = MAX_PAGE_BYTES + 1
+_PLAIN_MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<[!?a-zA-Z][-a-zA-Z >]")
+
+
+def decode_body(body: bytes, content_encoding: str) -> bytes:
+    """`body` as it was before the server packed it, cut off soon after the limit. Raises ValueError."""
+    for coding in reversed(content_encoding.lower().replace(",", " ").split()):
+        # Crawlers that drive a browser store the unpacked body under the original header.
+        if coding not in _DECODERS or not body or _PLAIN_MARKUP.match(body):
+            continue
+        try:
+            body, is_whole = _DECODERS[coding](body)
+        except UnweaveError as error:
+            raise ValueError(f"its body is packed with {coding}. {error}") from error
+        except Exception as error:  # The three libraries share no base class.
+            raise ValueError(f"its body is not valid {coding} data") from error
+        if len(body) > MAX_PAGE_BYTES:
+            break
+        if not is_whole:
+            raise ValueError(f"its {coding} body is cut short")
+    return body
+
+
+def _inflate(body: bytes) -> tuple[bytes, bool]:
+    # Some servers send "deflate" without the header that it should have.
+    has_header = body.startswith(b"\x1f\x8b") or (
+        body[0] & 0x0F == zlib.DEFLATED and int.from_bytes(body[:2]) % 31 == 0
+    )
+    inflater = zlib.decompressobj(32 + zlib.MAX_WBITS if has_header else -zlib.MAX_WBITS)
+    return inflater.decompress(body, _PAST_LIMIT), inflater.eof
+
+
+def _unbrotli(body: bytes) -> tuple[bytes, bool]:
+    decoder = require("brotli", "codecs").Decompressor()
+    return decoder.process(body, output_buffer_limit=_PAST_LIMIT), decoder.is_finished()
+
+
+def _unzstd(body: bytes) -> tuple[bytes, bool]:
+    module = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
+    decoder = require(module, "codecs").ZstdDecompressor()
+    return decoder.decompress(body, _PAST_LIMIT), decoder.eof
+
+
+_DECODERS: dict[str, Callable[[bytes], tuple[bytes, bool]]] = {
+    "gzip": _inflate,
+    "x-gzip": _inflate,
+    "deflate": _inflate,
+    "br": _unbrotli,
+    "zstd": _unzstd,
+}

@@ -1,0 +1,34 @@
+"""Tar files."""
+
+import io
+import tarfile
+from collections.abc import Iterator
+
+from unweave.sources.archives import Member
+from unweave.sources.limits import Allowance
+from unweave.sources.names import is_listed, printable
+
+
+class _StrictHeader(tarfile.TarInfo):
+    """tarfile takes a missing or broken header for the end of the archive, which would hide lost pages."""
+
+    @classmethod
+    def fromtarfile(cls, archive: tarfile.TarFile) -> "_StrictHeader":
+        try:
+            return super().fromtarfile(archive)
+        except tarfile.HeaderError as error:
+            if isinstance(error, tarfile.EOFHeaderError):  # type: ignore[attr-defined]
+                raise
+            raise tarfile.ReadError(str(error)) from error
+
+
+def read(stream: io.BufferedReader, source: str, allowance: Allowance) -> Iterator[Member]:
+    listed: set[str] = set()
+    # One block at a time, since reading ahead into a break would lose the members before it.
+    with tarfile.open(fileobj=stream, mode="r|", tarinfo=_StrictHeader, bufsize=tarfile.BLOCKSIZE * 2) as archive:
+        while member := archive.next():
+            archive.members.clear()  # type: ignore[attr-defined]  # It would keep every header in memory.
+            name = member.name.removeprefix("./")
+            if member.isfile() and is_listed(name, listed) and (content := archive.extractfile(member)):
+                listed.add(name)
+                yield Member(printable(name), content)

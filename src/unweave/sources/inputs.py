@@ -1,0 +1,151 @@
+"""From what the user names to the files that hold the pages."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import groupby
+from pathlib import Path
+from typing import IO, TYPE_CHECKING
+from urllib.parse import quote
+
+from unweave.core.errors import InputError
+from unweave.core.page import Page
+from unweave.sources import remote
+from unweave.sources.names import is_archive, is_listed
+from unweave.sources.parts import File, Part
+from unweave.sources.responses import without_password
+
+if TYPE_CHECKING:
+    from tempfile import TemporaryDirectory
+
+STANDARD_INPUT = "-"
+# Enough pages that handing a part to a worker costs little beside reading it, and few enough to spread the work.
+FILES_PER_PART = 64
+
+
+def read(*inputs: str | os.PathLike[str], url: str | None = None) -> "Pages":
+    """The pages in files, folders, archives, URLs and standard input (`-`), in that order of arguments.
+
+    `url` is the address of pages that do not know their own. A missing input raises InputError at once, while a file
+    that cannot be read gives a Page with a `problem`.
+    """
+    for given in inputs:
+        if not isinstance(given, str | os.PathLike):
+            raise InputError(f"Expected a path or a URL, but got {type(given).__name__}. Unpack a list: read(*paths).")
+    if url is not None and not remote.is_remote(url):
+        raise InputError(f"Expected a whole address such as https://example.com/books/, but got {url!r}.")
+    return Pages([os.fsdecode(given) for given in inputs], url and without_password(url))
+
+
+class Pages:
+    """Pages that can be gone through any number of times, one in memory at a time."""
+
+    def __init__(self, inputs: list[str], url: str | None) -> None:
+        self._url = url
+        self.passed_over = 0
+        """How many files in the folders were not taken for pages."""
+        # Local inputs come first, so that a misspelt path is found before anything is fetched.
+        found = {given: self._files_of(given) for given in dict.fromkeys(inputs) if not _is_web_page(given)}
+        found |= self._fetch([given for given in dict.fromkeys(inputs) if _is_web_page(given)])
+        self._files = [file for given in inputs for file in found[given]]
+        if not self._files:
+            where = ", ".join(map(remote.shown, inputs)) or "the inputs"
+            hint = f" Files passed over: {self.passed_over:,}. Name a file to have it read." if self.passed_over else ""
+            raise InputError(f"Found no .html or .htm files in {where}.{hint}")
+
+    def __iter__(self) -> Iterator[Page]:
+        for file in self._files:
+            yield from file.pages()
+
+    def parts(self, size: int = FILES_PER_PART) -> list[Part]:
+        """The same pages in the same order, as units for workers: each is one archive, or up to `size` files."""
+        parts = []
+        for are_archives, run in groupby(self._files, _may_hold_many):
+            files, step = tuple(run), 1 if are_archives else size
+            parts += [Part(files[start : start + step], are_archives) for start in range(0, len(files), step)]
+        return parts
+
+    def _files_of(self, given: str) -> list[File]:
+        if given == STANDARD_INPUT:
+            return [self._spool(sys.stdin.buffer, given)]
+        if remote.is_remote(given):
+            found = remote.find(given)
+            return self._choose(found) if isinstance(found, dict) else [File(name, self._url) for name in found]
+        path = Path(given)
+        try:
+            if not given or not (path.exists() or path.is_symlink()):
+                raise InputError(f"{given or 'The empty path'} does not exist.")
+            if path.is_dir():
+                return self._choose(dict(_walk(given)))
+            if path.is_fifo() or path.is_char_device():
+                with path.open("rb") as pipe:
+                    return [self._spool(pipe, given)]
+        except OSError as error:
+            raise InputError(f"Cannot read {given}: {error.strerror}.") from error
+        return [File(given, self._url)]
+
+    def _choose(self, listing: dict[str, str]) -> list[File]:
+        """The pages in a folder's `listing`, which maps paths inside the folder to locations."""
+        chosen = [path for path in listing if path.endswith("/") or (listing[path] and is_listed(path, listing))]
+        self.passed_over += len(listing) - len(chosen)
+        return [File(listing[path], self._url_of(path)) for path in sorted(chosen)]
+
+    def _url_of(self, path: str) -> str | None:
+        """An address that ends in a slash is that of the folder, as after mirroring a site."""
+        return self._url + quote(os.fsencode(path)) if self._url and self._url.endswith("/") else self._url
+
+    @cached_property
+    def _scratch(self) -> "TemporaryDirectory[str]":
+        from tempfile import TemporaryDirectory
+
+        return TemporaryDirectory(prefix="unweave-")
+
+    def _spool(self, stream: IO[bytes], source: str) -> File:
+        """Keep what can be read only once."""
+        from shutil import copyfileobj
+        from tempfile import NamedTemporaryFile
+
+        with NamedTemporaryFile(dir=self._scratch.name, delete=False) as copy:
+            copyfileobj(stream, copy)
+        return File(copy.name, self._url, source)
+
+    def _fetch(self, urls: list[str]) -> dict[str, list[File]]:
+        if not urls:
+            return {}
+        from unweave.sources.crawler import fetch
+
+        archives = fetch(urls, Path(self._scratch.name))
+        return {url: [File(str(path), source=without_password(url))] for url, path in zip(urls, archives, strict=True)}
+
+
+def _is_web_page(given: str) -> bool:
+    return remote.is_web(given) and not is_archive(remote.shown(given))
+
+
+def _may_hold_many(file: File) -> bool:
+    """Whether `file` is named like an archive, or is a spooled copy, whose name tells nothing."""
+    return is_archive(remote.shown(file.location)) or (file.source is not None and not remote.is_web(file.source))
+
+
+def _walk(folder: str, inside: str = "", above: frozenset[str] = frozenset()) -> Iterable[tuple[str, str]]:
+    """Each file under `folder`: its path inside it, and its location, which is empty for a pipe or a device.
+
+    A folder that cannot be listed is given too, with a closing slash, so that it is reported like a file.
+    """
+    real = os.path.realpath(folder)
+    if real in above:
+        return
+    try:
+        with os.scandir(folder) as scan:
+            entries = list(scan)
+    except OSError:
+        if not inside:
+            raise
+        yield inside, folder
+        return
+    for entry in entries:
+        if os.path.isdir(entry.path) if entry.is_symlink() else entry.is_dir():  # noqa: PTH112
+            yield from _walk(entry.path, f"{inside}{entry.name}/", above | {real})
+        else:
+            yield inside + entry.name, entry.path if entry.is_symlink() or entry.is_file() else ""

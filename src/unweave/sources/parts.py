@@ -1,0 +1,56 @@
+"""Units of input that a worker can read by itself."""
+
+import io
+import os
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from unweave.core.page import Page
+from unweave.sources import remote
+from unweave.sources.checks import unreadable
+from unweave.sources.limits import Allowance
+from unweave.sources.names import printable
+from unweave.sources.unpack import pages_in
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    """A local path or a remote URL. `source` names it where its location does not, as for standard input."""
+
+    location: str
+    url: str | None = None
+    source: str | None = None
+
+    def pages(self) -> Generator[Page, None, None]:
+        """The page that it is, or the pages that it holds. Never empty."""
+        source = self.source or printable(remote.shown(self.location))
+        try:
+            with self._open() as (stream, size):
+                for page in pages_in(stream, source, Allowance(size)):
+                    yield replace(page, url=self.url) if self.url and not page.url else page
+        except OSError as error:
+            reason = error.strerror or type(error).__name__
+            yield unreadable(source, "unreadable", f"Expected a page, but the file cannot be read: {reason}.")
+
+    @contextmanager
+    def _open(self) -> Iterator[tuple[io.BufferedReader, int]]:
+        if remote.is_remote(self.location):
+            with remote.open_file(self.location) as opened:
+                yield opened
+        else:
+            with Path(self.location).open("rb") as stream:
+                yield stream, os.fstat(stream.fileno()).st_size
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """A batch of files of one page each, or one archive. It is small, pickles, and can be read again and again."""
+
+    files: tuple[File, ...]
+    is_archive: bool = False
+
+    def __iter__(self) -> Iterator[Page]:
+        for file in self.files:
+            yield from file.pages()

@@ -1,0 +1,48 @@
+"""HTTP responses as pages, whether they come from an archive or from a client library."""
+
+import re
+from urllib.parse import urlsplit
+
+from unweave.core.page import Page
+from unweave.sources.checks import checked, unreadable
+
+HTML_TYPES = frozenset({"text/html", "application/xhtml+xml"})
+
+_CHARSET = re.compile(r"""charset\s*=\s*["']?([^\s"';,]+)""", re.IGNORECASE)
+_USER_AND_PASSWORD = re.compile(r"(?<=://)[^/?#]*@")
+_PARTIAL_CONTENT = 206
+_WITHOUT_CONTENT = frozenset({204, 205})
+# Crawlers and browsers ask for these unbidden, and many sites answer with an error page.
+_ASKED_UNBIDDEN = frozenset({"/robots.txt", "/favicon.ico"})
+
+
+def without_password(url: str) -> str:
+    return _USER_AND_PASSWORD.sub("", url, count=1)
+
+
+def media_type(content_type: str) -> str:
+    return content_type.partition(";")[0].strip().lower()
+
+
+def is_page(url: str, status: int, content_type: str, body: bytes | str = b"<html") -> bool:
+    """Whether a recorded response is a page, rather than a redirect or a part of one. Error pages are pages."""
+    if status < 200 or 300 <= status < 400 or status in _WITHOUT_CONTENT:
+        return False
+    try:
+        if urlsplit(url).path in _ASKED_UNBIDDEN:
+            return False
+    except ValueError:
+        pass
+    if content_type:
+        return media_type(content_type) in HTML_TYPES
+    head = body[:1024] if isinstance(body, str) else body[:1024].decode("latin-1")
+    return re.search(r"<(?:!doctype html|html|head|body)\b", head, re.IGNORECASE) is not None
+
+
+def page_of_response(url: str | None, status: int, content_type: str, body: bytes | str) -> Page:
+    """The page that a server sent. An error page is unreadable, so that its text is never taken for data."""
+    url = url and without_password(url)
+    if status >= 300 or status == _PARTIAL_CONTENT:
+        return unreadable(url, "http_status", f"Expected a page, but the server answered with status {status}.", url)
+    charset = _CHARSET.search(content_type)
+    return checked(Page(body, url=url, source=url, encoding=charset[1] if charset else None))
