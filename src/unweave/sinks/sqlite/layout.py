@@ -1,0 +1,135 @@
+"""The tables, columns and keys of the database."""
+
+import sqlite3
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from unweave.core.errors import InputError
+from unweave.core.schema import FieldPath
+from unweave.sinks.output import Schemas
+from unweave.sinks.spool import Spool
+from unweave.sinks.tables import Names, Table, chains_of
+
+SOURCE = "source"
+SEEN = ("first_seen", "last_seen")
+_RESERVED = ("_id", "_parent_id", "_position", *SEEN)
+_KEY_INDEX = ":key"
+# A mixed column gets no type, because SQLite would turn the text "007" in a column of integers into 7.
+_SQL_TYPES = {"integer": "INTEGER", "real": "REAL", "mixed": ""}
+
+
+@dataclass
+class SqlTable:
+    name: str
+    table: Table
+    columns: dict[FieldPath, str]
+    lists: dict[FieldPath, "SqlTable"]
+    parent: str | None
+    key: str | None = None
+    """The column by which rows are merged. Rows of a table without one are replaced with their parent."""
+
+    def walk(self) -> Iterator["SqlTable"]:
+        yield self
+        for table in self.lists.values():
+            yield from table.walk()
+
+
+def quote(name: str) -> str:
+    return '"' + name.replace('"', '""').replace("\0", "") + '"'
+
+
+def lay_out(schemas: Schemas, key: str | None) -> dict[str, SqlTable]:
+    """The table of each template's pages, with the tables of its lists under it."""
+    names = Names(["problems"])
+    pages = {chain[0].name: _lay_out(chain[0], names, None) for chain in chains_of(schemas) if len(chain) == 1}
+    if key is not None:
+        for page in pages.values():
+            page.key = SOURCE
+        if key != SOURCE and not sum(_set_key(page, key) for page in pages.values()):
+            fields = {name for page in pages.values() for table in page.walk() for name in _key_names(table)}
+            raise InputError(f"No field is called {key!r}. Choose a key from: {', '.join([SOURCE, *sorted(fields)])}.")
+    return pages
+
+
+def _lay_out(table: Table, names: Names, parent: str | None) -> SqlTable:
+    wish = "_".join(table.path)
+    name = names.claim(f"_{wish}" if wish.lower().startswith("sqlite_") else wish)
+    column_names = Names(_RESERVED if parent else (*_RESERVED, SOURCE))
+    columns = {}
+    for path in table.fields:
+        plain = "_".join(path) or "value"
+        columns[path] = column_names.claim(plain, f"{table.path[-1]}_{plain}")
+    return SqlTable(
+        name, table, columns, {path: _lay_out(one, names, name) for path, one in table.lists.items()}, parent
+    )
+
+
+def _key_names(table: SqlTable) -> dict[str, str]:
+    return {".".join(table.table.path + path): column for path, column in table.columns.items() if path}
+
+
+def _set_key(page: SqlTable, key: str) -> bool:
+    """Make the field called `key` the key of its table. Raises InputError if the template has several."""
+    found = {
+        name: (table, column)
+        for table in page.walk()
+        for name, column in _key_names(table).items()
+        if f".{name}".endswith(f".{key}")
+    }
+    if key in found:
+        found = {key: found[key]}
+    if len(found) > 1:
+        raise InputError(f"Several fields are called {key!r}. Choose a key from: {', '.join(found)}.")
+    for table, column in found.values():
+        table.key = column
+    return bool(found)
+
+
+def keys_in(database: sqlite3.Connection) -> dict[str, str]:
+    """The key of each table that earlier runs were merged into."""
+    query = """SELECT m.tbl_name, i.name FROM sqlite_master AS m, pragma_index_info(m.name) AS i
+               WHERE m.type = 'index' AND m.name = m.tbl_name || ?"""
+    return dict(database.execute(query, [_KEY_INDEX]))
+
+
+def create_tables(database: sqlite3.Connection, pages: dict[str, SqlTable], spool: Spool) -> None:
+    """Create the tables, columns and indexes that the file lacks."""
+    database.execute("CREATE TABLE IF NOT EXISTS problems (source TEXT, code TEXT, field TEXT, message TEXT)")
+    earlier_keys = keys_in(database)
+    for page in pages.values():
+        for table in page.walk():
+            if (earlier := earlier_keys.get(table.name, table.key)) != table.key:
+                raise InputError(f"The table {table.name} was merged by {earlier}. Keep that key, or write a new file.")
+            _create_table(database, table, spool)
+            _create_indexes(database, table)
+
+
+def _create_table(database: sqlite3.Connection, table: SqlTable, spool: Spool) -> None:
+    name = quote(table.name)
+    origin = (
+        f"_parent_id INTEGER REFERENCES {quote(table.parent)} (_id), _position INTEGER"
+        if table.parent
+        else "source TEXT"
+    )
+    database.execute(f"CREATE TABLE IF NOT EXISTS {name} (_id INTEGER PRIMARY KEY, {origin})")
+    present = {column.lower() for (column,) in database.execute("SELECT name FROM pragma_table_info(?)", [table.name])}
+    if "_id" not in present:
+        raise InputError(f"The file has a table {table.name} that unweave did not write.")
+    types = {
+        column: _SQL_TYPES.get(spool.kind(table.table.path + path), "TEXT") for path, column in table.columns.items()
+    }
+    for column, kind in (types | dict.fromkeys(SEEN if table.key else (), "TEXT")).items():
+        if column.lower() not in present:
+            database.execute(f"ALTER TABLE {name} ADD COLUMN {quote(column)} {kind}")
+
+
+def _create_indexes(database: sqlite3.Connection, table: SqlTable) -> None:
+    name, origin = quote(table.name), "_parent_id" if table.parent else SOURCE
+    database.execute(f"CREATE INDEX IF NOT EXISTS {quote(f'{table.name}:{origin}')} ON {name} ({origin})")
+    if table.key:
+        try:
+            index = quote(table.name + _KEY_INDEX)
+            database.execute(f"CREATE UNIQUE INDEX IF NOT EXISTS {index} ON {name} ({quote(table.key)})")
+        except sqlite3.IntegrityError as error:
+            message = f"The table {table.name} already has rows with the same {table.key}. Merge into a new file."
+            raise InputError(message) from error
