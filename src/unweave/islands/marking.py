@@ -1,0 +1,162 @@
+"""From tables of example values to the marked texts of each wrapper that is to be learned."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from os.path import commonprefix
+
+from unweave.core.errors import LearnError
+from unweave.islands.evidence import LONGEST_CONTEXT
+from unweave.islands.finding import SearchablePage
+from unweave.islands.marked import MarkedRow, MarkedText
+from unweave.islands.placing import Given, Placed, place
+from unweave.islands.scanning import START
+from unweave.islands.tables import Cells, Statement, Table
+
+
+@dataclass(frozen=True)
+class PlacedStatement:
+    """A statement, with the spans of each of its records."""
+
+    said: Statement
+    placed: Sequence[Placed]
+
+
+@dataclass(frozen=True)
+class Task:
+    """What one wrapper is learned from. `columns` names its islands, and a column may have more than one."""
+
+    columns: Sequence[str]
+    pages: Sequence[SearchablePage]
+    examples: Sequence[MarkedText]
+
+    def islands_of(self, column: str) -> list[int]:
+        return [index for index, name in enumerate(self.columns) if name == column]
+
+    def is_link(self, column: str) -> bool:
+        return all(
+            span in page.links
+            for page, example in zip(self.pages, self.examples, strict=True)
+            for _, index, span in example.marks()
+            if self.columns[index] == column
+        )
+
+
+def place_table(table: Table) -> list[PlacedStatement]:
+    given = [
+        Given(said.page, {name: value for name, value in record.items() if value})
+        for said in table.statements
+        for record in said.records
+    ]
+    spans = iter(place(given))
+    return [PlacedStatement(said, [next(spans) for _ in said.records]) for said in table.statements]
+
+
+def headings(statements: Sequence[PlacedStatement]) -> list[str]:
+    """The columns in which several records share one place on the page."""
+    shared = {}
+    for statement in statements:
+        for one, other in pairwise(statement.placed):
+            if one != other:
+                shared |= {name: True for name, span in one.items() if other.get(name) == span}
+    return list(shared)
+
+
+def list_task(statements: Sequence[PlacedStatement], columns: Sequence[str]) -> Task:
+    """The task of finding `columns` of a list's records, as one tuple."""
+    kept = [
+        [
+            (cells, {name: span for name, span in placed.items() if name in columns})
+            for cells, placed in zip(s.said.records, s.placed, strict=True)
+        ]
+        for s in statements
+    ]
+    order = _common_order([sorted(placed, key=placed.__getitem__) for records in kept for _, placed in records])
+    examples = []
+    for statement, records in zip(statements, kept, strict=True):
+        by_place = {min(placed.values()): _row(order, cells, placed) for cells, placed in records if placed}
+        rows = [by_place[span] for span in sorted(by_place)]
+        examples.append(_marked_text(statement.said, order, rows))
+    return Task(order, [statement.said.page for statement in statements], examples)
+
+
+def single_tasks(columns: dict[str, Sequence[PlacedStatement]]) -> Iterator[Task]:
+    """Tasks for single values. Each is a wrapper of its own, unless only the value before it shows where it is."""
+    spans = {
+        name: {statement.said.page: statement.placed[0][name] for statement in statements if statement.placed}
+        for name, statements in columns.items()
+    }
+    runs: list[list[str]] = []
+    for name in sorted(columns, key=lambda name: next(iter(spans[name].values()))):
+        if runs and _leans_on(spans[name], spans[runs[-1][-1]]):
+            runs[-1].append(name)
+        else:
+            runs.append([name])
+    for run in runs:
+        yield list_task(_merged([statement for name in run for statement in columns[name]], run, columns), run)
+
+
+def _leans_on(spans: dict[SearchablePage, tuple[int, int]], before: dict[SearchablePage, tuple[int, int]]) -> bool:
+    """Whether a value always follows another, and the text between them also occurs earlier or has nothing constant."""
+    if not all(page in before and before[page][1] < span[0] for page, span in spans.items()):
+        return False
+    gaps = [page.text[before[page][1] : start][-LONGEST_CONTEXT:] for page, (start, _) in spans.items()]
+    common = commonprefix([gap[::-1] for gap in gaps])[::-1]
+    is_label = any(map(str.isalpha, common))
+    return not is_label or any(common in START + page.text[: start - 1] for page, (start, _) in spans.items())
+
+
+def _merged(
+    statements: Sequence[PlacedStatement], run: Sequence[str], columns: dict[str, Sequence[PlacedStatement]]
+) -> list[PlacedStatement]:
+    """The statements about a run of single values, as one record a page."""
+    merged = []
+    for page in dict.fromkeys(statement.said.page for statement in statements):
+        about = [(name, statement) for name in run for statement in columns[name] if statement.said.page is page]
+        cells = {name: s.said.records[0][name] if s.placed else None for name, s in about if s.said.complete}
+        placed = {name: s.placed[0][name] for name, s in about if s.placed}
+        wrong = [record for _, s in about for record in s.said.wrong]
+        said = Statement(page, [cells] if placed else [], bool(placed) or len(cells) == len(run), wrong)
+        merged.append(PlacedStatement(said, [placed] if placed else []))
+    return merged
+
+
+def _common_order(orders: Sequence[Sequence[str]]) -> list[str]:
+    """A sequence of columns of which each record's order is a subsequence. It repeats a column only if it must."""
+    common: list[str] = []
+    for order in sorted(orders, key=len, reverse=True):
+        at = 0
+        for number, name in enumerate(order):
+            if name not in common[at:] or _skips_a_later_one(common[at:], name, order[number + 1 :]):
+                common.insert(at, name)
+            at = common.index(name, at) + 1
+    return common
+
+
+def _skips_a_later_one(rest: Sequence[str], name: str, later: Sequence[str]) -> bool:
+    found = rest.index(name)
+    return any(skipped in later and skipped not in rest[found:] for skipped in rest[:found])
+
+
+def _row(order: Sequence[str], cells: Cells, placed: Placed) -> MarkedRow:
+    pending = sorted(placed, key=placed.__getitem__, reverse=True)
+    return tuple(
+        placed[pending.pop()] if pending and pending[-1] == name else None if name in cells else ... for name in order
+    )
+
+
+def _marked_text(said: Statement, order: Sequence[str], rows: Sequence[MarkedRow]) -> MarkedText:
+    marked = {(index, mark) for row in rows for index, mark in enumerate(row)}
+    wrong = {
+        (index, span)
+        for record in said.wrong
+        for index, name in enumerate(order)
+        for span in said.page.find(record.get(name) or "")
+    }
+    try:
+        return MarkedText(said.page.text, rows, said.complete, frozenset(wrong - marked))
+    except ValueError as error:
+        raise LearnError(
+            f"The example's values of {', '.join(dict.fromkeys(order))} overlap or interleave in {said.page.name}, "
+            "but the islands of a wrapper follow one another. The default method (--method auto) has no such limit."
+        ) from error

@@ -1,0 +1,103 @@
+"""The method `islands`: from sample pages and examples to a template."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from unweave.core.errors import LearnError
+from unweave.core.html import Document
+from unweave.core.method import Learned, Lesson
+from unweave.islands.finding import SearchablePage
+from unweave.islands.learner import Inconsistent, induce
+from unweave.islands.marking import Task, headings, list_task, place_table, single_tasks
+from unweave.islands.reading import clean, source_of
+from unweave.islands.tables import Shape, Table, tabulate
+from unweave.islands.template import IslandField, IslandTemplate
+from unweave.islands.wrappers import IslandWrapper
+
+# A log or a mail may hold `<kim@example.org>` or quote a tag, but hardly a closing tag within its first lines.
+_HTML_SIGN = re.compile(r"</[a-z]+\d?>|<(?:!doctype html|html|body|br|hr|li|p|td|tr)(?:\s[^<>@]*)?/?>", re.IGNORECASE)
+# The search runs hundreds of wrappers over the unmarked pages, and gains little from more than these.
+_MOST_UNMARKED_PAGES = 10
+_MOST_UNMARKED_CHARACTERS = 1_000_000
+
+
+def learn_islands(lesson: Lesson) -> Learned:
+    if not any(example.data for _, example in lesson.examples):
+        raise LearnError(
+            "The method islands learns from examples. Give some with --examples, or use the default method."
+        )
+    documents = list(dict.fromkeys([*lesson.documents, *(page for page, _ in lesson.examples if page)]))
+    is_html = 2 * sum(map(_is_html, documents)) > len(documents)
+    pages = {document: SearchablePage(document, is_html) for document in documents}
+    tables = tabulate(
+        [(pages[page] if page else None, example) for page, example in lesson.examples], list(pages.values())
+    )
+    builder = _Builder(_unmarked_texts(list(pages.values()), tables), is_html)
+    fields = builder.single_fields([table for table in tables if table.shape is Shape.VALUE])
+    fields |= {table.name: builder.list_field(table) for table in tables if table.shape is not Shape.VALUE}
+    template = IslandTemplate(fields=[fields[table.name] for table in tables], wrappers=builder.wrappers, html=is_html)
+    return Learned(template)
+
+
+def _is_html(document: Document) -> bool:
+    return bool(_HTML_SIGN.search(source_of(document)))
+
+
+def _unmarked_texts(pages: Sequence[SearchablePage], tables: Sequence[Table]) -> list[str]:
+    marked = {said.page for table in tables for said in table.statements}
+    texts = [page.text for page in pages if page in marked]
+    room = _MOST_UNMARKED_CHARACTERS
+    for page in [page for page in pages if page not in marked][:_MOST_UNMARKED_PAGES]:
+        texts.append(page.text)
+        if (room := room - len(page.text)) < 0:
+            break
+    return texts
+
+
+@dataclass
+class _Builder:
+    """Learns the wrappers of a template, and makes the fields that refer to them."""
+
+    unmarked: Sequence[str]
+    is_html: bool
+    wrappers: dict[str, IslandWrapper] = field(default_factory=dict)
+
+    def single_fields(self, tables: Sequence[Table]) -> dict[str, IslandField]:
+        fields = {}
+        for task in single_tasks({table.name: place_table(table) for table in tables}):
+            fields |= self._learn(task.columns[0], task, first_only=True)
+        return fields
+
+    def list_field(self, table: Table) -> IslandField:
+        statements = place_table(table)
+        shared = headings(statements)
+        own = [column for column in table.columns if column not in shared]
+        if not own:
+            raise LearnError(f"The examples' records of {table.name!r} share the places of all their values.")
+        columns = self._learn(table.name, list_task(statements, own))
+        if table.shape is Shape.STRINGS:
+            columns[table.name].many = True
+            return columns[table.name]
+        wrapper = columns[own[0]].wrapper
+        for column in shared:
+            columns |= self._learn(f"{table.name}.{column}", list_task(statements, [column]))
+        return IslandField(
+            name=table.name, many=True, wrapper=wrapper, fields=[columns[name] for name in table.columns]
+        )
+
+    def _learn(self, name: str, task: Task, first_only: bool = False) -> dict[str, IslandField]:
+        while name in self.wrappers:
+            name += "'"
+        try:
+            self.wrappers[name] = induce(task.examples, self.unmarked, is_html=self.is_html, first_only=first_only)
+        except Inconsistent as failure:
+            raise LearnError(
+                f"No delimiters for {name!r} agree with all the examples: the best ones go wrong at "
+                f"{clean(failure.value, self.is_html)[:80]!r} in {task.pages[failure.index].name}. "
+                "Check the examples, or use the default method."
+            ) from failure
+        return {
+            column: IslandField(name=column, wrapper=name, islands=task.islands_of(column), link=task.is_link(column))
+            for column in task.columns
+        }

@@ -1,0 +1,111 @@
+"""Learned island wrappers as a wrapper file stores them, and extraction with them."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from unweave.core.errors import Problem
+from unweave.core.html import Document
+from unweave.core.method import Template
+from unweave.core.schema import Field, Record
+from unweave.islands.reading import clean, clean_link, source_of
+from unweave.islands.scanning import Row
+from unweave.islands.wrappers import IslandWrapper
+
+
+class IslandField(Field, kw_only=True):
+    """A field, tied to islands of a `wrapper` so that its name is free to change.
+
+    In a list of records, a field of another wrapper than the list's is a heading: it holds for the records after it.
+    """
+
+    wrapper: str
+    islands: Sequence[int] = ()
+    """Where the value is in the wrapper's tuples. There are several places if records put it in different orders."""
+    link: bool = False
+    fields: Sequence["IslandField"] = ()
+
+
+class IslandTemplate(Template, kw_only=True, tag="islands"):
+    """An island wrapper for each list, and for each run of single values."""
+
+    fields: Sequence[IslandField]
+    wrappers: dict[str, IslandWrapper]
+    html: bool = True
+
+    def extract(self, document: Document) -> tuple[Record | None, list[Problem]]:
+        reader = _Reader(self, document, source_of(document))
+        record = {field.name: reader.read(field) for field in self.fields}
+        if any(record.values()) or not record:
+            return record, []
+        first = self.wrappers[self.fields[0].wrapper].islands[0]
+        expected = f"a value between {_alternatives(first.left)} and {_alternatives(first.right)}"
+        return None, [Problem("mismatch", None, f"Expected {expected}, but found none, nor any other field.")]
+
+    def validate(self) -> None:
+        for outer in self.fields:
+            if outer.fields and (not outer.many or any(inner.many or inner.fields for inner in outer.fields)):
+                raise ValueError(f"field {outer.name!r} must be a list of flat records")
+            for checked in (outer, *outer.fields):
+                if checked.wrapper not in self.wrappers:
+                    raise ValueError(f"field {checked.name!r} names the wrapper {checked.wrapper!r}, which is missing")
+                known = range(len(self.wrappers[checked.wrapper].islands))
+                if not (checked.islands or checked.fields) or any(index not in known for index in checked.islands):
+                    raise ValueError(f"field {checked.name!r} needs fields, or islands from 0 to {known[-1]}")
+
+    def remarks(self) -> list[str]:
+        lines = []
+        for outer in self.fields:
+            for shown in outer.fields or [outer]:
+                for index in shown.islands:
+                    island = self.wrappers[shown.wrapper].islands[index]
+                    lines.append(
+                        f"{shown.name}: between {_alternatives(island.left)} and {_alternatives(island.right)}"
+                    )
+        return lines
+
+
+def _alternatives(language: Sequence[str]) -> str:
+    return " or ".join(map(repr, language))
+
+
+@dataclass
+class _Reader:
+    """Reads the fields of one page, and runs each wrapper over it once."""
+
+    template: IslandTemplate
+    document: Document
+    text: str
+    scanned: dict[str, list[Row]] = field(default_factory=dict)
+
+    def read(self, field: IslandField) -> Any:
+        rows = self.rows(field)
+        if field.fields:
+            return [{inner.name: self.cell(inner, field, row) for inner in field.fields} for row in rows]
+        if field.many:
+            return [value for row in rows if (value := self.value(field, row))]
+        return self.value(field, rows[0]) if rows else None
+
+    def rows(self, field: IslandField) -> list[Row]:
+        if field.wrapper not in self.scanned:
+            self.scanned[field.wrapper] = list(self.template.wrappers[field.wrapper].spans(self.text))
+        return self.scanned[field.wrapper]
+
+    def cell(self, field: IslandField, records: IslandField, row: Row) -> str | None:
+        if field.wrapper == records.wrapper:
+            return self.value(field, row)
+        headings = self.rows(field)
+        before = bisect_right(headings, _start(row), key=_start)
+        return self.value(field, headings[before - 1]) if before else None
+
+    def value(self, field: IslandField, row: Row) -> str | None:
+        for index in field.islands:
+            if span := row[index]:
+                raw = self.text[span[0] : span[1]]
+                return clean_link(raw, self.document) if field.link else clean(raw, self.template.html) or None
+        return None
+
+
+def _start(row: Row) -> int:
+    return next(span[0] for span in row if span)
