@@ -57,3 +57,18 @@ def knows_encoding(label: str) -> bool:
     except (LookupError, ValueError):
         return False
     return True
+
+
+def css_string(text: str) -> str:
+    """`text` as a CSS string, so that nothing in it is read as part of a selector."""
+    escaped = "".join(f"\\{ord(char):x} " if char in "'\\" or not char.isprintable() else char for char in text)
+    return f"'{escaped}'"
+
+
+def xpath_string(text: str) -> str:
+    """`text` as an XPath string, which has no escapes."""
+    if "'" not in text:
+        return f"'{text}'"
+    if '"' not in text:
+        return f'"{text}"'
+    return "concat('" + text.replace("'", "', \"'\", '") + "')"

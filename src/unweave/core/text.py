@@ -30,7 +30,8 @@ def text_of(element: Element) -> str:
 def text_of_nodes(nodes: Iterable[Node]) -> str:
     """The text of a run of siblings, read as `text_of` reads an element's children."""
     pieces: list[str] = []
-    pending: list[Node | str] = [*nodes][::-1]
+    pending: list[Node | str] = [*nodes]
+    pending.reverse()
     while pending:
         node = pending.pop()
         if type(node) is Text:

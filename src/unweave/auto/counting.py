@@ -1,0 +1,28 @@
+"""Small statistics that every step of learning uses."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Value = TypeVar("Value", bound=Hashable)
+
+
+def mean(numbers: Iterable[float], default: float = 0.0) -> float:
+    """The mean of `numbers`. Of truth values, it is the share that are true."""
+    listed = list(numbers)
+    return sum(listed) / len(listed) if listed else default
+
+
+def commonest(values: Iterable[Value]) -> tuple[Value, float]:
+    """The most frequent of `values`, which must not be empty, and its share."""
+    counts = Counter(values)
+    [(value, count)] = counts.most_common(1)
+    return value, count / counts.total()
+
+
+def spread(items: Sequence[Item], most: int) -> Sequence[Item]:
+    """At most `most` of `items`, evenly spaced, the first and the last among them."""
+    if len(items) <= most:
+        return items
+    return [items[index * (len(items) - 1) // (most - 1)] for index in range(most)]

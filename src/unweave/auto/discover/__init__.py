@@ -1,0 +1,5 @@
+"""Step 1: compare all samples at once, and group their nodes into roles."""
+
+from unweave.auto.discover.explore import discover
+
+__all__ = ["discover"]

@@ -1,0 +1,69 @@
+"""Align the children of a role's nodes with each other."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from unweave.auto.discover.families import families
+from unweave.auto.discover.labels import sections
+from unweave.auto.discover.nodes import Node, Row, by_row, grouped, has_letters_or_digits, repeats
+from unweave.auto.discover.repetition import Group, groups
+from unweave.auto.discover.runs import Listing, largest_list
+from unweave.auto.rules import TEXT
+
+
+def align(rows: Sequence[Row], label: str = "") -> Iterator[Group | Listing]:
+    """The roles among the children in `rows`: single nodes, and lists."""
+    found = families([node for row in rows for node in row])
+    if not any(map(repeats, found)):
+        yield from (Group(family, label=label) for family in found)
+        return
+    distinct = [family for family in found if _is_distinct(family)]
+    apart = {node for family in distinct for node in family}
+    others = [family for family in found if family[0] not in apart]
+    if not label and (split := sections([[node for node in row if node not in apart] for row in rows], others)):
+        yield from map(Group, distinct)
+        for words, parts in split:
+            yield from _roles(parts, families([node for part in parts for node in part]), words)
+    else:
+        yield from _roles(rows, found, label)
+
+
+def _is_distinct(family: Sequence[Node]) -> bool:
+    """Whether its own markup tells this role from its siblings, so that no label is needed."""
+    first = family[0]
+    is_marked = first.tag != TEXT and bool(first.element.attr("class") or first.element.attr("id"))
+    return is_marked and not repeats(family) and len({node.text for node in family}) > 1
+
+
+def _roles(rows: Sequence[Row], found: Sequence[Sequence[Node]], label: str) -> Iterator[Group | Listing]:
+    pending = [group for family in found for group in groups(family)]
+    while listing := largest_list(rows, [group for group in pending if group.many]):
+        listing.label = label
+        yield listing
+        for group in pending:
+            group.nodes = [node for node in group.nodes if node not in listing.taken]
+            group.many &= repeats(group.nodes)
+        pending = [group for group in pending if group.nodes]
+    role_of = {node: number for number, group in enumerate(pending) if not group.many for node in group.nodes}
+    for group in pending:
+        if not group.many:
+            yield Group(group.nodes, label=group.label or label)
+        elif group.nodes[0].tag == TEXT:
+            yield from (Group(nodes, label=label) for nodes in _loose_texts(group.nodes, rows, role_of))
+
+
+def _loose_texts(texts: Sequence[Node], rows: Sequence[Row], role_of: dict[Node, int]) -> list[list[Node]]:
+    """Texts between elements, told apart by the element before them."""
+    texts = [node for node in texts if has_letters_or_digits(node.text)]
+    if not repeats(texts):
+        return [texts] if texts else []
+    at = {(node.row, node.place): node for row in rows for node in row}
+    keys: dict[Node, tuple[object, int]] = {}
+    for row in by_row(texts):
+        seen: Counter[object] = Counter()
+        for node in row:
+            previous = at.get((node.row, node.place - 1))
+            context = role_of.get(previous) if previous and previous.tag != "br" else None
+            seen[context] += 1
+            keys[node] = context, seen[context]
+    return list(grouped(texts, keys.__getitem__).values())

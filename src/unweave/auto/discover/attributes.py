@@ -1,0 +1,99 @@
+"""Data that stands in attributes."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from unweave.auto.counting import mean, spread
+from unweave.auto.discover.nodes import Node
+from unweave.auto.markup import classes_of, is_generated, words_in
+from unweave.auto.roles import Role
+from unweave.core.text import collapse
+
+# Lazy loading leaves a placeholder in `src`, so the others come first.
+_IMAGE_SOURCES = ("data-src", "data-original", "data-lazy-src", "src")
+_BY_TAG = {"a": ("href",), "img": ("alt",), "time": ("datetime",), "data": ("value",), "video": ("src", "poster")}
+_IDENTIFIER_WORDS = frozenset({"id", "sku", "key", "code", "uid", "guid", "isbn", "pid", "asin", "slug", "fullname"})
+_IDENTIFIER = re.compile(r"[\w.:-]{1,40}")
+_NOT_A_LINK = ("javascript:", "#", "data:")
+_NODES_READ = 40
+
+
+def attribute_roles(nodes: Sequence[Node], is_record: bool) -> Iterator[Role]:
+    """The roles in the attributes of `nodes`, which are whole records of a list if `is_record`."""
+    some = spread(nodes, _NODES_READ)
+    present = dict.fromkeys(name for node in some for name in node.element.attrs)
+    tag = nodes[0].tag
+    names = [name for name in (*_BY_TAG.get(tag, ()), "content") if name in present]
+    if tag == "img" or "data-src" in present:
+        names = [name for name in _IMAGE_SOURCES if name in present][:1] + names
+    names += [name for name in ("title", "aria-label") if name in present and _says_more(some, name)]
+    if is_record:
+        names += _identifier(nodes, [name for name in present if name == "id" or name.startswith("data-")])
+    for name in names:
+        role = _role(nodes, name)
+        if role.values:
+            yield role
+    if "class" in present and _class_is_data(nodes):
+        yield _role(nodes, "class")
+
+
+def _role(nodes: Sequence[Node], name: str) -> Role:
+    role = Role({}, {}, attribute=name)
+    for node in nodes:
+        element, source = node.element, name
+        if name in _IMAGE_SOURCES and not element.attr(name):
+            source = "src"
+        value = collapse(element.attr(source) or "")
+        if value and not value.startswith(_NOT_A_LINK if name in ("href", *_IMAGE_SOURCES) else ()):
+            role.spots[node.owner], role.values[node.owner] = node.spot, value
+    return role
+
+
+def _says_more(nodes: Sequence[Node], name: str) -> bool:
+    """Whether the attribute holds what the element does not show: all of a cut text, or an exact date."""
+    pairs = [(node.text, collapse(value)) for node in nodes if (value := node.element.attr(name))]
+    if not any(text for text, _ in pairs):
+        return nodes[0].tag != "a" or name == "title"
+    if any(text.endswith(("...", "…")) and value.startswith(text.rstrip(".… ")) for text, value in pairs):
+        return True
+    return name == "title" and mean(text not in value and any(map(str.isdigit, value)) for text, value in pairs) > 0.8
+
+
+def _identifier(nodes: Sequence[Node], names: Sequence[str]) -> list[str]:
+    """The attribute, if there is one, that identifies each record."""
+
+    def identifies(name: str) -> bool:
+        values = [value for node in nodes if (value := node.element.attr(name))]
+        if len(values) < max(2, 0.7 * len(nodes)) or not all(map(_IDENTIFIER.fullmatch, values)):
+            return False
+        # A position on the page starts again on each page, and so repeats or stays small.
+        is_position = all(len(digits) < 3 for value in values for digits in re.findall(r"\d+", value))
+        is_coded = mean(any(map(str.isdigit, value)) for value in values) > 0.8
+        is_named = name != "id" and bool(_IDENTIFIER_WORDS & set(words_in(name)))
+        numbers_only = len({re.sub(r"\d+", "", value) for value in values}) == 1
+        return (
+            len(set(values)) > 0.7 * len(values)
+            and (is_named or is_coded)
+            and (is_named or not (is_position and numbers_only))
+        )
+
+    found = sorted(
+        filter(identifies, names), key=lambda name: (not _IDENTIFIER_WORDS & set(words_in(name)), name == "id")
+    )
+    return found[:1]
+
+
+def _class_is_data(nodes: Sequence[Node]) -> bool:
+    """Whether an element that shows no text says something by its class, as a row of stars does."""
+    if (
+        len(nodes) < 3
+        or nodes[0].tag in ("img", "a", "td", "tr", "li")
+        or any(node.holds_data() for node in spread(nodes, 8))
+    ):
+        return False
+    classes = [classes_of(node.element) for node in spread(nodes, _NODES_READ)]
+    counts = Counter(name for names in classes for name in names)
+    varying = {name for name, count in counts.items() if count < len(classes)}
+    has_one = mean(len(varying.intersection(names)) == 1 for names in classes) > 0.9
+    return len(varying) > 1 and has_one and not any(map(is_generated, varying)) and len(varying) < len(classes)

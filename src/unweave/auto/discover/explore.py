@@ -1,0 +1,276 @@
+"""Descend through all samples at once, from each role to the roles of its children."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from heapq import heappop, heappush
+from itertools import count
+
+from unweave.auto.counting import commonest, mean, spread
+from unweave.auto.discover import flow
+from unweave.auto.discover.align import align
+from unweave.auto.discover.attributes import attribute_roles
+from unweave.auto.discover.landmarks import is_furniture, own_selector
+from unweave.auto.discover.likeness import SENTENCE_LENGTH, is_rich, profile, similarity
+from unweave.auto.discover.metadata import metadata_roles
+from unweave.auto.discover.nodes import Node, Row, children, repeats
+from unweave.auto.discover.repetition import Group
+from unweave.auto.discover.runs import Listing
+from unweave.auto.markup import HEADING_TAGS, classes_of, is_meaningful
+from unweave.auto.reading import reader
+from unweave.auto.roles import Role, Scope
+from unweave.auto.rules import TEXT, Reading, Rule
+from unweave.auto.siblings import records_at
+from unweave.core.html import Document, Element
+
+# A shorter text that never changes may be the caption of a link or picture that does.
+_CAPTION_LENGTH = 60
+
+
+def discover(documents: Sequence[Document]) -> Scope:
+    """The roles of the template that made `documents`."""
+    pages = Scope([document.tree for document in documents], list(range(len(documents))))
+    bodies = [Node(body, page) for page, tree in enumerate(pages.records) if (body := tree.select_one("body"))]
+    if bodies:
+        _Explorer(pages).explore(bodies, _Context())
+    pages.roles += metadata_roles(documents)
+    return pages
+
+
+@dataclass(frozen=True)
+class _Context:
+    """What the ancestors of a role say about it."""
+
+    label: str = ""
+    is_furniture: bool = False
+    is_read: bool = False
+    """Its text is already part of a value."""
+    order: tuple[float, ...] = field(default=())
+
+
+class _Explorer:
+    """Fills one scope with roles and lists."""
+
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self.claimed: set[Element] = set()
+        self.queue: list[tuple[int, int, list[Node], _Context]] = []
+        self.tickets = count()
+        self.listings: list[tuple[Listing, _Context]] = []
+        self.orders: dict[Role | Scope, tuple[float, ...]] = {}
+
+    def explore(self, roots: list[Node], context: _Context) -> None:
+        self._enqueue(roots, context)
+        while self.queue:
+            _, _, nodes, context = heappop(self.queue)
+            if nodes := [node for node in nodes if node.element not in self.claimed]:
+                nodes = sorted(nodes + self._strays(nodes), key=lambda node: node.owner)
+                self.claimed.update(node.element for node in nodes)
+                self._visit(nodes, context)
+        for listing, context in _joined(self.listings):
+            self._add_list(listing, context)
+        self.scope.roles.sort(key=self.orders.__getitem__)
+        self.scope.lists.sort(key=self.orders.__getitem__)
+
+    def _enqueue(self, nodes: list[Node], context: _Context) -> None:
+        # The fullest roles go first, so that they claim their strays before those are seen as roles of their own.
+        heappush(self.queue, (-len(nodes), next(self.tickets), nodes, context))
+
+    def _strays(self, nodes: Sequence[Node]) -> list[Node]:
+        """The same element in the records where it stands under other ancestors."""
+        records = self.scope.records
+        if len(nodes) == len(records) or not (select := own_selector([node.element for node in spread(nodes, 8)])):
+            return []
+        if any(len(records[node.owner].select(select)) != 1 for node in spread(nodes, 8)):
+            return []
+        having, model = {node.owner for node in nodes}, profile(nodes)
+        strays = [
+            Node(found[0], owner)
+            for owner, record in enumerate(records)
+            if owner not in having and len(found := record.select(select)) == 1 and found[0] not in self.claimed
+        ]
+        return [node for node in strays if "#" in select or similarity(model, profile([node])) >= 0.3]
+
+    def _visit(self, nodes: list[Node], context: _Context) -> None:
+        if len(nodes) > 1 and _is_constant(nodes):
+            return
+        if not context.is_furniture and is_furniture(nodes, self.scope):
+            context = replace(context, is_furniture=True)
+        is_record = bool(self.scope.anchors) and _stands_for_record(nodes, self.scope)
+        for role in attribute_roles(nodes, is_record):
+            self._add(role, context)
+        rows = [children(node, row) for row, node in enumerate(nodes)]
+        if flowing := flow.flowing_kinds(rows):
+            rows = [
+                children(node, row, lambda child: flow.inline_kind(child) in flowing) for row, node in enumerate(nodes)
+            ]
+        if not context.is_read:
+            if flow.is_one_value(nodes, rows):
+                self._add_value(nodes, context)
+                context = replace(context, is_read=True)
+            elif self._read_lines(nodes, rows, context):
+                context = replace(context, is_read=True)
+            elif flow.is_prose(nodes, rows):
+                rows = self._read_prose(nodes, rows, context)
+        if context.is_read:
+            rows = [[node for node in row if node.tag not in (TEXT, "br")] for row in rows]
+        stop = _stop_selector(rows, flowing)
+        for part in align(rows):
+            members = part.nodes if isinstance(part, Group) else part.anchors
+            place = mean(node.place for node in members)
+            inner = replace(context, label=part.label or context.label, order=(*context.order, place))
+            if isinstance(part, Listing):
+                if not context.is_read:
+                    self.listings.append((part, inner))
+            elif members[0].tag == TEXT:
+                values = {node.owner: node.text for node in members}
+                self._add(Role({node.owner: node.spot for node in members}, values, stop=stop), inner)
+            elif members[0].tag != "br":
+                self._enqueue(members, inner)
+
+    def _read_lines(self, nodes: list[Node], rows: list[Row], context: _Context) -> bool:
+        """Read text with line breaks as one value or as a list, unless each line is a field."""
+        counts = flow.line_counts(rows)
+        if not counts:
+            return False
+        usual, share = commonest(counts)
+        is_short = mean(len(node.text) for row in rows for node in row if node.tag == TEXT) < SENTENCE_LENGTH / 2
+        if share >= 0.8 and 1 < usual <= 4 and len(counts) > 2:
+            return False
+        self._add_value(nodes, context, "lines" if is_short and mean(counts) > 4 else "text")
+        return True
+
+    def _read_prose(self, nodes: list[Node], rows: list[Row], context: _Context) -> list[Row]:
+        """Read paragraphs as one value, and return the template's own parts that stand among them."""
+        parts: dict[str, list[Node]] = {}
+        for group in align([[node for node in row if _may_be_template(node)] for row in rows]):
+            members = group.nodes if isinstance(group, Group) else []
+            if len(members) >= max(2, 0.8 * len(nodes)) and not repeats(members):
+                select = own_selector([node.element for node in members]) or members[0].tag
+                if all(len(node.element.select(f":scope > {select}")) <= 1 for node in nodes):
+                    parts[select] = members
+        self._add_value(nodes, context, "own" if parts else "text", ", ".join(parts))
+        kept = {node for members in parts.values() for node in members}
+        return [[node for node in row if node in kept] for row in rows]
+
+    def _add_value(self, nodes: Sequence[Node], context: _Context, read: Reading = "text", stop: str = "") -> None:
+        role = Role({}, {}, read=read, stop=stop)
+        value_of = reader(Rule(read=read, stop=stop))
+        for node in nodes:
+            if value := node.text if read == "text" else value_of(node.element):
+                role.spots[node.owner], role.values[node.owner] = node.spot, value
+        if role.values:
+            self._add(role, context)
+
+    def _add(self, role: Role, context: _Context) -> None:
+        role.label, role.is_furniture = context.label, context.is_furniture
+        self.scope.roles.append(role)
+        self.orders[role] = (*context.order, -1 if not role.attribute else -0.5)
+
+    def _add_list(self, listing: Listing, context: _Context) -> None:
+        inner = self._scope_of(listing.anchors, context, listing)
+        if _only_lays_out(inner) and not listing.headings:
+            [cells] = inner.lists
+            cells.owners = [inner.owners[owner] for owner in cells.owners]
+            cells.label, cells.is_furniture = inner.label, inner.is_furniture or cells.is_furniture
+            inner = cells
+        if listing.headings:
+            inner.headings = self._scope_of(listing.headings, context)
+        self.scope.lists.append(inner)
+        self.orders[inner] = context.order
+
+    def _scope_of(self, nodes: Sequence[Node], context: _Context, listing: Listing | None = None) -> Scope:
+        nodes = sorted(nodes, key=lambda node: node.owner)
+        anchors, owners = [node.element for node in nodes], [node.owner for node in nodes]
+        run = listing.run if listing else None
+        records = list(records_at(anchors, run)) if listing else anchors
+        pages = [self.scope.pages[owner] for owner in owners]
+        inner = Scope(records, pages, anchors, owners, run, label=context.label, is_furniture=context.is_furniture)
+        _Explorer(inner).explore([Node(record, index) for index, record in enumerate(records)], _Context())
+        return inner
+
+
+def _joined(listings: Sequence[tuple[Listing, _Context]]) -> list[tuple[Listing, _Context]]:
+    """The lists, with those joined that only the layout divides."""
+    joined: list[tuple[Listing, _Context]] = []
+    for listing, context in sorted(listings, key=lambda pair: pair[1].order):
+        for other, other_context in joined:
+            same_place = context.is_furniture == other_context.is_furniture and context.label == other_context.label
+            if same_place and _is_one_list(other, listing):
+                other.anchors = other.anchors + listing.anchors
+                break
+        else:
+            joined.append((listing, context))
+    return joined
+
+
+def _is_one_list(one: Listing, other: Listing) -> bool:
+    a, b = one.anchors, other.anchors
+    if a[0].tag != b[0].tag or bool(one.run) != bool(other.run) or one.headings or other.headings:
+        return False
+    if not is_rich(a) or similarity(profile(a), profile(b)) < 0.6:
+        return False
+    if {node.owner for node in a}.isdisjoint(node.owner for node in b):
+        return True
+    return _way_up(a[0].element) == _way_up(b[0].element)
+
+
+def _way_up(element: Element) -> list[str]:
+    return [
+        " ".join([node.tag, *filter(is_meaningful, classes_of(node))])
+        for node in element.ancestors
+        if type(node) is Element
+    ]
+
+
+def _only_lays_out(scope: Scope) -> bool:
+    """Whether the records of `scope` hold nothing but one list, as the rows of a grid do."""
+    return (
+        len(scope.lists) == 1 and not scope.run and not any(len(set(role.values.values())) > 1 for role in scope.roles)
+    )
+
+
+def _is_constant(nodes: Sequence[Node]) -> bool:
+    first = nodes[0].element.text
+    return len(nodes[0].text) > _CAPTION_LENGTH and all(node.element.text == first for node in nodes)
+
+
+def _stands_for_record(nodes: Sequence[Node], scope: Scope) -> bool:
+    """Whether these are a list's records, or elements that hold nearly all of them."""
+    some = spread(nodes, 8)
+    if some[0].element == scope.records[some[0].owner]:
+        return True
+    parents = [node.element.parent == scope.records[node.owner] for node in some]
+    return all(parents) and (
+        bool(scope.run) or all(node.element.parent.text.strip() == node.element.text.strip() for node in some)
+    )
+
+
+def _may_be_template(node: Node) -> bool:
+    if node.tag == TEXT:
+        return False
+    return bool(node.element.attr("class") or node.element.attr("id")) or node.tag in (
+        *HEADING_TAGS,
+        "header",
+        "footer",
+        "time",
+    )
+
+
+def _stop_selector(rows: Sequence[Row], flowing: set[str]) -> str:
+    """A selector for the inline elements at which loose text ends."""
+    if not any(node.tag == TEXT for row in rows for node in row):
+        return ""
+    kinds = {flow.inline_kind(node.element) for row in rows for node in row if node.tag != TEXT and node.is_inline}
+    flowing_tags = {kind.partition(".")[0] for kind in flowing}
+    return ", ".join(
+        sorted(
+            {
+                tag
+                if (tag := kind.partition(".")[0]) not in flowing_tags
+                else kind
+                if "." in kind
+                else f"{tag}:not([class])"
+                for kind in kinds
+            }
+        )
+    )

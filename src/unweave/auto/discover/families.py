@@ -1,0 +1,105 @@
+"""Sort the children of a role into families: nodes whose tag, classes and structure suggest one origin."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from unweave.auto.discover.likeness import Profile, is_rich, overlap, profile, similarity
+from unweave.auto.discover.nodes import Node, grouped, repeats
+from unweave.auto.markup import CELL_TAGS, NAMING_ATTRIBUTES, classes_of, without_numbers
+from unweave.auto.rules import TEXT
+
+# Structures this alike come from one template, whatever their classes.
+_ALIKE = 0.55
+# Where classes already agree, structure need only not contradict them.
+_NOT_UNLIKE = 0.3
+# Two nodes that stand side by side once in each parent are usually two fields, so they must be nearly the same.
+_TWINS = 0.7
+# Comparing every family with every other is quadratic, and the large ones come first.
+_FAMILIES_TRIED = 40
+
+
+@dataclass
+class _Family:
+    nodes: list[Node]
+    classes: frozenset[str]
+    name: str
+
+    def __post_init__(self) -> None:
+        self.rows = {node.row for node in self.nodes}
+
+    @cached_property
+    def profile(self) -> Profile:
+        return profile(self.nodes)
+
+    @cached_property
+    def is_rich(self) -> bool:
+        return is_rich(self.nodes)
+
+
+def families(nodes: Sequence[Node]) -> list[list[Node]]:
+    found: list[list[Node]] = []
+    for tag, same_tag in grouped(nodes, lambda node: node.tag).items():
+        if tag == TEXT or len(same_tag) == 1 or (tag in CELL_TAGS and repeats(same_tag)):
+            found.append(same_tag)
+        else:
+            found += (family.nodes for family in _merged(_by_signature(same_tag)))
+    return found
+
+
+def _by_signature(nodes: Sequence[Node]) -> list[_Family]:
+    ids = [without_numbers(node.element.attr("id") or "") for node in nodes]
+    id_counts = Counter(ids)
+    signatures: dict[tuple[str, str], list[Node]] = {}
+    for node, own_id in zip(nodes, ids, strict=True):
+        element = node.element
+        name = next(filter(None, map(element.attr, NAMING_ATTRIBUTES)), own_id if id_counts[own_id] > 1 else "")
+        signatures.setdefault((element.attr("class") or "", without_numbers(name)), []).append(node)
+    merged = grouped(signatures.items(), lambda item: (_class_set(item[1][0]), item[0][1]))
+    return [_Family([node for _, part in parts for node in part], *key) for key, parts in merged.items()]
+
+
+def _class_set(node: Node) -> frozenset[str]:
+    return frozenset(map(without_numbers, classes_of(node.element)))
+
+
+def _merged(candidates: list[_Family]) -> list[_Family]:
+    merged: list[_Family] = []
+    for candidate in sorted(candidates, key=lambda family: -len(family.nodes)):
+        scored = [(_affinity(family, candidate), family) for family in merged[:_FAMILIES_TRIED]]
+        affinity, family = max(scored, key=lambda pair: pair[0], default=(0, candidate))
+        if affinity > 0:
+            family.nodes += candidate.nodes
+            family.rows |= candidate.rows
+        else:
+            merged.append(candidate)
+    return merged
+
+
+def _affinity(family: _Family, other: _Family) -> float:
+    """How well `other` fits into `family`, or 0 if it does not."""
+    shared = len(family.classes & other.classes) / (len(family.classes | other.classes) or 1)
+    same_name = bool(family.name) and family.name == other.name
+    named_apart = bool(family.name and other.name) and not same_name
+    is_list = len(family.rows) < len(family.nodes) or len(other.rows) < len(other.nodes)
+    alike = similarity(family.profile, other.profile)
+    rich = family.is_rich and other.is_rich
+    if named_apart:
+        fits = rich and alike >= _TWINS and is_list
+    elif not family.rows & other.rows:
+        related = shared > 0 or same_name or family.classes == other.classes
+        fits = same_name or (
+            alike >= _NOT_UNLIKE if related else alike >= _ALIKE and (rich or not other.classes or not family.classes)
+        )
+    elif rich and is_list:
+        fits = alike >= _ALIKE or (
+            shared > 0 and alike >= _NOT_UNLIKE and overlap(family.profile, other.profile) >= _TWINS
+        )
+    elif rich:
+        fits = alike >= _TWINS
+    else:
+        is_variant = family.classes <= other.classes or other.classes <= family.classes
+        is_item = family.nodes[0].tag in ("li", "tr")
+        fits = is_list and alike >= _ALIKE and (is_item or (shared > 0 and is_variant) or shared >= _NOT_UNLIKE)
+    return alike + shared + same_name if fits else 0

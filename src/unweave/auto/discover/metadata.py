@@ -1,0 +1,50 @@
+"""Facts in a page's head and its JSON-LD."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from unweave.auto.embedded import TYPE_STEP, flattened, objects, parse_json, type_of
+from unweave.auto.reading import all_values
+from unweave.auto.roles import Role
+from unweave.auto.rules import JSON_LD, Rule
+from unweave.core.html import Document, css_string
+
+# Deeper than this, JSON-LD describes other things than the page's own.
+_DEEPEST = 3
+_META_NAMES = ("description", "author", "date")
+_META_PREFIXES = ("og:", "article:", "product:", "book:", "music:", "video:", "citation_", "dc.")
+LINE_BREAK = "\n"
+
+
+def metadata_roles(documents: Sequence[Document]) -> Iterator[Role]:
+    """Roles that need no locating, because their rule is their name."""
+    rules: dict[Rule, str] = {}
+    for document in documents:
+        for script in document.tree.select(JSON_LD):
+            for item in objects([parse_json(script)]):
+                for path in _paths(item, ()) if type_of(item) else ():
+                    rules[Rule(JSON_LD, json=(TYPE_STEP + type_of(item), *path))] = " ".join(path)
+        for meta in document.tree.select("head meta[content]"):
+            attribute = next((name for name in ("property", "name", "itemprop") if meta.attr(name)), "name")
+            name = meta.attr(attribute) or ""
+            if attribute == "itemprop" or name.lower() in _META_NAMES or name.lower().startswith(_META_PREFIXES):
+                select = f"meta[{attribute}={css_string(name)}]"
+                rules[Rule(select, attribute="content")] = name.partition(":")[2] or name
+    rules[Rule("head > title")] = "page title"
+    rules[Rule("link[rel=canonical]", attribute="href")] = "url"
+    for rule, label in rules.items():
+        read = all_values(rule)
+        found = {page: values for page, document in enumerate(documents) if (values := read(document.tree))}
+        many = bool(rule.json) and any(len(set(values)) > 1 for values in found.values())
+        joined = {page: LINE_BREAK.join(values) if many else values[0] for page, values in found.items()}
+        if joined:
+            yield Role({}, joined, rule.attribute, "lines" if many else "text", label=label, is_unseen=True, rule=rule)
+
+
+def _paths(item: dict[str, Any], path: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
+    for key, value in item.items():
+        for part in flattened([value]) if not key.startswith("@") else ():
+            if not isinstance(part, dict):
+                yield (*path, key)
+            elif len(path) + 1 < _DEEPEST:
+                yield from _paths(part, (*path, key))

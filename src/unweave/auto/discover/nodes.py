@@ -1,0 +1,109 @@
+"""The nodes of the samples, read from the parser's tree only as far as discovery descends."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import TypeAlias, TypeVar
+
+from unweave.auto.roles import Spot
+from unweave.auto.rules import TEXT
+from unweave.core.html import Element, Text
+from unweave.core.text import BREAKING_TAGS, UNSEEN_TAGS, collapse, text_of
+
+SEPARATOR_TAGS = frozenset({"br", "hr"})
+_IGNORED_TAGS = UNSEEN_TAGS | {"wbr", "source", "link", "input", "map", "colgroup"}
+
+Key = TypeVar("Key", bound=Hashable)
+Item = TypeVar("Item")
+
+
+class Node:
+    """An element, or the loose text between two children of `element`.
+
+    `owner` is the index of its record. `row` is the index of its parent among those being compared, and `place` its
+    index among that parent's children.
+    """
+
+    __slots__ = ("_text", "after", "before", "element", "owner", "place", "row", "shape", "tag")
+
+    def __init__(self, element: Element, owner: int, text: str | None = None) -> None:
+        self.element = element
+        self.owner = owner
+        self.tag = element.tag if text is None else TEXT
+        self.row = self.place = 0
+        self.after: Element | None = None
+        self.before: Element | None = None
+        self.shape: frozenset[str] | None = None
+        self._text = text
+
+    @property
+    def text(self) -> str:
+        if self._text is None:
+            self._text = text_of(self.element)
+        return self._text
+
+    @property
+    def is_inline(self) -> bool:
+        return self.tag not in BREAKING_TAGS
+
+    @property
+    def spot(self) -> Spot:
+        return Spot(self.element, self.tag == TEXT, self.after, self.before)
+
+    def holds_data(self) -> bool:
+        """Whether it shows words, a number, a picture or a link."""
+        if self.tag == TEXT or self.text:
+            return has_letters_or_digits(self.text)
+        return self.tag in ("a", "img") or self.element.select_one("a[href], img") is not None
+
+
+Row: TypeAlias = list[Node]
+
+
+def children(parent: Node, row: int, flows: Callable[[Element], bool] | None = None) -> Row:
+    """The visible children of `parent`. Those for which `flows` holds are part of the text around them."""
+    found: Row = []
+    loose = ""
+    previous: Element | None = None
+
+    def end_text(following: Element | None) -> None:
+        if text := collapse(loose):
+            node = Node(parent.element, parent.owner, text)
+            node.after, node.before = previous, following
+            found.append(node)
+
+    for child in parent.element:
+        if type(child) is Text:
+            loose += child.data
+        elif type(child) is Element and child.tag not in _IGNORED_TAGS:
+            if flows and flows(child):
+                loose += child.text
+                continue
+            if loose:
+                end_text(child)
+            found.append(Node(child, parent.owner))
+            loose, previous = "", child
+    if loose:
+        end_text(None)
+    for place, node in enumerate(found):
+        node.row, node.place = row, place
+    return found
+
+
+def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
+    groups: dict[Key, list[Item]] = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return dict(groups)
+
+
+def by_row(nodes: Iterable[Node]) -> list[Row]:
+    """`nodes` by their parent, in page order."""
+    return list(grouped(sorted(nodes, key=lambda node: (node.row, node.place)), lambda node: node.row).values())
+
+
+def repeats(nodes: Sequence[Node]) -> bool:
+    return len({node.row for node in nodes}) < len(nodes)
+
+
+def has_letters_or_digits(text: str) -> bool:
+    return any(map(str.isalnum, text))

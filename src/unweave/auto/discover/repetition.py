@@ -1,0 +1,210 @@
+"""Tell what siblings of one family are: the items of a list, or several fields that share their markup."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from unweave.auto.counting import commonest, mean, spread
+from unweave.auto.discover.labels import labelled_lines
+from unweave.auto.discover.likeness import Profile, is_rich, likeness, overlap, profile, shape, similarity
+from unweave.auto.discover.nodes import Node, Row, by_row, grouped, repeats
+from unweave.auto.markup import CELL_TAGS, classes_of, without_numbers
+from unweave.auto.rules import TEXT
+from unweave.auto.siblings import span
+
+# More siblings than this are not written out one by one in a template, except for a table's cells.
+_MOST_FIELDS = 8
+# The share of parents that must agree for a count or a place to be called fixed.
+_USUALLY = 0.8
+# Nodes this alike are of one kind.
+_ONE_KIND = 0.5
+# How much more a node must resemble those in its place in other parents than its neighbours, to be a field.
+_PLACE_ADVANTAGE = 0.2
+_ROWS_COMPARED = 24
+_KINDS_TRIED = 30
+
+
+@dataclass
+class Group:
+    """Nodes of one role: one in each parent, or any number if `many`."""
+
+    nodes: list[Node]
+    many: bool = False
+    label: str = ""
+
+
+def groups(family: Sequence[Node]) -> Iterator[Group]:
+    """The roles in a family."""
+    if not repeats(family):
+        yield Group(list(family))
+        return
+    lines, rest = labelled_lines(family)
+    for label, line in lines:
+        yield Group([row[0] for row in by_row(line)], label=label)
+    rows = by_row(rest)
+    if not repeats(rest):
+        yield from [Group(rest)] if rest else []
+    elif rest[0].tag == TEXT:
+        yield Group(rest, many=True)
+    elif rest[0].tag in CELL_TAGS and not _is_grid(rows):
+        yield from map(Group, _columns(rows))
+    elif _is_tuple(rows):
+        yield from map(Group, _places(rows))
+    else:
+        yield from _by_kind(rest)
+
+
+def _neighbour_likeness(rows: Sequence[Row]) -> float:
+    return mean(likeness(a, b) for row in spread(rows, _ROWS_COMPARED) for a, b in pairwise(row[:_ROWS_COMPARED]))
+
+
+def _is_grid(rows: Sequence[Row]) -> bool:
+    """Whether cells are records that a table only lays out."""
+    filled = [cells for row in spread(rows, _ROWS_COMPARED) if (cells := [cell for cell in row if cell.holds_data()])]
+    if not is_rich([cell for row in filled for cell in row]) and not all(
+        cell.element.select_one("a[href]") for row in filled for cell in row
+    ):
+        return False
+    return _neighbour_likeness(filled) >= 0.65 and not _place_tells(filled)
+
+
+def _columns(rows: Sequence[Row]) -> list[list[Node]]:
+    columns: dict[int, list[Node]] = {}
+    for row in rows:
+        column = 0
+        for cell in row:
+            columns.setdefault(column, []).append(cell)
+            column += span(cell.element, "colspan")
+    return list(columns.values())
+
+
+def _is_tuple(rows: Sequence[Row]) -> bool:
+    count, share = commonest(map(len, rows))
+    if share < _USUALLY or not 1 < count <= _MOST_FIELDS:
+        return False
+    usual = [row for row in rows if len(row) == count]
+    nodes = [node for row in usual for node in row]
+    if count > 3 and _has_repeating_kind(usual):
+        return False
+    if _place_tells(usual) or _neighbour_likeness(usual) < _ONE_KIND:
+        return True
+    is_item = nodes[0].tag in ("li", "a", "img", "option", "tr")
+    return len(usual) > 1 and not is_rich(nodes) and not is_item and count <= 4 and share == 1
+
+
+def _has_repeating_kind(rows: Sequence[Row]) -> bool:
+    kinds = _kinds([node for row in spread(rows, _ROWS_COMPARED) for node in row])
+    return any(len(kind) >= 3 * min(len(rows), _ROWS_COMPARED) and is_rich(kind) for kind in kinds)
+
+
+def _place_tells(rows: Sequence[Row]) -> bool:
+    """Whether a node's place among its siblings predicts what it holds."""
+    some = spread(rows, _ROWS_COMPARED)
+    if len(some) < 2:
+        return False
+    beside = mean(_resemblance(a, b) for row in some for a, b in pairwise(row))
+    across = mean(_resemblance(a, b) for one, other in pairwise(some) for a, b in zip(one, other, strict=False))
+    return across - beside > _PLACE_ADVANTAGE
+
+
+def _resemblance(one: Node, other: Node) -> float:
+    same_words = without_numbers(one.text[:40]) == without_numbers(other.text[:40]) and one.text != other.text
+    same_words |= one.text == other.text and len(shape(one)) < 3
+    return likeness(one, other) + (same_words + (classes_of(one.element) == classes_of(other.element))) / 2
+
+
+def _places(rows: Sequence[Row]) -> list[list[Node]]:
+    """The nodes of each place. A parent with more or fewer than usual gives each place its best match."""
+    count, _ = commonest(map(len, rows))
+    usual = [row for row in rows if len(row) == count]
+    places = [list(place) for place in zip(*usual, strict=True)]
+    models = [spread(place, 4) for place in places]
+    for row in rows:
+        if len(row) == count:
+            continue
+        pairs = sorted(
+            (-mean(_resemblance(node, model) for model in models[place]), abs(place - index), place, index)
+            for place in range(count)
+            for index, node in enumerate(row[: 2 * _MOST_FIELDS])
+        )
+        free_places, free_nodes = set(range(count)), set(range(len(row)))
+        for _, _, place, index in pairs:
+            if place in free_places and index in free_nodes:
+                free_places.remove(place)
+                free_nodes.remove(index)
+                places[place].append(row[index])
+    return places
+
+
+def _kinds(nodes: Sequence[Node]) -> list[list[Node]]:
+    """`nodes` in clusters of like structure, the largest first."""
+    kinds: list[tuple[Profile, list[Node]]] = []
+    for features, same in sorted(grouped(nodes, shape).items(), key=lambda item: -len(item[1])):
+        own = dict.fromkeys(features, 1.0)
+        scored = [(similarity(own, model), members) for model, members in kinds[:_KINDS_TRIED]]
+        score, members = max(scored, key=lambda pair: pair[0], default=(0, same))
+        if score >= _ONE_KIND:
+            members += same
+        else:
+            kinds.append((own, same))
+    return sorted((members for _, members in kinds), key=lambda members: -len(members))
+
+
+def _by_kind(nodes: Sequence[Node]) -> Iterator[Group]:
+    kinds = _kinds(nodes)
+    while kinds:
+        kind = kinds.pop(0)
+        if _is_repeated(kind):
+            model = profile(kind)
+            variants = [other for other in kinds if _is_variant(other, kind, model, nodes)]
+            kinds = [other for other in kinds if not any(other is variant for variant in variants)]
+            kind = kind + [node for variant in variants for node in variant]
+        rows = by_row(kind)
+        if not _is_repeated(kind):
+            yield from map(Group, _places(rows) if repeats(kind) else [kind])
+        elif len(kind) < len(nodes) and _is_tuple(rows) and not is_rich(kind) and len(nodes) < 3 * len(kind):
+            yield from map(Group, _places(rows))
+        else:
+            header = _header(rows)
+            yield Group([node for row in rows for node in row if node not in header], many=True)
+
+
+def _is_repeated(nodes: Sequence[Node]) -> bool:
+    counts = Counter(node.row for node in nodes).values()
+    return mean(count > 1 for count in counts) >= 0.1 or max(counts) > 2
+
+
+def _is_variant(other: list[Node], kind: list[Node], model: Profile, family: Sequence[Node]) -> bool:
+    """Whether `other` holds more items of the list `kind`, rather than parts of its records or things between them."""
+    if _alternate(kind, other) or not any(node.holds_data() for node in spread(other, 8)):
+        return False
+    if len({node.text for node in other}) == 1 and len(other) > 1:
+        return False
+    if not is_rich(kind) and not is_rich(other) and other[0].tag != "tr":
+        return not _keeps_its_place(other, family)
+    has_class = bool(set(classes_of(kind[0].element)) & set(classes_of(other[0].element)))
+    return overlap(model, profile(other)) >= (0.5 if has_class or other[0].tag == "li" else 0.7)
+
+
+def _alternate(one: list[Node], other: list[Node]) -> bool:
+    """Whether the two take turns, as the parts of records do."""
+    if len(other) < 0.3 * len(one) or not repeats(other):
+        return False
+    others = set(other)
+    turns = [(a in others, b in others) for row in by_row([*one, *other]) for a, b in pairwise(row)]
+    return mean(not second for first, second in turns if first) >= 0.9
+
+
+def _keeps_its_place(nodes: list[Node], family: Sequence[Node]) -> bool:
+    rows, members = by_row(family), set(nodes)
+    at_an_end = max(mean(row[end] in members for row in rows) for end in (0, -1))
+    return len(rows) > 2 and at_an_end >= _USUALLY and not repeats(nodes)
+
+
+def _header(rows: Sequence[Row]) -> set[Node]:
+    """The first items, if they are the same in every parent while the others differ."""
+    firsts = [row[0] for row in rows]
+    seconds = {row[1].text for row in rows if len(row) > 1}
+    is_header = firsts[0].tag == "tr" and len({node.text for node in firsts}) == 1 and len(seconds) > 1
+    return set(firsts) if is_header else set()

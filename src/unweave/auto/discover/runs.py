@@ -1,0 +1,174 @@
+"""Find lists whose records are several siblings, or stand under group headings."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from unweave.auto.counting import commonest, mean, spread
+from unweave.auto.discover.nodes import SEPARATOR_TAGS, Node, Row, by_row
+from unweave.auto.discover.repetition import Group
+from unweave.auto.rules import TEXT, Run
+
+# A part that fewer records have is something that stands between them, such as an advert.
+_PART_SHARE = 0.25
+_NODES_READ = 24
+
+
+@dataclass
+class Listing:
+    """The records of a list: the node that marks each, and all the nodes that they take up."""
+
+    anchors: list[Node]
+    taken: set[Node]
+    run: Run | None = None
+    headings: list[Node] = field(default_factory=list)
+    label: str = ""
+
+
+def carries_data(nodes: Sequence[Node]) -> bool:
+    """Whether the nodes are more than separators, such as commas or "and"."""
+    filled = [node for node in spread(nodes, _NODES_READ) if node.holds_data()]
+    if nodes[0].tag == TEXT:
+        return len(filled) > 0.3 * min(len(nodes), _NODES_READ) and len({node.text for node in filled}) > 1
+    return bool(filled)
+
+
+def largest_list(rows: Sequence[Row], repeated: Sequence[Group]) -> Listing | None:
+    """The list that the largest of the `repeated` groups of elements belongs to."""
+    filled = [group for group in repeated if carries_data(group.nodes)]
+    elements = [group for group in filled if group.nodes[0].tag != TEXT]
+    if not elements:
+        return None
+    largest = max(elements, key=lambda group: len(group.nodes) * _weight(group))
+    parts = [
+        group for group in filled if group is largest or _interleaved(group, largest) or _interleaved(largest, group)
+    ]
+    headings: list[Node] = []
+    leader = _leader(parts)
+    others = [group for group in parts if group is not leader]
+    if others and _is_heading(leader, others):
+        headings, parts = leader.nodes, others
+        leader = _leader(parts)
+    if not any(_interleaved(group, leader) for group in parts if group is not leader):
+        return Listing(leader.nodes, {*leader.nodes, *headings}, headings=headings)
+    return _run(rows, leader, repeated, headings)
+
+
+def _weight(group: Group) -> float:
+    return mean(min(len(node.text), 200) + 10 for node in spread(group.nodes, _NODES_READ))
+
+
+def _segments(leader: Group, others: Sequence[Group]) -> tuple[list[Counter[int]], int]:
+    """How many nodes of each other group follow each node of `leader`, and how many stand before the first."""
+    index = {node: number for number, group in enumerate(others) for node in group.nodes}
+    segments: list[Counter[int]] = []
+    before = 0
+    for row in by_row([*leader.nodes, *index]):
+        segment = None
+        for node in row:
+            if node not in index:
+                segments.append(segment := Counter())
+            elif segment is None:
+                before += 1
+            else:
+                segment[index[node]] += 1
+    return segments, before
+
+
+def _interleaved(group: Group, leader: Group) -> bool:
+    """Whether `group` stands in a fair share of the gaps between the nodes of `leader`."""
+    places = {(node.row, node.place) for node in group.nodes}
+    gaps = [
+        any((a.row, place) in places for place in range(a.place + 1, b.place))
+        for row in by_row(leader.nodes)
+        for a, b in pairwise(row)
+    ]
+    return mean(gaps) >= _PART_SHARE
+
+
+def _leader(parts: Sequence[Group]) -> Group:
+    """The group that divides the others most regularly, and of equals the one that comes first."""
+
+    def fitness(group: Group) -> tuple[float, float]:
+        others = [other for other in parts if other is not group]
+        segments, before = _segments(group, others)
+        _, regularity = commonest(frozenset(segment) for segment in segments)
+        leading = len({node.row for node in group.nodes}) * len(others)
+        left_out = max(0, before - leading) / sum(len(other.nodes) for other in parts)
+        is_complete = mean(len(segment) for segment in segments) / (len(others) or 1)
+        return round(regularity + is_complete - 4 * left_out, 1) - 0.3 * (before > leading / 2), -before
+
+    return max((group for group in parts if group.nodes[0].tag != TEXT), key=fitness)
+
+
+def _is_heading(leader: Group, others: Sequence[Group]) -> bool:
+    if all(group.nodes[0].tag == TEXT for group in others):
+        return False
+    segments, _ = _segments(leader, others)
+    for number in range(len(others)):
+        counts = [segment[number] for segment in segments]
+        if mean(counts) < 1.3 or commonest(counts)[1] > 0.9:
+            return False
+    is_plain = len(others) == 1 and not any(map(_has_parts, spread(others[0].nodes, _NODES_READ)))
+    return not is_plain and mean(map(bool, segments)) > 0.95
+
+
+def _has_parts(node: Node) -> bool:
+    return node.element.select_one("*") is not None
+
+
+def _run(rows: Sequence[Row], leader: Group, repeated: Sequence[Group], headings: list[Node]) -> Listing:
+    row_of = {row[0].row: row for row in rows if row}
+    anchors, heading_nodes = set(leader.nodes), set(headings)
+    gaps: list[Row] = []
+    firsts: list[Row] = []
+    lasts: list[Row] = []
+    for number in dict.fromkeys(node.row for node in leader.nodes):
+        stretches: list[Row] = [[]]
+        for node in row_of[number]:
+            if node in anchors:
+                stretches.append([])
+            elif node not in heading_nodes:
+                stretches[-1].append(node)
+        firsts.append(stretches[0])
+        gaps += stretches[1:-1]
+        lasts.append(stretches[-1])
+    kinds = {node: number for number, group in enumerate(repeated) for node in group.nodes}
+    lead = _lead(gaps, firsts, lasts, kinds, leader.nodes[0])
+    tails = [gap[: len(gap) - len(lead)] for gap in gaps]
+    tags = {node.tag for tail in tails for node in tail}
+    lengths = sorted(sum(node.tag != TEXT for node in tail) for tail in tails)
+    # The longest gaps hold more than a record: an advert, or the start of the next group.
+    longest = lengths[len(lengths) * 19 // 20] if lengths else 0
+    taken = {*anchors, *headings, *(node for gap in gaps for node in gap)}
+    taken.update(node for first in firsts for node in first[max(0, len(first) - len(lead)) :] if node.tag in lead)
+    for last in lasts:
+        room = longest
+        for node in last:
+            room -= node.tag != TEXT
+            if node.tag not in tags or room < 0:
+                break
+            taken.add(node)
+    return Listing(leader.nodes, taken, Run(tuple(sorted(tags)), longest, lead), headings)
+
+
+def _lead(
+    gaps: list[Row], firsts: list[Row], lasts: list[Row], kinds: dict[Node, int], anchor: Node
+) -> tuple[str, ...]:
+    """The tags at the end of each gap that belong to the next record."""
+    if not gaps:
+        return ()
+    usual, _ = commonest(tuple((node.tag, kinds.get(node)) for node in gap) for gap in gaps)
+    breaks = [place for place, (tag, _) in enumerate(usual) if tag in SEPARATOR_TAGS]
+    lead: list[str] = []
+    for back in range(1, len(usual) + 1):
+        tag, kind = usual[-back]
+        starts_first = mean(len(first) >= back and first[-back].tag == tag for first in firsts) > 0.5
+        place = len(usual) - back
+        ends_last = mean(len(last) > place and kinds.get(last[place]) == kind for last in lasts) > 0.5
+        on_anchors_line = anchor.is_inline and bool(breaks) and place > breaks[-1]
+        if tag in SEPARATOR_TAGS or not (starts_first and (on_anchors_line or not ends_last)):
+            break
+        lead.insert(0, tag)
+    return tuple(lead)

@@ -1,0 +1,108 @@
+"""The rules that might find a role, with the cheap ones to make first."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from unweave.auto.counting import spread
+from unweave.auto.discover.labels import leading_label
+from unweave.auto.locate.labelled import MARKED_LABEL, labelled_selectors
+from unweave.auto.locate.paths import Targets, path_selectors, short_selectors
+from unweave.auto.roles import Role, Spot
+from unweave.auto.rules import Reading, Rule
+from unweave.core.html import Element, xpath_string
+from unweave.core.text import text_of
+
+_STYLE_TAGS = frozenset({"a", "b", "strong", "i", "em", "font", "span", "u", "small", "nobr"})
+_SPOTS_READ = 24
+
+
+class Candidate(NamedTuple):
+    cost: float
+    rule: Rule
+    label: str = ""
+
+
+def selecting(pairs: Sequence[tuple[Any, Element]], rule: Rule, many: bool = False, label: str = "") -> list[Candidate]:
+    """`rule` with each selector that might find these elements in their records."""
+    targets = Targets(pairs)
+    found = [Candidate(cost, replace(rule, select=css)) for cost, css in short_selectors(targets)]
+    found += (Candidate(cost, replace(rule, select=css)) for cost, css in path_selectors(targets))
+    found += (
+        Candidate(cost, replace(rule, select=xpath), words)
+        for cost, xpath, words in labelled_selectors(targets, many, label)
+    )
+    return found
+
+
+def value_candidates(role: Role, records: Sequence[Any]) -> list[Candidate]:
+    """The rules that might give the values of `role`, the cheapest first."""
+    found = [
+        Candidate(cost + surcharge, rule, label)
+        for surcharge, base, element_at in _readings(role, records)
+        if (pairs := [(records[index], element) for index, spot in role.spots.items() if (element := element_at(spot))])
+        for cost, rule, label in selecting(pairs, base, label=role.label)
+    ]
+    found += _labelled_lines(role)
+    return cheapest_first(found)
+
+
+def cheapest_first(candidates: Sequence[Candidate]) -> list[Candidate]:
+    distinct: dict[Rule, Candidate] = {}
+    for candidate in sorted(candidates, key=lambda candidate: candidate.cost):
+        distinct.setdefault(candidate.rule, candidate)
+    return list(distinct.values())
+
+
+def _readings(role: Role, records: Sequence[Any]) -> Iterator[tuple[float, Rule, Callable[[Spot], Element | None]]]:
+    """The ways to read the value, each with the element that it starts from."""
+    some = spread(list(role.spots.items()), _SPOTS_READ)
+    spots = [spot for _, spot in some]
+    is_whole = (
+        not role.attribute
+        and role.read == "text"
+        and all(not spot.is_loose or text_of(spot.element) == role.values[index] for index, spot in some)
+    )
+    if is_whole or not spots[0].is_loose:
+        rule = Rule(attribute=role.attribute, read=role.read, stop="" if is_whole else role.stop)
+        yield 0, rule, lambda spot: spot.element
+        if is_whole and _fills_its_parent(some, role, records):
+            # On another page the link or the bold face may be missing, or there may be two of them.
+            yield -0.4 if spots[0].element.attr("class") is None else 0.5, rule, _parent
+        return
+
+    def loose(read: Reading) -> Rule:
+        return Rule(read=read, stop=role.stop)
+
+    yield 0.5, loose("own"), lambda spot: spot.element
+    if 2 * sum(spot.after is None for spot in spots) > len(spots):
+        yield 0.3, loose("start"), lambda spot: spot.element
+    else:
+        yield 0.3, loose("after"), lambda spot: spot.after
+    if 2 * sum(spot.before is not None for spot in spots) > len(spots):
+        yield 1, loose("before"), lambda spot: spot.before
+
+
+def _parent(spot: Spot) -> Element | None:
+    parent = spot.element.parent
+    return parent if type(parent) is Element else None
+
+
+def _fills_its_parent(spots: Sequence[tuple[int, Spot]], role: Role, records: Sequence[Any]) -> bool:
+    return all(
+        spot.element.tag in _STYLE_TAGS
+        and spot.element != records[index]
+        and (parent := _parent(spot)) is not None
+        and parent.tag != "body"
+        and text_of(parent) == role.values[index]
+        for index, spot in spots
+    )
+
+
+def _labelled_lines(role: Role) -> Iterator[Candidate]:
+    """Loose text that starts with its own label, such as a line between two line breaks."""
+    labels = {leading_label(role.values[index]) if spot.is_loose else "" for index, spot in role.spots.items()}
+    if len(labels) == 1 and (label := labels.pop()):
+        test = f"starts-with(normalize-space(), {xpath_string(label)})"
+        yield Candidate(MARKED_LABEL + 0.5, Rule(f".//text()[{test}]"), label)

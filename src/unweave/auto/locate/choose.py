@@ -1,0 +1,188 @@
+"""Try candidate rules on the samples, and give each role and list the one most likely to hold on other pages."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace as replace_fields
+from math import inf
+from typing import Any
+
+from msgspec.structs import replace
+
+from unweave.auto.counting import spread
+from unweave.auto.discover.labels import label_key
+from unweave.auto.locate.candidates import Candidate, cheapest_first, selecting, value_candidates
+from unweave.auto.reading import finder, one_value, reader
+from unweave.auto.roles import Role, Scope
+from unweave.auto.rules import Rule, is_xpath
+from unweave.core.html import Element
+
+# What a rule's faults on the samples add to its cost: once for having any, and by their share of the records.
+_ANY_FAULT = 3.0
+_WRONG = 60.0
+_MISSED = 30.0
+# It gives the right value first, but matches others after it.
+_AMBIGUOUS = 3.0
+# A rule that costs more does not find what the role is, only where it was.
+_TRUSTED = 4.5
+_USELESS = _MISSED + _ANY_FAULT
+_RECORDS_TRIED = 300
+
+
+def locate(scope: Scope) -> None:
+    """Give rules to all in `scope`. Roles that one rule explains become one, and those that none finds are removed."""
+    for role in sorted(scope.roles, key=lambda role: -len(role.values)):
+        if role.rule is None and role in scope.roles:
+            _locate_role(role, scope)
+    scope.roles = [role for role in scope.roles if role.rule]
+    for inner in scope.lists:
+        locate_list(inner, scope.records)
+        if inner.headings:
+            locate_list(inner.headings, scope.records)
+            locate(inner.headings)
+        locate(inner)
+    scope.lists = [inner for inner in scope.lists if inner.rule]
+
+
+def best_of(candidates: Iterable[Candidate], faults: Callable[[Candidate, float], float]) -> Candidate | None:
+    """The candidate whose cost and faults are least. `faults` may stop counting at the limit that it is given."""
+    best, least = None, _USELESS
+    for candidate in candidates:
+        if candidate.cost >= least:
+            break
+        total = candidate.cost + faults(candidate, least - candidate.cost)
+        if total < least:
+            best, least = candidate._replace(cost=total), total
+    return best
+
+
+def _locate_role(role: Role, scope: Scope) -> None:
+    variants = [other for other in scope.roles if other.rule is None and _may_be_variant(role, other)]
+    candidates = value_candidates(role, scope.records)
+    trial = _Trial(role, scope.records, variants)
+    best = best_of(candidates, trial.faults)
+    if best is None:
+        return
+    role.rule, role.cost = best.rule, best.cost
+    values = _values(best.rule, scope.records)
+    if missed := {index: spot for index, spot in role.spots.items() if index not in values}:
+        rest = replace_fields(role, spots=missed, values={index: role.values[index] for index in missed})
+        open_records = [index for index in range(len(scope.records)) if index not in values]
+        second = best_of(value_candidates(rest, scope.records), _Trial(rest, scope.records, [], open_records).faults)
+        if second and second.cost < 3 * _TRUSTED:
+            role.rule = replace(best.rule, otherwise=second.rule)
+            values = _values(role.rule, scope.records)
+    for other in variants:
+        if all(values.get(index) == value for index, value in other.values.items()):
+            scope.roles.remove(other)
+            role.spots |= other.spots
+    role.values = values
+    role.label = _label(role, candidates)
+    role.backup = _backup(role, candidates, scope.records)
+
+
+def _values(rule: Rule, records: Sequence[Any]) -> dict[int, str]:
+    value_of = one_value(rule)
+    return {index: value for index, record in enumerate(records) if (value := value_of(record))}
+
+
+def _label(role: Role, candidates: Sequence[Candidate]) -> str:
+    """The nearest words that stand before the value in every sample."""
+    return next(
+        (candidate.label for candidate in candidates if candidate.label and candidate.cost < 2 * _TRUSTED), role.label
+    )
+
+
+def _may_be_variant(role: Role, other: Role) -> bool:
+    same_label = not (role.label and other.label) or label_key(role.label) == label_key(other.label)
+    return (
+        other is not role
+        and other.attribute == role.attribute
+        and same_label
+        and role.values.keys().isdisjoint(other.values)
+    )
+
+
+class _Trial:
+    """Compares what rules give with the values of a role."""
+
+    def __init__(self, role: Role, records: Sequence[Any], variants: Sequence[Role], among: Sequence[int] = ()) -> None:
+        self.role, self.records = role, records
+        absent = [index for index in among or range(len(records)) if index not in role.values]
+        self.present = spread(list(role.values), _RECORDS_TRIED)
+        self.absent = spread(absent, _RECORDS_TRIED)
+        self.excused = {pair for other in variants for pair in other.values.items()}
+
+    def faults(self, candidate: Candidate, limit: float) -> float:
+        find, read = finder(candidate.rule), reader(candidate.rule)
+        each = 1 / len(self.present)
+        faults = ambiguity = 0.0
+        for index in (*self.present, *self.absent):
+            places = find(self.records[index])
+            value = read(places[0]) or None if places else None
+            wanted = self.role.values.get(index)
+            if value == wanted:
+                if len(places) > 1 and not ambiguity and any(read(place) != value for place in places[1:4]):
+                    ambiguity = _AMBIGUOUS
+            elif wanted is None and (index, value) in self.excused and candidate.cost < _TRUSTED:
+                continue
+            else:
+                faults += each * (_WRONG if value else _MISSED) + _ANY_FAULT * (not faults)
+            if faults + ambiguity >= limit:
+                return inf
+        return faults + ambiguity
+
+
+def _backup(role: Role, candidates: Sequence[Candidate], records: Sequence[Any]) -> Rule | None:
+    """A rule that rests on words if the first rests on markup, or the other way round, and gives the same values."""
+    if role.rule is None or role.rule.otherwise:
+        return None
+    by_words = is_xpath(role.rule.select)
+    others = [item for item in candidates if is_xpath(item.rule.select) != by_words and item.cost < _TRUSTED - 1]
+    trial = _Trial(role, records, [])
+    return next((item.rule for item in others[:3] if trial.faults(item, _ANY_FAULT) == 0), None)
+
+
+def locate_list(inner: Scope, records: Sequence[Any]) -> None:
+    wanted: list[set[Element]] = [set() for _ in records]
+    for owner, anchor in zip(inner.owners, inner.anchors, strict=True):
+        wanted[owner].add(anchor)
+    best = _best_list_rule(inner, records, wanted)
+    if best is None:
+        return
+    inner.rule = best.rule
+    find = finder(best.rule)
+    if any(
+        missed := [
+            set() if not anchors or find(record) else anchors for record, anchors in zip(records, wanted, strict=True)
+        ]
+    ):
+        open_records = [index for index, record in enumerate(records) if not find(record)]
+        second = _best_list_rule(
+            inner, [records[index] for index in open_records], [missed[index] for index in open_records]
+        )
+        inner.rule = replace(best.rule, otherwise=second and second.rule)
+    inner.label = inner.label or best.label
+
+
+def _best_list_rule(inner: Scope, records: Sequence[Any], wanted: Sequence[set[Element]]) -> Candidate | None:
+    members = {anchor: record for record, anchors in zip(records, wanted, strict=True) for anchor in anchors}
+    pairs = [(members[anchor], anchor) for anchor in inner.anchors if anchor in members]
+    tried = spread(sorted(range(len(records)), key=lambda index: not wanted[index]), _RECORDS_TRIED)
+    each = 1 / sum(len(wanted[index]) for index in tried)
+
+    def faults(candidate: Candidate, limit: float) -> float:
+        find, total = finder(candidate.rule), 0.0
+        for index in tried:
+            found = set(find(records[index]))
+            if found != wanted[index]:
+                # An element without text makes no record, so it does no harm.
+                extra = sum(bool(inner.run or element.text.strip()) for element in found - wanted[index])
+                if count := extra + len(wanted[index] - found):
+                    total += each * _MISSED * count + _ANY_FAULT * (not total)
+                if total >= limit:
+                    return inf
+        return total
+
+    candidates = cheapest_first(selecting(pairs, Rule(run=inner.run), many=True, label=inner.label))
+    best = best_of(candidates, faults)
+    label = next((candidate.label for candidate in candidates if candidate.label), "")
+    return best and best._replace(label=label)

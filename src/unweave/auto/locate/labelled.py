@@ -1,0 +1,197 @@
+"""XPath selectors that find elements by the template's words beside them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from unweave.auto.counting import spread
+from unweave.auto.discover.labels import COLONS, could_be_label, label_key, leading_label
+from unweave.auto.locate.paths import Targets
+from unweave.auto.locate.steps import POSITION
+from unweave.auto.markup import HEADING_TAGS, classes_of, is_meaningful
+from unweave.core.html import Element, Node, Text, css_to_xpath, xpath_string
+from unweave.core.text import UNSEEN_TAGS, collapse
+
+# Words that are marked as a label, by a colon or their tag, and words that merely never changed.
+MARKED_LABEL = 2.2
+PLAIN_WORDS = 4.5
+_LEVELS_TRIED = 6
+_SIBLINGS_TRIED = 30
+_LABEL_TAGS = HEADING_TAGS | {"th", "dt", "label", "b", "strong", "legend", "caption"}
+_XML_SPACE = re.compile(r"[ \t\r\n]+")
+_PLAIN_TAG = re.compile(r"[a-z][a-z0-9-]*")
+
+
+class Labelled(NamedTuple):
+    cost: float
+    xpath: str
+    label: str
+    """The words, if they stand close enough to name the value."""
+
+
+def labelled_selectors(targets: Targets, many: bool, known: str = "") -> Iterator[Labelled]:
+    """Selectors by the words before, or inside, the elements or their near ancestors. `known` is their role's label."""
+    down, risk = "", 0.0
+    for level, all_elements in enumerate(targets.levels[:_LEVELS_TRIED]):
+        elements = spread(all_elements, 12)
+        if many and not level:
+            elements = list({element.parent: element for element in reversed(all_elements)}.values())
+        found = [
+            *_after_label(elements, many and not level, known),
+            *(() if many and not level else _by_words(elements, known)),
+        ]
+        if found and level:
+            down, risk = _way_down(targets, level)
+        for cost, xpath, label in found:
+            yield Labelled(cost + risk, xpath + down, label if risk < POSITION - 2 else "")
+
+
+def _way_down(targets: Targets, level: int) -> tuple[str, float]:
+    steps = [targets.exact(below)[0] for below in reversed(range(level))]
+    path = "".join(f"/{_xpath_step(step.css)}" for step in steps)
+    return path, sum(0.2 + (step.cost if step.cost > 1 else 0) for step in steps)
+
+
+def _xpath_step(css: str) -> str:
+    if position := re.fullmatch(r"([a-z0-9]+):nth-(of-type|child)\((\d+)\)", css):
+        return f"{position[1] if position[2] == 'of-type' else '*'}[{position[3]}]"
+    return css_to_xpath(css, prefix="")
+
+
+def _name(elements: Sequence[Element]) -> str:
+    tag = elements[0].tag
+    return tag if _PLAIN_TAG.fullmatch(tag) and all(element.tag == tag for element in elements) else "*"
+
+
+def _narrow(elements: Sequence[Element]) -> str:
+    """A quick first test, because reading the text of every block of a page is slow."""
+    name = _name(elements)
+    shared = [word for word in classes_of(elements[0]) if all(element.has_class(word) for element in elements)]
+    if shared and name in ("div", "span", "li", "p", "*", "section"):
+        return f"{name}[contains(@class, {xpath_string(max(shared, key=is_meaningful))})]"
+    if name in ("div", "td", "tr", "table") and not any(element.select_one(name) for element in elements):
+        return f"{name}[not(.//{name})]"
+    return name
+
+
+def _spaced(text: str) -> str:
+    """`text` as XPath's normalize-space gives it, which keeps no-break spaces."""
+    return _XML_SPACE.sub(" ", text).strip(" ")
+
+
+def is_one_of(texts: Sequence[str]) -> str:
+    """An XPath test for a label, in each of its spellings."""
+    spellings = list(dict.fromkeys(map(_spaced, texts)))
+    if len(spellings) == 1 and (stem := re.fullmatch(r"([A-Za-z ]{4,}?)(s?):", spellings[0])):
+        # "Author:" becomes "Authors:" on the first page that has two.
+        return (
+            f"normalize-space()='{stem[1]}:' or normalize-space()='{stem[1]}s:'"
+            if stem[1].endswith(("or", "er")) or stem[2]
+            else f"normalize-space()={xpath_string(spellings[0])}"
+        )
+    return " or ".join(f"normalize-space()={xpath_string(text)}" for text in spellings)
+
+
+def _is_shared(texts: Sequence[str]) -> bool:
+    labels = set(map(collapse, texts))
+    return (
+        all(map(could_be_label, labels))
+        and len(set(map(label_key, labels))) == 1
+        and len(labels) <= 3
+        and (len(labels) == 1 or not any(char.isdigit() for label in labels for char in label))
+    )
+
+
+def _cost(text: str, tag: str, count: int, known: str) -> float | None:
+    label = collapse(text)
+    if label.endswith(COLONS) or tag in _LABEL_TAGS or (known and label_key(label) == label_key(known)):
+        return MARKED_LABEL if count > 1 or label.endswith(COLONS) or known else PLAIN_WORDS
+    return PLAIN_WORDS - (count > 4) if count > 1 else None
+
+
+def _worded_before(element: Element) -> Iterator[Node]:
+    for node in islice(element.previous_siblings, 2 * _SIBLINGS_TRIED):
+        is_seen = type(node) is Text or (type(node) is Element and node.tag not in UNSEEN_TAGS)
+        if is_seen and any(map(str.isalnum, node.text)):
+            yield node
+
+
+def _after_label(elements: Sequence[Element], many: bool, known: str) -> Iterator[Labelled]:
+    nearest = [next(_worded_before(element), None) for element in elements]
+    labels = [node for node in nearest if node is not None]
+    is_adjacent = len(labels) == len(elements) and _is_shared([node.text for node in labels])
+    if not is_adjacent:
+        key = label_key(known)
+        found = (
+            [
+                next((node for node in _worded_before(element) if label_key(collapse(node.text)) == key), None)
+                for element in elements
+            ]
+            if known
+            else []
+        )
+        labels = [node for node in found if node is not None]
+        if not labels or len(labels) < len(elements) or not _is_shared([node.text for node in labels]):
+            return
+    marks = [node for node in labels if type(node) is Element]
+    cost = _cost(labels[0].text, marks[0].tag if marks else "", len(labels), known)
+    if cost is None or 0 < len(marks) < len(labels):
+        return
+    test, name = is_one_of([node.text for node in labels]), _name(elements)
+    holders = [parent for element in elements if type(parent := element.parent) is Element]
+    start = f".//{_narrow(marks)}[{test}]" if marks else f".//text()[{test}]"
+    label = collapse(labels[0].text) if is_adjacent else ""
+    between = {_elements_between(node, element) for node, element in zip(labels, elements, strict=True)}
+    if between == {0} and not many:
+        yield Labelled(cost, f"{start}/following-sibling::*[1]" + f"[self::{name}]" * (name != "*"), label)
+        return
+    own = _narrow(elements) if classes_of(elements[0]) else name
+    if not marks:
+        section = f"[preceding-sibling::text()[contains(., ':')][1][{test}]]" * labels[0].text.strip().endswith(":")
+    elif any(len(holder.select(f":scope > {_name(marks)}")) > 1 for holder in holders):
+        section = f"[preceding-sibling::{_narrow(marks)}[1][{test}]]"
+    else:
+        section = ""
+    path = f"{start}/following-sibling::{own}{section}"
+    yield Labelled(cost + 0.5, path + "[1]" * (not many), label)
+    if not many and not is_adjacent:
+        yield from (Labelled(cost + POSITION - 2, f"{path}[{place}]", "") for place in (2, 3))
+
+
+def _elements_between(label: Node, element: Element) -> int:
+    count = 0
+    for node in element.previous_siblings:
+        if node == label:
+            break
+        count += type(node) is Element
+    return count
+
+
+def _by_words(elements: Sequence[Element], known: str) -> Iterator[Labelled]:
+    """The elements by the words that their own text starts with, or holds."""
+    texts = [_spaced(element.text[:400]) for element in elements]
+    name = _narrow(elements)
+    firsts = [_spaced(next(element.stripped_strings, "")) for element in elements]
+    starts = [leading_label(first) or first for first in firsts]
+    if _is_shared(starts) and (cost := _cost(starts[0], "", len(starts), known)) is not None:
+        if texts == starts:
+            yield Labelled(cost, f".//{name}[{is_one_of(starts)}]", collapse(starts[0]))
+        elif all(text.startswith(start) for text, start in zip(texts, starts, strict=True)):
+            test = " or ".join(
+                f"starts-with(normalize-space(), {xpath_string(start)})" for start in dict.fromkeys(starts)
+            )
+            yield Labelled(cost + 0.4, f".//{name}[{test}]", collapse(starts[0]))
+        else:
+            yield Labelled(cost + 0.6, f".//{name}[contains(., {xpath_string(starts[0])})]", collapse(starts[0]))
+    elif len(elements) > 1 and max(map(len, texts)) < 120:
+        counts = Counter(word for text in texts for word in dict.fromkeys(_stems(text)))
+        shared = [word for word, count in counts.items() if count == len(texts)]
+        if shared:
+            word = max(shared, key=len)
+            yield Labelled(PLAIN_WORDS - bool(known), f".//{name}[contains(., {xpath_string(word)})]", "")
+
+
+def _stems(text: str) -> list[str]:
+    return [word.removesuffix("s") for word in re.findall(r"[^\W\d_]{3,}|[^\x00-\u2fff]+|[$€£%]", text)]

@@ -1,0 +1,119 @@
+"""CSS selectors that lead from a record to some of its elements."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+from unweave.auto.counting import commonest, spread
+from unweave.auto.locate.steps import BARE_TAG, NAMED, Step, class_cost, own_steps, sibling_steps, tag_of
+from unweave.auto.markup import classes_of
+from unweave.auto.rules import SELF
+from unweave.core.html import Element, escape_identifier
+
+# Selectors are made from this many elements, and then tried on the rest.
+_ELEMENTS_READ = 24
+_ANCHORS_TRIED = 6
+# Each step of a path is one more thing that may differ on another page.
+_PER_STEP = 0.3
+
+
+class Targets:
+    """Elements to be selected, each in its record, and the ancestors that lead to them."""
+
+    def __init__(self, pairs: Sequence[tuple[Any, Element]]) -> None:
+        self.pairs = pairs
+        self.chains = [_chain(record, element) for record, element in spread(pairs, _ELEMENTS_READ)]
+        self.in_page = not isinstance(pairs[0][0], Element)
+        self._exact: dict[int, list[Step]] = {}
+
+    @cached_property
+    def levels(self) -> list[list[Element]]:
+        """The elements, their parents and so on, for the most usual way down from the record."""
+        tags = [tuple(element.tag for element in chain) for chain in self.chains]
+        usual, _ = commonest(tags)
+        chains = [chain for chain, own in zip(self.chains, tags, strict=True) if own == usual]
+        return [list(dict.fromkeys(level)) for level in zip(*chains, strict=True)]
+
+    def exact(self, level: int) -> list[Step]:
+        """Steps that tell the ancestors at `level` from their siblings."""
+        if level not in self._exact:
+            members: list[Any] = [element for _, element in self.pairs]
+            for _ in range(level):
+                members = [element.parent for element in members if element is not None]
+            self._exact[level] = sibling_steps(self.levels[level], frozenset([*members, *self.levels[level]]))
+        return self._exact[level]
+
+
+def _chain(record: Any, element: Element) -> list[Element]:
+    chain = []
+    node: Any = element
+    while type(node) is Element and node != record and node.tag != "html":
+        chain.append(node)
+        node = node.parent
+    return chain
+
+
+def short_selectors(targets: Targets) -> Iterator[Step]:
+    """The elements by their own marks, alone or under a marked ancestor at any distance."""
+    if not all(targets.chains):
+        yield Step(0, SELF)
+        return
+    own = own_steps([chain[0] for chain in targets.chains])
+    for step in own:
+        # In a whole page, the next page is likely to have one more element of a plain tag or a style.
+        yield Step(step.cost + 3 * (targets.in_page and step.cost >= 3), step.css)
+    bare = next(step for step in own if step.css == tag_of([chain[0] for chain in targets.chains]))
+    for anchor in _anchors(targets.chains):
+        for step in dict.fromkeys([*own[:2], bare]):
+            yield Step(anchor.cost + min(step.cost, BARE_TAG) / 3 + 0.3, f"{anchor.css} {step.css}")
+
+
+def _anchors(chains: Sequence[Sequence[Element]]) -> list[Step]:
+    marks = [_marks(chain[1:]) for chain in chains[:: max(1, len(chains) // 8)]]
+    shared = [Step(cost, css) for css, cost in marks[0].items() if all(css in other for other in marks)]
+    return sorted(shared)[:_ANCHORS_TRIED]
+
+
+def _marks(ancestors: Sequence[Element]) -> dict[str, float]:
+    marks: dict[str, float] = {}
+    for distance, element in enumerate(ancestors):
+        if element.tag == "body":
+            break
+        # A far ancestor holds much else, so it says less.
+        reach = 0.6 * distance
+        if own_id := element.attr("id"):
+            marks.setdefault(f"#{escape_identifier(own_id)}", class_cost(own_id) - NAMED / 2 + reach)
+        for name in classes_of(element):
+            marks.setdefault(f".{escape_identifier(name)}", class_cost(name) + reach)
+        if element.tag in ("h1", "h2", "h3", "h4", "time", "cite", "address"):
+            marks.setdefault(element.tag, 1.5 + (element.tag != "h1") + reach)
+    return marks
+
+
+def path_selectors(targets: Targets) -> Iterator[Step]:
+    """The elements by the way down to them, from a marked ancestor or from the record."""
+    levels = targets.levels
+    if not levels:
+        return
+    for own in targets.exact(0)[:3]:
+        exact = loose = own
+        yield Step(own.cost + BARE_TAG + 3 * targets.in_page, own.css)
+        for level in range(1, len(levels)):
+            marks = own_steps(levels[level])
+            for mark in marks[:2]:
+                if mark.cost < BARE_TAG or mark.css == "body" or "[" in mark.css:
+                    for below in dict.fromkeys([exact, loose]):
+                        yield Step(mark.cost + below.cost + _PER_STEP, f"{mark.css} > {below.css}")
+                    yield Step(mark.cost + own.cost + 1 + 0.6 * level, f"{mark.css} {own.css}")
+            step = targets.exact(level)[0]
+            exact = Step(exact.cost + _risk(step), f"{step.css} > {exact.css}")
+            loose = Step(loose.cost + _PER_STEP + 0.2, f"{marks[0].css} > {loose.css}")
+        if not targets.in_page:
+            yield from (Step(path.cost + 1.5, f"{SELF} > {path.css}") for path in dict.fromkeys([exact, loose]))
+            if len(levels) > 2:
+                top = targets.exact(len(levels) - 1)[0]
+                yield Step(top.cost + own.cost + 2.5, f"{SELF} > {top.css} {own.css}")
+
+
+def _risk(step: Step) -> float:
+    return _PER_STEP + (step.cost if step.cost > 1 else 0)

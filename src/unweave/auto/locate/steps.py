@@ -1,0 +1,176 @@
+"""The ways to describe some elements by themselves, without their ancestors. Each has a cost: its risk of failing."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from os.path import commonprefix
+from typing import NamedTuple
+
+from unweave.auto.counting import commonest
+from unweave.auto.markup import CELL_TAGS, NAMING_ATTRIBUTES, classes_of, is_generated, is_meaningful
+from unweave.core.html import Element, css_string, escape_identifier
+
+NAMED = 1.0
+CLASS = 2.0
+STYLE_CLASS = 3.5
+BARE_TAG = 4.0
+FEATURE = 4.0
+POSITION = 6.0
+# A table's columns are the one kind of position that a template keeps.
+COLUMN = 1.5
+
+_TELLING_TAGS = {"h1": 1.5, "time": 3.0, "address": 3.0, "cite": 3.0, "h2": 3.0, "h3": 3.0, "h4": 3.0, "article": 3.0}
+_OTHER_ATTRIBUTES = (
+    "rel",
+    "role",
+    "name",
+    "itemtype",
+    "width",
+    "size",
+    "color",
+    "colspan",
+    "align",
+    "valign",
+    "target",
+)
+_PLAIN_NAME = re.compile(r"[a-z][a-z0-9_-]*")
+_DESCENDANTS_READ = 40
+_RIVALS_READ = 30
+
+
+class Step(NamedTuple):
+    cost: float
+    css: str
+
+
+def tag_of(elements: Sequence[Element]) -> str:
+    tag = elements[0].tag
+    return escape_identifier(tag) if all(element.tag == tag for element in elements) else "*"
+
+
+def class_cost(name: str) -> float:
+    return CLASS if is_meaningful(name) else STYLE_CLASS + is_generated(name) / 2
+
+
+def own_steps(elements: Sequence[Element]) -> list[Step]:
+    """Selectors that match all of `elements`, the cheapest first."""
+    first, tag = elements[0], tag_of(elements)
+    prefix = tag.removeprefix("*")
+    steps = [Step(_TELLING_TAGS.get(tag, BARE_TAG), tag)]
+    for name in first.attrs:
+        if name == "class" or not _PLAIN_NAME.fullmatch(name):
+            continue
+        values = [element.attr(name) for element in elements]
+        if None not in values:
+            steps += _attribute_steps(prefix, name, [value or "" for value in values])
+    shared = [name for name in classes_of(first) if all(element.has_class(name) for element in elements)]
+    # Of two classes, the later and longer one is usually the more specific.
+    steps += (Step(class_cost(name) - len(name) / 1000, f"{prefix}.{escape_identifier(name)}") for name in shared)
+    if len(shared) > 1:
+        steps.append(Step(min(map(class_cost, shared)) + 1, ".".join([prefix, *map(escape_identifier, shared[:4])])))
+    return sorted(steps)
+
+
+def _attribute_steps(tag: str, name: str, values: list[str]) -> Iterator[Step]:
+    value = values[0]
+    is_same = len(set(values)) == 1
+    if name == "id" and is_same and value:
+        # On one sample alone, a number in an id may belong to that page.
+        is_doubtful = is_generated(value) or (len(values) == 1 and any(map(str.isdigit, value)))
+        yield Step(STYLE_CLASS if is_doubtful else NAMED, f"{tag}#{escape_identifier(value)}")
+    elif name in ("id", "href") or (name in NAMING_ATTRIBUTES and not is_same):
+        start = re.match(r"\D*" if name != "href" else r"(?:[^?#\d]*[/?=])?", commonprefix(values))
+        if start and len(start[0]) > 2 and len(values) > 1 and not re.fullmatch(r"https?://", start[0]):
+            yield Step(FEATURE - 1 if name != "href" else FEATURE + 0.5, f"{tag}[{name}^={css_string(start[0])}]")
+        elif name == "href":
+            yield Step(BARE_TAG + 0.2, f"{tag}[href]")
+    elif is_same and name in NAMING_ATTRIBUTES:
+        yield Step(NAMED, f"{tag}[{name}={css_string(value)}]")
+    elif is_same and len(value) < 40 and len(values) > 1 and (name in _OTHER_ATTRIBUTES or name.startswith("data-")):
+        is_telling = name.startswith("data-") and is_meaningful(value)
+        yield Step(STYLE_CLASS - 0.5 if is_telling else FEATURE + 1, f"{tag}[{name}={css_string(value)}]")
+    elif name.startswith("data-") and not is_same:
+        yield Step(STYLE_CLASS, f"{tag}[{name}]")
+
+
+def sibling_steps(elements: Sequence[Element], members: frozenset[Element]) -> list[Step]:
+    """Selectors that tell `elements` from their siblings, the cheapest first. `members` are all of their role."""
+    steps = own_steps(elements)
+    parents = list(dict.fromkeys(filter(None, (element.parent for element in elements))))
+    kin = [child for parent in parents for child in parent.select(f":scope > {tag_of(elements)}")]
+    rivals = [child for child in kin if child not in members]
+    if not rivals:
+        # Nothing is to be told apart, so nothing is at risk.
+        return [Step(min(step.cost, BARE_TAG) / 4, step.css) for step in steps]
+    exact = [step for step in steps if not any(rival.matches(step.css) for rival in rivals)]
+    if not exact or exact[0].cost > CLASS:
+        base = next(step for step in steps if "[" not in step.css)
+        close = [rival for rival in rivals if rival.matches(base.css)][:_RIVALS_READ]
+        exact += (Step(cost, base.css + test) for cost, test in _distinctions(elements, close))
+        exact += _positions(elements, members)
+    return sorted(exact) or [Step(POSITION, steps[0].css)]
+
+
+def _features(element: Element) -> dict[str, float]:
+    found: dict[str, float] = {}
+    for inner in islice(element.iter_elements(), _DESCENDANTS_READ):
+        tag = escape_identifier(inner.tag)
+        found.setdefault(tag, 0.3)
+        if inner.parent == element:
+            found.setdefault(f"> {tag}", 0.4)
+        for name in classes_of(inner):
+            found.setdefault(f".{escape_identifier(name)}", 0 if is_meaningful(name) else 0.5)
+    if element.tag == "tr":
+        for column in range(2, min(len(element.select(":scope > td")), 4) + 1):
+            found[f"> td:nth-child({column})"] = 0.2
+    return found
+
+
+def _distinctions(elements: Sequence[Element], rivals: Sequence[Element]) -> Iterator[tuple[float, str]]:
+    """Tests of what an element holds that pass all of `elements` and fail `rivals`, or most of them."""
+    if not rivals:
+        return
+    own, theirs = [_features(element) for element in elements], [_features(rival) for rival in rivals]
+    tests: dict[str, float] = {}
+    for feature, cost in own[0].items():
+        if all(feature in other for other in own) and any(feature not in other for other in theirs):
+            tests[f":has({feature})"] = cost
+    for rival, features in zip(rivals[:4], theirs, strict=False):
+        for name in classes_of(rival):
+            if not any(element.has_class(name) for element in elements):
+                tests[f":not(.{escape_identifier(name)})"] = -1
+        for feature, cost in features.items():
+            if not any(feature in other for other in own):
+                tests[f":not(:has({feature}))"] = cost + 0.5
+    failing = {test: frozenset(rival for rival in rivals if not rival.matches(test)) for test in tests}
+    ranked = sorted(tests, key=lambda test: (-len(failing[test]), tests[test]))
+    if not ranked:
+        return
+    best = ranked[0]
+    if len(failing[best]) == len(rivals):
+        yield from ((FEATURE + tests[test], test) for test in ranked[:2] if failing[test] == failing[best])
+        return
+    second = max(ranked, key=lambda test: len(failing[test] - failing[best]))
+    both = best + second if failing[second] - failing[best] else best
+    yield FEATURE + 1 + 4 * (len(failing[best] | failing[second]) < len(rivals)), both
+
+
+def _positions(elements: Sequence[Element], members: frozenset[Element]) -> Iterator[Step]:
+    tag = tag_of(elements)
+    is_cell = tag in CELL_TAGS
+    kind = "child" if is_cell or tag == "*" else "of-type"
+    places, from_end, counts = [], [], []
+    for element in elements:
+        kin = element.parent.select(f":scope > {tag if kind == 'of-type' else '*'}") if element.parent else [element]
+        mine = [place for place, child in enumerate(kin) if child in members]
+        places.append(mine[0] + 1)
+        from_end.append(len(kin) - mine[-1])
+        counts.append(len(mine))
+    (place, share), (last, last_share) = commonest(places), commonest(from_end)
+    if max(counts) > 1:
+        tests = f":nth-{kind}(n+{place})" * (place > 1) + f":nth-last-{kind}(n+{last})" * (last > 1)
+        yield from [Step(POSITION - 1 + 8 * (2 - share - last_share), tag + tests)] if tests else []
+        return
+    yield Step((COLUMN if is_cell else POSITION - 2 * (place == 1)) + 8 * (1 - share), f"{tag}:nth-{kind}({place})")
+    if last_share > share:
+        yield Step(POSITION + 8 * (1 - last_share), f"{tag}:nth-last-{kind}({last})")

@@ -1,0 +1,61 @@
+"""What an element's attributes say about its purpose."""
+
+import re
+from functools import lru_cache
+
+from unweave.core.html import Element
+
+# Attributes that authors add to say what an element is, and that outlive a change of style.
+NAMING_ATTRIBUTES = ("itemprop", "data-testid", "data-test-id", "data-test", "data-qa", "data-cy", "property")
+HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+CELL_TAGS = frozenset({"td", "th"})
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\da-zA-Z_]+")
+_DIGITS = re.compile(r"\d+")
+_GENERATED = re.compile(
+    r"^(css|sc|jsx|svelte|emotion|ng|astro)-|^_|[a-zA-Z]\d+[a-zA-Z]|\d{3}|[a-z][A-Z]{2}|[A-Z]{2}[a-z]"
+)
+_UNPRONOUNCEABLE = re.compile(r"[^aeiouy\W\d]{5}|^[^aeiouy\W\d]{3,}$")
+_UTILITY = re.compile(
+    r"[:\[/!]|^-?(col|span|[mp][trblxyse]?|[wh]|d|u|fs|fw|bg|gap|min|max|text|font|flex|grid|float|pull|align|justify|"
+    r"items|border|rounded|shadow|leading|tracking|space|overflow|position|order|fa|glyphicon|btn|is|has|no)-"
+)
+# Words that say how an element looks or what state it is in, not what it holds.
+LAYOUT_WORDS = frozenset(
+    """absolute active alt base big black block blue bold bordered bottom box btn button cell center centered cf clear
+    clearfix col cols column columns container current dark default disabled div el element ellipsis even first fixed
+    flex float fluid font full gray green grey grid hidden hide holder hover icon inline inner js large last layout left
+    lg light main md medium middle mini mod module muted normal nowrap odd off offscreen on outer pad padding panel
+    plain primary red regular relative responsive right row secondary selected show sm small spacing span std strong
+    style styled styles top truncate ui visible white wide wrap wrapper xl xs""".split()  # noqa: SIM905
+)
+
+
+def classes_of(element: Element) -> list[str]:
+    return (element.attr("class") or "").split()
+
+
+@lru_cache(maxsize=1 << 14)
+def words_in(name: str) -> tuple[str, ...]:
+    """The words of a class, an id or a key, in lower case."""
+    return tuple(word.lower() for word in _WORD.findall(name))
+
+
+@lru_cache(maxsize=1 << 14)
+def without_numbers(text: str) -> str:
+    return _DIGITS.sub("#", text)
+
+
+def is_generated(name: str) -> bool:
+    """Whether a build tool or a counter made this class or id, so that it may change at any time."""
+    return bool(_GENERATED.search(name)) or any(
+        _UNPRONOUNCEABLE.search(word) and len(word) > 4 for word in words_in(name)
+    )
+
+
+@lru_cache(maxsize=1 << 14)
+def is_meaningful(name: str) -> bool:
+    """Whether a class or id says what its element holds."""
+    if is_generated(name) or _UTILITY.search(name):
+        return False
+    return any(len(word) > 2 and not word.isdigit() and word not in LAYOUT_WORDS for word in words_in(name))

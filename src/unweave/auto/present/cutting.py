@@ -1,0 +1,254 @@
+"""Find templates inside text: "Posted by Kim on 5 April" is two fields."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from unweave.auto.counting import commonest, mean, spread
+from unweave.auto.cuts import cut_text
+from unweave.auto.discover.labels import COLONS, leading_label
+from unweave.auto.discover.likeness import SENTENCE_LENGTH
+from unweave.auto.markup import HEADING_TAGS
+from unweave.auto.roles import Role, Scope
+from unweave.auto.rules import Cut
+from unweave.core.values import is_single_value
+
+_VALUES_READ = 60
+# The template's words stand in this share of the distinct values.
+_NEARLY_ALL = 0.9
+# With fewer distinct values than this, shared words may be chance, so only labels and units count.
+_ENOUGH_VALUES = 5
+_LONGEST_ATOM = 9
+
+_TOKEN = re.compile(r"https?://\S+|[^\x00-\u2fff]|[^\W\d_][^\W_]*(?:['’.-][^\W_]+)*|\d+(?:[.,:/]\d+)*|\S")
+_SEPARATORS = frozenset("|·•()[];—–-/»›~@=（）")
+_MARKS = " ,.:：;|·•-–—/»›()[]（）"
+
+Span = tuple[int, int]
+
+
+def cut_roles(scope: Scope) -> None:
+    """Replace each role of `scope` whose text has a template by its pieces."""
+    scope.roles = [piece for role in scope.roles for piece in _pieces(role)]
+
+
+def _pieces(role: Role) -> list[Role]:
+    if role.attribute == "class":
+        words = _class_words(role)
+    elif role.attribute not in ("", "title", "aria-label", "alt") or role.read == "lines" or role.is_unseen:
+        return [role]
+    else:
+        words = template_words(list(role.values.values()), _is_title(role))
+    if not any(words):
+        return [role]
+    count = len(words) - 1
+    free = max(range(count), key=lambda piece: _freedom(role, Cut(words, piece, count - 1)))
+    pieces = []
+    for piece in range(count):
+        cut = Cut(words, piece, free)
+        values = {index: value for index, text in role.values.items() if (value := cut_text(text, cut))}
+        label = _piece_label(words[piece], words[piece + 1], values) or (role.label if piece == 0 else "")
+        pieces.append(replace(role, values=values, cut=cut, label=label, hints=list(role.hints)))
+    return pieces
+
+
+def _is_title(role: Role) -> bool:
+    element = next(iter(role.spots.values())).element
+    return element.closest(",".join(sorted(HEADING_TAGS))) is not None
+
+
+def _class_words(role: Role) -> tuple[str, ...]:
+    lists = [value.split(" ") for value in role.values.values()]
+    fixed = [name for name in lists[0] if all(name in other for other in lists)]
+    start = [name for place, name in enumerate(lists[0]) if lists[0][: place + 1] == fixed[: place + 1]]
+    end = fixed[len(start) :]
+    return " ".join([*start, ""]), " ".join(["", *end])
+
+
+def _freedom(role: Role, cut: Cut) -> float:
+    """How much the piece is like free text, which may hold anything."""
+    values = spread(list(role.values.values()), _VALUES_READ)
+    return mean(
+        sum(map(str.isalpha, piece)) * (not is_single_value(piece)) for text in values if (piece := cut_text(text, cut))
+    )
+
+
+def _piece_label(before: str, after: str, values: dict[int, str]) -> str:
+    unit = after.strip(_MARKS)
+    is_count = mean(value[-1].isdigit() or value[-1] in "kKM+" for value in values.values()) > 0.8
+    if (
+        unit
+        and is_count
+        and not after.rstrip().endswith(COLONS)
+        and not before.rstrip().endswith(COLONS)
+        and after[:2].strip()[:1].isalpha()
+    ):
+        if not before.strip(_MARKS) or len(before.strip(_MARKS)) <= 3:
+            return re.split(r"[,;|·(]| - ", unit)[0].strip()
+    return re.split(r"[,;|·)]| - ", before.strip(_MARKS))[-1].strip()
+
+
+def template_words(values: Sequence[str], is_title: bool = False) -> tuple[str, ...]:
+    """The words before, between and after the varying pieces of `values`. All are empty if there is no template."""
+    distinct = spread(list(dict.fromkeys(values)), _VALUES_READ)
+    label, share = commonest(_label_with_space(value) for value in distinct)
+    only_label = (label if share >= _NEARLY_ALL and (len(distinct) > 1 or not is_title) else "", "")
+    if len(distinct) < 2 or mean(map(len, distinct)) > 1.5 * SENTENCE_LENGTH:
+        return only_label
+    if mean(map(is_single_value, distinct[:10])) > 0.5:
+        return ("", "")
+    tokens = {value: _tokens(value) for value in distinct}
+    skeleton = _skeleton([[value[start:end] for start, end in spans] for value, spans in tokens.items()])
+    shapes = [shape for value, spans in tokens.items() if skeleton and (shape := _split(value, spans, skeleton))]
+    if len(shapes) < _NEARLY_ALL * len(distinct):
+        return only_label
+    words = _accepted(_gaps_joined(shapes), len(distinct), is_title)
+    return words if any(words) else only_label
+
+
+def _label_with_space(value: str) -> str:
+    label = leading_label(value)
+    return label + " " * value.startswith(" ", len(label))
+
+
+def _tokens(value: str) -> list[Span]:
+    """Words and marks, with each date, price or phone number as one token."""
+    spans = [match.span() for match in _TOKEN.finditer(value)]
+    numeric = [value[start].isdigit() for start, _ in spans]
+    joined: list[Span] = []
+    place = 0
+    while place < len(spans):
+        size = 1
+        if any(numeric[place : place + 4]):
+            for longer in range(min(_LONGEST_ATOM, len(spans) - place), 1, -1):
+                text = value[spans[place][0] : spans[place + longer - 1][1]]
+                if text[0] not in "-–(,|·" and text[-1] not in "-–,|·" and is_single_value(text):
+                    size = longer
+                    break
+        joined.append((spans[place][0], spans[place + size - 1][1]))
+        place += size
+    return joined
+
+
+def _stem(token: str) -> str:
+    return token.removesuffix("s") if len(token) > 3 else token
+
+
+def _skeleton(texts: Sequence[Sequence[str]]) -> list[str]:
+    """The tokens that nearly all texts have, in their usual order."""
+    counts = Counter(stem for text in texts for stem in set(map(_stem, text)) if not any(map(str.isdigit, stem)))
+    shared = {stem for stem, count in counts.items() if count >= _NEARLY_ALL * len(texts)}
+    sequences = [tuple(stem for stem in map(_stem, text) if stem in shared) for text in texts]
+    usual, share = commonest(sequences)
+    if share < 0.7:
+        # A mark that comes any number of times, such as the comma of a list, is part of the value.
+        uneven = {stem for stem in shared if commonest(sequence.count(stem) for sequence in sequences)[1] < 0.7}
+        usual, share = commonest(tuple(stem for stem in sequence if stem not in uneven) for sequence in sequences)
+    return list(usual) if share >= 0.7 else []
+
+
+def _split(value: str, spans: Sequence[Span], skeleton: Sequence[str]) -> list[str] | None:
+    """`value` as gap, token, gap and so on, or None if it lacks a token."""
+    parts, position = [], 0
+    remaining = iter(spans)
+    for stem in skeleton:
+        found = next((span for span in remaining if _stem(value[span[0] : span[1]]) == stem), None)
+        if found is None:
+            return None
+        parts += [value[position : found[0]], value[found[0] : found[1]]]
+        position = found[1]
+    return [*parts, value[position:]]
+
+
+def _gaps_joined(shapes: Sequence[Sequence[str]]) -> list[tuple[str, Sequence[str]]]:
+    """Each stretch of fixed words, with the values of the piece after it. The last has none."""
+    stretches: list[tuple[str, Sequence[str]]] = []
+    words = ""
+    for place, column in enumerate(zip(*shapes, strict=True)):
+        usual, share = commonest(column)
+        if place % 2 or (not usual.strip() and share >= _NEARLY_ALL):
+            words += max(column, key=len) if place % 2 else usual
+        else:
+            filled = [gap for gap in column if gap.strip()]
+            spaced_before = mean(gap.startswith(" ") for gap in filled) > 0.5
+            stretches.append((words + " " * spaced_before, [gap.strip() for gap in column]))
+            words = " " * (mean(gap.endswith(" ") for gap in filled) > 0.5)
+    return [*stretches, (words, ())]
+
+
+def _accepted(stretches: list[tuple[str, Sequence[str]]], distinct: int, is_title: bool) -> tuple[str, ...]:
+    """The stretches that are the template's beyond doubt. The others stay part of the pieces around them."""
+    if len(stretches) < 2:
+        return ("", "")
+    (start, first), (end, _), last = stretches[0], stretches[-1], stretches[-2][1]
+    is_sure = distinct >= _ENOUGH_VALUES
+    inner = [
+        (words, _divides(words, before, after, is_sure, is_title))
+        for (_, before), (words, after) in zip(stretches[:-2], stretches[1:-1], strict=True)
+    ]
+    is_template = any(divides for _, divides in inner) or (start.strip(), end.strip()) == ("(", ")")
+    kept = [words for words, divides in inner if divides or (is_template and is_sure and words == ", ")]
+    start = start if _opens(start, first, is_sure, is_title) else ""
+    end = end if _closes(end, last, is_sure) else ""
+    # A bracket goes only with its partner.
+    if "".join([start, *kept, end]).count("(") != "".join([start, *kept, end]).count(")"):
+        kept = [words for words in kept if "(" not in words and ")" not in words]
+        start, end = ("" if "(" in start else start), ("" if ")" in end else end)
+    return (start, *kept, end)
+
+
+def _are_numbers(values: Sequence[str], at: int) -> bool:
+    return mean(bool(value) and (value[at].isdigit() or is_single_value(value)) for value in values[:12]) >= _NEARLY_ALL
+
+
+def _are_single(values: Sequence[str]) -> bool:
+    return mean(map(is_single_value, values[:12])) >= _NEARLY_ALL
+
+
+def _divides(words: str, before: Sequence[str], after: Sequence[str], is_sure: bool, is_title: bool) -> bool:
+    bare = words.strip()
+    if min(mean(map(bool, before)), mean(map(bool, after))) < _NEARLY_ALL:
+        return False
+    if bare.endswith(COLONS) and len(bare) > 2:
+        return not is_title
+    if bare[0] in _SEPARATORS or bare[-1] in _SEPARATORS:
+        stands_alone = " " in words or bare in "()|（）"
+        return stands_alone and (is_sure or bare in "|·•" or _are_single(before) or _are_single(after))
+    is_phrase = bare.strip(_MARKS).islower() and words.endswith(" ")
+    if is_title or not is_phrase:
+        return False
+    return is_sure and (
+        _are_single(before) or _are_single(after) or bare in ("by", "in", "at", "on", "from") or len(bare) > 6
+    )
+
+
+def _opens(words: str, values: Sequence[str], is_sure: bool, is_title: bool) -> bool:
+    bare = words.strip()
+    if not bare or mean(map(bool, values)) < 0.5:
+        return False
+    if bare.endswith(COLONS) or bare.casefold() == "by" or bare.endswith(" by"):
+        return True
+    if not any(map(str.isalpha, bare)):
+        return bare[-1] in _SEPARATORS | {"#", ","} and (words.endswith(" ") or bare[-1] in "(#[")
+    if not words.endswith((" ", "#", "(")) and bare[-1].isascii():
+        return False
+    is_lead_in = bare.split()[-1].islower() or bare[-1] in _SEPARATORS or bare == "Of"
+    return _are_single(values) or (is_sure and is_lead_in and not is_title)
+
+
+def _closes(words: str, values: Sequence[str], is_sure: bool) -> bool:
+    bare = words.strip()
+    if not bare or mean(map(bool, values)) < 0.5:
+        return False
+    if not any(map(str.isalpha, bare)):
+        return bare[0] in _SEPARATORS | {",", ":"} and (words.startswith(" ") or bare[0] in "),]:")
+    if bare[0] in _SEPARATORS:
+        return is_sure or bare[0] in "|·"
+    return (
+        _are_numbers(values, 0)
+        and mean(" " not in value or is_single_value(value) for value in values) >= _NEARLY_ALL
+        and (words.startswith(" ") or not bare[0].isascii())
+        and bare not in ("ago",)
+        and not bare.endswith(" ago")
+    )

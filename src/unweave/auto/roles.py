@@ -1,0 +1,68 @@
+"""What discovery finds, and the later steps work on: the roles of a template, and the scopes that hold them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from unweave.auto.rules import Cut, Reading, Rule, Run
+from unweave.core.html import Element
+
+
+@dataclass(frozen=True, slots=True)
+class Spot:
+    """Where a value stands: an element, or loose text in it between two of its children."""
+
+    element: Element
+    is_loose: bool = False
+    after: Element | None = None
+    before: Element | None = None
+
+
+@dataclass(eq=False)
+class Role:
+    """The values that one spot of the template produced, by the index of their record."""
+
+    spots: dict[int, Spot]
+    values: dict[int, str]
+    attribute: str = ""
+    read: Reading = "text"
+    stop: str = ""
+    label: str = ""
+    """The template's words for this value, if it has any."""
+    is_furniture: bool = False
+    is_unseen: bool = False
+    """It comes from the page's head or its JSON, not from what the reader sees."""
+    rule: Rule | None = None
+    backup: Rule | None = None
+    cost: float = 0
+    """How likely `rule` is to fail on pages not yet seen. Only its size beside others means anything."""
+    cut: Cut | None = None
+    hints: list[str] = field(default_factory=list)
+    """Names that other places of the page give to the same values."""
+
+
+@dataclass(eq=False)
+class Scope:
+    """The records of one list across all samples, or the pages themselves."""
+
+    records: list[Any]
+    pages: list[int]
+    """The page of each record."""
+    anchors: list[Element] = field(default_factory=list)
+    """The element that a rule must select for each record. It differs from a record that was pieced together."""
+    owners: list[int] = field(default_factory=list)
+    """The record of the enclosing scope that holds each record."""
+    run: Run | None = None
+    headings: "Scope | None" = None
+    label: str = ""
+    is_furniture: bool = False
+    roles: list[Role] = field(default_factory=list)
+    lists: list["Scope"] = field(default_factory=list)
+    rule: Rule | None = None
+    backup: Rule | None = None
+
+    def nested(self) -> Iterator["Scope"]:
+        """This scope and all inside it."""
+        yield self
+        for inner in (*self.lists, *filter(None, [self.headings])):
+            yield from inner.nested()
