@@ -7,6 +7,7 @@ from importlib import import_module
 
 from unweave.core.errors import UnweaveError
 from unweave.core.page import Page
+from unweave.core.wording import counted
 from unweave.sources.checks import checked, unreadable
 from unweave.sources.limits import MAX_PAGE_BYTES, Allowance, UnpacksTooFar
 
@@ -43,7 +44,7 @@ def pages_in(stream: io.BufferedReader, source: str, allowance: Allowance, layer
         yield unreadable(source, "too_large", f"Expected pages, but {error}. The rest was not read.")
     except Exception as error:  # Each decoder has errors of its own for damaged input, and documents few of them.
         reason = str(error).strip().partition("\n")[0].rstrip(".")[:200] or type(error).__name__
-        after = f" after {count:,} page{'s' * (count != 1)}" if count else ""
+        after = f" after {counted(count, 'page')}" if count else ""
         yield unreadable(source, "damaged", f"Expected a whole file, but it is cut short or damaged{after}: {reason}.")
     else:
         if not count and not layers:
