@@ -7,8 +7,9 @@ from typing import Any
 
 from unweave.core.files import replacing
 from unweave.core.result import Result
+from unweave.core.wording import counted
 from unweave.sinks.flat import choose_table, left_out, list_as_text
-from unweave.sinks.output import Output, counted
+from unweave.sinks.output import Output
 from unweave.sinks.spool import spooled
 
 # What a spreadsheet runs as a formula when it opens the file. A signed number, or a dash alone, is harmless.

@@ -7,7 +7,8 @@ import msgspec
 
 from unweave.core.result import Result
 from unweave.core.schema import FieldPath
-from unweave.sinks.output import Schemas, counted
+from unweave.core.wording import counted
+from unweave.sinks.output import Schemas
 from unweave.sinks.tables import Names, Table, chains_of, find_chain, value_at
 
 

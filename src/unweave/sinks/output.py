@@ -28,7 +28,3 @@ def schemas_of(templates: Sequence[Template], types: bool) -> Schemas:
     from unweave.core.values import typed_fields
 
     return {template.name: typed_fields(template.fields) for template in templates}
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from unweave.core.result import Result
-from unweave.sinks.output import counted
+from unweave.core.wording import counted
 from unweave.sinks.sqlite.layout import SOURCE, SqlTable, quote
 from unweave.sinks.tables import value_at
 
