@@ -7,7 +7,19 @@ from unweave.core.errors import Mismatch, Problem, UnweaveError
 from unweave.core.page import Page
 from unweave.core.result import Result
 
-__all__ = ["Mismatch", "Page", "Problem", "Result", "UnweaveError", "Wrapper", "extract", "learn", "load", "read"]
+__all__ = [
+    "Mismatch",
+    "Page",
+    "Problem",
+    "Result",
+    "UnweaveError",
+    "Wrapper",
+    "extract",
+    "learn",
+    "load",
+    "read",
+    "repair",
+]
 
 # These are imported on first use, so that a short run does not pay for the parts that it does not need.
 _HOMES = {
@@ -16,11 +28,13 @@ _HOMES = {
     "learn": "unweave.run.learning",
     "load": "unweave.wrapper",
     "read": "unweave.sources",
+    "repair": "unweave.run.repairing",
 }
 
 if TYPE_CHECKING:
     from unweave.run.extraction import extract
     from unweave.run.learning import learn
+    from unweave.run.repairing import repair
     from unweave.sources import read
     from unweave.wrapper import Wrapper, load
 else:

@@ -1,37 +1,90 @@
 """`unweave extract`."""
 
+import sys
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import click
 
 import unweave
 from unweave import sinks
 from unweave.cli import options
-from unweave.cli.console import say
+from unweave.cli.console import EXIT_PROBLEMS, passed_over, problem_lines, progress_over, say
+from unweave.core.wording import counted
+from unweave.upkeep.drift import drift_lines, field_reports
+from unweave.upkeep.tally import Tally
 
 
 @click.command()
 @options.pages
-@click.option("-w", "--wrapper", "wrapper_file", type=options.FILE)
-@click.option("--types", is_flag=True)
+@options.wrapper_file("The wrapper to use. Without one, it is learned from the pages first.")
+@click.option(
+    "-o",
+    "--output",
+    type=options.FILE,
+    help="A .jsonl, .json, .csv, .xlsx, .parquet or .sqlite file.  [default: JSON Lines on standard output]",
+)
+@click.option("--types", is_flag=True, help="Convert numbers, money, dates and times.")
+@click.option("--table", metavar="LIST", help="The list that a flat format holds.  [default: the main list]")
+@click.option("--key", metavar="FIELD", help="Merge into an SQLite file, with one row for each value of this field.")
 @options.teaching
 @options.url
+@options.jobs
+@click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler. -o names a folder of part files.")
 def extract(
     inputs: tuple[str, ...],
     wrapper_file: Path | None,
+    output: Path | None,
     types: bool,
-    examples_file: Path | None,
-    example_pairs: options.Pairs,
-    method: str | None,
-    all_fields: bool,
+    table: str | None,
+    key: str | None,
     url: str | None,
+    jobs: int | None,
+    cluster: str | None,
+    **given: Any,
 ) -> None:
-    """Turn pages into data."""
-    examples = options.given_examples(examples_file, example_pairs)
+    """Turn pages into data.
+
+    PAGES are files, folders, archives, URLs, or - for standard input.
+
+    \b
+    Examples:
+      unweave extract pages/
+      unweave extract -w shop.json crawl.warc.gz -o shop.csv
+    """
+    teaching = options.Teaching(**given)
+    if wrapper_file and teaching.is_given():
+        raise click.UsageError("With -w nothing is learned. To change a wrapper, run `unweave learn -w`.")
+    if cluster and (not wrapper_file or not output or key or jobs):
+        raise click.UsageError("--cluster needs -w and -o, and goes with neither --key nor --jobs.")
+    options.protect(output, *inputs, wrapper_file, teaching.examples_file)
+    if not cluster:
+        sinks.check_output(output, table=table, key=key)
+    wrapper = unweave.load(wrapper_file) if wrapper_file else None
     pages = unweave.read(*inputs, url=url)
-    if wrapper_file:
-        wrapper = unweave.load(wrapper_file)
+    say(passed_over(pages))
+    wrapper = wrapper or teaching.learn(pages, jobs)
+    if cluster and output:
+        from unweave.run.cluster import extract_on_cluster
+
+        tally, notes = extract_on_cluster(cluster, pages, wrapper, output, types=types, table=table)
     else:
-        wrapper = unweave.learn(pages, examples=examples, method=method or "auto", all_fields=all_fields)
-    say(wrapper.notes)
-    sinks.write(unweave.extract(pages, wrapper, types=types), None, wrapper.templates, types=types)
+        results: Iterable[unweave.Result] = unweave.extract(pages, wrapper, types=types, jobs=jobs)
+        # A bar would be torn by data on the same terminal.
+        if output or not sys.stdout.isatty():
+            results = progress_over(pages)(results, "Extracting")
+        tally = Tally()
+        path = None if output == Path("-") else output
+        watched = tally.watch(results, wrapper.templates)
+        notes = sinks.write(watched, path, wrapper.templates, types=types, table=table, key=key)
+    drift = drift_lines(field_reports(tally, wrapper.templates)) if wrapper_file else []
+    say([_summary(tally), *problem_lines(tally.problems), *drift, *notes])
+    if tally.pages_with_problems or drift:
+        sys.exit(EXIT_PROBLEMS)
+
+
+def _summary(tally: Tally) -> str:
+    kinds = ", ".join(f"{each.pages:,} {name}" for name, each in tally.templates.items())
+    problems = f", {tally.pages_with_problems:,} with problems:" if tally.pages_with_problems else "."
+    return f"Extracted {counted(tally.pages, 'page')}{f' ({kinds})' if len(tally.templates) > 1 else ''}{problems}"

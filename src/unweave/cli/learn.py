@@ -1,31 +1,37 @@
 """`unweave learn`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 import unweave
 from unweave.cli import options
-from unweave.cli.console import say
+from unweave.cli.console import passed_over, say
 
 
 @click.command()
 @options.pages
 @click.option("-o", "--output", type=options.FILE, required=True, help="The wrapper file to write.")
+@options.wrapper_file("An earlier wrapper, whose names and examples are kept.")
 @options.teaching
 @options.url
+@options.jobs
 def learn(
-    inputs: tuple[str, ...],
-    output: Path,
-    examples_file: Path | None,
-    example_pairs: options.Pairs,
-    method: str | None,
-    all_fields: bool,
-    url: str | None,
+    inputs: tuple[str, ...], output: Path, wrapper_file: Path | None, url: str | None, jobs: int | None, **given: Any
 ) -> None:
-    """Learn a wrapper from sample pages, and save it."""
-    examples = options.given_examples(examples_file, example_pairs)
+    """Learn a wrapper from sample pages, and save it.
+
+    PAGES are files, folders, archives, URLs, or - for standard input.
+
+    \b
+    Examples:
+      unweave learn pages/ -o shop.json
+      unweave learn pages/ --example price='£51.77' -o shop.json
+    """
+    teaching = options.Teaching(**given)
+    options.protect(output, *inputs, teaching.examples_file)
+    previous = unweave.load(wrapper_file) if wrapper_file else None
     pages = unweave.read(*inputs, url=url)
-    wrapper = unweave.learn(pages, examples=examples, method=method or "auto", all_fields=all_fields)
-    wrapper.save(output)
-    say(wrapper.notes)
+    say(passed_over(pages))
+    teaching.learn(pages, jobs, previous).save(output)

@@ -2,13 +2,16 @@
 
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
-from unweave.core.examples import Example
-from unweave.run.examples import as_examples, from_pairs
+import unweave
+from unweave.cli.console import printable, progress_over, say
+from unweave.sources import Pages
 from unweave.wrapper.methods import METHOD_NAMES
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
@@ -16,14 +19,12 @@ Pairs = Sequence[tuple[str, str]]
 FILE = click.Path(path_type=Path, readable=False)
 
 
-class _Pair(click.ParamType):
-    name = "pair"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> tuple[str, str]:
-        name, _, rest = str(value).partition("=")
-        if not name.strip() or not rest.strip():
-            self.fail(f"expected a name, '=' and a value, but got {value!r}.", param, ctx)
-        return name.strip(), rest
+def _pairs(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> Pairs:
+    pairs = [(name.strip(), value) for name, _, value in (text.partition("=") for text in given)]
+    for text, (name, value) in zip(given, pairs, strict=True):
+        if not name or not value.strip():
+            raise click.BadParameter(f"expected a name, '=' and a value, but got {text!r}.")
+    return pairs
 
 
 def _or_standard_input(ctx: click.Context, param: click.Parameter, inputs: tuple[str, ...]) -> tuple[str, ...]:
@@ -36,28 +37,80 @@ pages = click.argument(
     "inputs", metavar="PAGES...", nargs=-1, type=click.Path(readable=False), callback=_or_standard_input
 )
 url = click.option("--url", metavar="URL", help="The address of saved pages, which makes their links absolute.")
+jobs = click.option(
+    "-j", "--jobs", type=click.IntRange(min=1), metavar="N", help="Processes to use.  [default: all cores, if it pays]"
+)
 
 _TEACHING = (
     click.option("--examples", "examples_file", type=FILE, help="Learn only the fields in this examples file."),
     click.option(
         "--example",
         "example_pairs",
-        type=_Pair(),
+        callback=_pairs,
         multiple=True,
         metavar="NAME=VALUE",
         help="Learn the field that has this value on some page. LIST.NAME is a field of a list. Repeatable.",
+    ),
+    click.option(
+        "--select",
+        "selectors",
+        callback=_pairs,
+        multiple=True,
+        metavar="NAME=SELECTOR",
+        help="Overrule or add a field with a CSS or XPath selector. Repeatable.",
     ),
     click.option("--method", type=click.Choice(METHOD_NAMES), help="How to learn.  [default: auto]"),
     click.option("--all", "all_fields", is_flag=True, help="Keep copies and page furniture too."),
 )
 
 
+@dataclass(frozen=True)
+class Teaching:
+    """The values of the options that say what to learn, and how."""
+
+    examples_file: Path | None
+    example_pairs: Pairs
+    selectors: Pairs
+    method: str | None
+    all_fields: bool
+
+    def is_given(self) -> bool:
+        return any(astuple(self))
+
+    def learn(self, pages: Pages, jobs: int | None, previous: unweave.Wrapper | None = None) -> unweave.Wrapper:
+        """Learn from `pages`, and print the summary."""
+        from unweave.run.examples import as_examples, from_pairs
+
+        wrapper = unweave.learn(
+            pages,
+            examples=[*as_examples(self.examples_file), *from_pairs(self.example_pairs)],
+            method=self.method,
+            all_fields=self.all_fields,
+            selectors=dict(self.selectors),
+            previous=previous,
+            jobs=jobs,
+            progress=progress_over(pages),
+        )
+        say(wrapper.notes)
+        return wrapper
+
+
 def teaching(command: _Command) -> _Command:
-    """The options that say what to learn, and how."""
+    """Add the options of `Teaching`."""
     for option in reversed(_TEACHING):
         command = option(command)
     return command
 
 
-def given_examples(examples_file: Path | None, example_pairs: Pairs) -> list[Example]:
-    return [*as_examples(examples_file), *from_pairs(example_pairs)]
+def wrapper_file(help: str, required: bool = False) -> Callable[[_Command], _Command]:
+    return click.option("-w", "--wrapper", "wrapper_file", type=FILE, required=required, help=help)
+
+
+def protect(output: Path | None, *inputs: str | Path | None) -> None:
+    """Refuse an `output` that would replace one of the command's own `inputs`."""
+    if output is None or not output.is_file():
+        return
+    for given in filter(None, inputs):
+        with suppress(OSError):
+            if output.samefile(given):
+                raise click.UsageError(printable(f"{output} is an input too, and would be lost. Choose another name."))

@@ -23,6 +23,8 @@ class Template(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=T
     """CSS selectors for spots where the samples held data. They tell this template's pages from others."""
     frame: Sequence[str] = ()
     """CSS selectors for spots where all samples held the same words, as other pages of the site may too."""
+    frame_length: int = 0
+    """How many characters all such spots held."""
 
     def extract(self, document: Document) -> tuple[Record | None, list[Problem]]:
         """The page's data, with a key for each of `fields`, and what the method itself found wrong."""

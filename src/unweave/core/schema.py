@@ -27,6 +27,8 @@ class Field(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
     """How many values, or records, the samples held."""
     distinct: int = 0
     """How many of those values differed."""
+    length: int = 0
+    """Their median length."""
     look: str = ""
     """What all of them looked like, such as "number" or "link"."""
     taught_as: str = ""

@@ -1,45 +1,92 @@
-"""Learning a wrapper from many pages."""
+"""Learning a wrapper from any number of pages."""
 
-from collections.abc import Iterable, Mapping
-from hashlib import blake2b
-from pathlib import Path
+from collections.abc import Mapping, Sequence
 
-from unweave.core.errors import LearnError
-from unweave.core.html import Document
-from unweave.core.method import Lesson
-from unweave.core.page import Page
+from unweave.core.errors import InputError
+from unweave.core.examples import Example
+from unweave.core.schema import walk
+from unweave.core.wording import counted
+from unweave.run.census import Census
 from unweave.run.examples import Examples, as_examples
-from unweave.sources import as_page
+from unweave.run.inputs import Progress, repeatable, unwatched
+from unweave.run.naming import name_for
+from unweave.run.repairing import repair_templates, unheard_templates
+from unweave.run.selectors import apply_selectors
+from unweave.run.training import Trained, finish_all, train
+from unweave.upkeep.changes import NEWS
+from unweave.upkeep.heritage import forerunner, inherit, mark_taught, merged_examples
 from unweave.wrapper import Wrapper
-from unweave.wrapper.methods import DEFAULT_METHOD, method_named
-from unweave.wrapper.profile import profile
-from unweave.wrapper.screening import unreadable
+from unweave.wrapper.methods import DEFAULT_METHOD, method_named, method_of, reads_tree
 
 
 def learn(
-    pages: Iterable[object],
+    pages: object,
     *,
     examples: Examples | None = None,
-    method: str = DEFAULT_METHOD,
+    method: str | None = None,
     all_fields: bool = False,
+    selectors: Mapping[str, str] | None = None,
+    previous: Wrapper | None = None,
+    jobs: int | None = 1,
+    progress: Progress = unwatched,
 ) -> Wrapper:
-    """Learn a wrapper from sample pages."""
-    taught = as_examples(examples)
-    documents = [document for page in pages if not unreadable(document := Document(as_page(page)))]
-    if not documents:
-        raise LearnError("None of the pages can be read.")
-    documents.sort(key=lambda document: _digest(document.page))
-    by_source = {document.page.source: document for document in documents}
-    paired = [
-        (by_source.get(each.source) or Document(as_page(Path(each.source))) if each.source else None, each)
-        for each in taught
-    ]
-    learned = method_named(method)(Lesson(documents, paired, all_fields))
-    template = learned.template
-    template.pages = len(documents)
-    profile(template.fields, [data for document in documents if (data := template.extract(document)[0])])
-    return Wrapper([template], taught, learned.notes)
+    """Learn a wrapper with a template for each kind of page in `pages`. Raises LearnError or InputError.
+
+    With `examples` it has only their fields. `selectors` overrule or add fields by CSS or XPath. A `previous` wrapper
+    hands on its names, examples and method. `jobs` processes, or with None all cores, survey a large input.
+    """
+    method = method or (method_of(previous.templates[0]) if previous else DEFAULT_METHOD)
+    method_named(method)
+    given = as_examples(examples)
+    census = Census(repeatable(pages), jobs, progress)
+    census.take(merged_examples(previous, given) if previous else given, reads_tree(method))
+    notes = _drop_lost_examples(census, given)
+    if previous and not census.placed:
+        trained, changes = repair_templates(previous, census)
+        notes += [str(change) for change in changes if change.kind in NEWS]
+    else:
+        trained, left_out = train(census, method, all_fields)
+        notes += left_out
+        for each in trained if census.placed else ():
+            mark_taught(each.template)
+        if previous:
+            _inherit(trained, previous)
+    if selectors:
+        apply_selectors(trained, selectors)
+    if previous or selectors or len(trained) > 1:
+        finish_all(trained)
+    templates = [each.template for each in trained]
+    if previous:
+        templates += unheard_templates(previous, trained)
+    kept_examples = [each.example for each in census.placed] or (previous.examples if previous else ())
+    summary = [line for each in trained for line in (_summary(each), *each.notes)]
+    return Wrapper(templates, kept_examples, [*summary, *census.notes(), *notes])
 
 
-def _digest(page: Page) -> bytes:
-    return blake2b(page.content.encode() if isinstance(page.content, str) else page.content).digest()
+def _inherit(trained: Sequence[Trained], previous: Wrapper) -> None:
+    inherited: set[str] = set()
+    for each in trained:
+        old = forerunner(previous, each.course.documents)
+        if old and old.name not in inherited:
+            each.template = inherit(each.template, old)
+            inherited.add(old.name)
+        else:
+            taken = {template.name for template in (*previous.templates, *(other.template for other in trained))}
+            each.template.name = name_for(each.template, each.course.documents, taken)
+
+
+def _drop_lost_examples(census: Census, given: Sequence[Example]) -> list[str]:
+    """A new example must have its page. A kept one may have outlived it."""
+    lost = [each for each in census.placed if each.example.source and not each.samples]
+    sources = {example.source for example in given}
+    for each in lost:
+        if each.example.source in sources:
+            raise InputError(f"An example names {each.example.source}, which is neither among the pages nor a file.")
+    census.placed = [each for each in census.placed if each not in lost]
+    return [f"The page of the example for {each.example.source} is gone, so it was not used." for each in lost]
+
+
+def _summary(trained: Trained) -> str:
+    template = trained.template
+    fields = counted(sum(not field.fields for _, field in walk(template.fields)), "field")
+    return f"Learned the template {template.name!r}, with {fields}, from {counted(template.pages, 'page')}."

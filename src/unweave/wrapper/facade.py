@@ -12,11 +12,11 @@ from unweave.core.html import Document
 from unweave.core.method import Template
 from unweave.core.result import Result
 from unweave.core.schema import Record
-from unweave.core.values import convert_record
 from unweave.sources import as_page
 from unweave.wrapper import file
-from unweave.wrapper.display import schema_text
+from unweave.wrapper.display import schema_html, schema_text
 from unweave.wrapper.jsontext import read_text
+from unweave.wrapper.methods import method_of, reads_tree
 from unweave.wrapper.routing import route
 from unweave.wrapper.screening import unreadable
 
@@ -33,6 +33,7 @@ class Wrapper:
         self.templates = tuple(templates)
         self.examples = tuple(examples)
         self.notes = tuple(notes)
+        self._reads_tree = any(reads_tree(method_of(template)) for template in templates)
 
     def extract(self, page: object, *, types: bool = False) -> Record:
         """The data of one page. Raises Mismatch if the page cannot be read or does not fit."""
@@ -45,12 +46,14 @@ class Wrapper:
         """The line of output for one page, which lists its problems where `extract` would raise."""
         document = Document(as_page(page))
         source = document.page.source or document.page.url
-        if problem := unreadable(document):
+        if problem := unreadable(document, self._reads_tree):
             return Result(source=source, template=None, data=None, problems=[problem])
         template, data, problems = route(self.templates, document)
         if types and template and data is not None:
+            from unweave.core.values import convert_record
+
             data, unconverted = convert_record(data, template.fields)
-            problems += unconverted
+            problems = problems + unconverted
         return Result(source=source, template=template.name if template else None, data=data, problems=problems)
 
     def save(self, path: str | PathLike[str]) -> None:
@@ -76,6 +79,9 @@ class Wrapper:
 
     def __str__(self) -> str:
         return "\n\n".join(map(schema_text, self.templates))
+
+    def _repr_html_(self) -> str:
+        return "".join(map(schema_html, self.templates))
 
     def __repr__(self) -> str:
         return f"<Wrapper of {', '.join(template.name for template in self.templates)}>"

@@ -11,11 +11,12 @@ from unweave.core.method import Template
 from unweave.core.schema import walk
 from unweave.wrapper.jsontext import lay_out, values_in
 from unweave.wrapper.landmarks import check_landmarks
+from unweave.wrapper.looks import LOOKS
 from unweave.wrapper.methods import METHOD_NAMES, template_class
 
 FORMAT = 1
 # What a reader looks for comes first in its object, and long lists for the machine come last.
-_KEY_RANKS = {"name": -2, "method": -1, "pages": -1, "fields": 1, "landmarks": 2, "frame": 2}
+_KEY_RANKS = {"name": -2, "method": -1, "pages": -1, "fields": 1, "landmarks": 2, "frame": 2, "frame_length": 2}
 
 
 class _File(msgspec.Struct, forbid_unknown_fields=True):
@@ -79,6 +80,11 @@ def _check_fields(template: Template) -> None:
         raise ValueError("there are no fields")
     for siblings in [template.fields, *(field.fields for _, field in walk(template.fields))]:
         _require_distinct((field.name for field in siblings), "field")
+    for path, field in walk(template.fields):
+        if field.look and field.look not in LOOKS:
+            raise ValueError(f"the look of {'.'.join(path)!r} should be one of {', '.join(LOOKS)}")
+        if not 0 <= field.filled <= 1:
+            raise ValueError(f'"filled" of {".".join(path)!r} should be between 0 and 1')
 
 
 def _require_distinct(names: Iterable[str], kind: str) -> None:

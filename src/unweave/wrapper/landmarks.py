@@ -28,6 +28,7 @@ def mark(template: Template, shapes: Sequence[Shape], rivals: Sequence[Shape] = 
             (varying if varies else constant).append((spot in in_rivals, -count, -least_weight, spot))
     template.landmarks = _spread([spot for *_, spot in sorted(varying)], _LANDMARKS)
     template.frame = _spread([spot for *_, spot in sorted(constant)], _FRAME_LANDMARKS)
+    template.frame_length = round(sum(weight**2 for _, _, weight, _ in constant))
 
 
 def share_found(landmarks: Sequence[str], document: Document, least: float = 0.0) -> float:
@@ -53,7 +54,7 @@ def check_landmarks(template: Template) -> None:
 def _spread(spots: Sequence[str], count: int) -> list[str]:
     """The first `count` of `spots`, where those below one anchor take turns with the others, as they fail together."""
     turns: Counter[str] = Counter()
-    ranked = []
+    ranked: list[tuple[int, int, str]] = []
     for spot in spots[: 2 * count]:
         anchor = spot.partition(" ")[0]
         ranked.append((turns[anchor], len(ranked), spot))

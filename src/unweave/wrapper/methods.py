@@ -29,3 +29,8 @@ def template_class(method: str) -> type[Template]:
 
 def method_of(template: Template) -> str:
     return str(template.__struct_config__.tag)
+
+
+def reads_tree(method: str) -> bool:
+    """Whether `method` needs HTML. The islands method reads any text as it stands."""
+    return method != "islands"

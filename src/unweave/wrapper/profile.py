@@ -1,33 +1,54 @@
-"""What the samples say about each field: its type, how often it is filled, and a few of its values."""
+"""What the samples say about each field: its type, how often it is filled, and what its values look like."""
 
 from collections.abc import Sequence
 
-from unweave.core.schema import Field, Record, gather
+from unweave.core.method import Template
+from unweave.core.schema import Field, Record, gather, walk
 from unweave.core.values import infer_type
+from unweave.core.wording import shorten
+from unweave.wrapper.looks import common_look
 
-_SHOWN_VALUES = 3
-_SHOWN_LENGTH = 60
+_SAMPLE_VALUES = 3
+# A page is about its list if that has so many records, and holds this share of the extracted text.
+_LEAST_RECORDS = 3
+_LIST_SHARE = 0.6
 
 
 def profile(fields: Sequence[Field], records: Sequence[Record]) -> None:
     """Fill in `fields` from the `records` that they extracted from the samples."""
     for field in fields:
         values = gather(records, field.name)
-        field.filled = fill_rate(records, field.name)
+        field.filled = _share(sum(bool(record.get(field.name)) for record in records), len(records))
+        field.seen = len(values)
         if field.fields:
             profile(field.fields, values)
         elif values:
-            field.type, field.format = infer_type(values)
-            field.samples = [shorten(value) for value in list(dict.fromkeys(values))[:_SHOWN_VALUES]]
+            _describe(field, values)
 
 
-def fill_rate(records: Sequence[Record], name: str) -> float:
-    """The share of `records` with a value under `name`, in hundredths. Only "all" gives 1, and only "none" gives 0."""
-    filled = sum(bool(record.get(name)) for record in records)
-    if filled in (0, len(records)):
-        return float(bool(filled))
-    return min(max(round(filled / len(records), 2), 0.01), 0.99)
+def main_list(template: Template) -> Field | None:
+    """The list of records that a profiled template's pages are about, if they are about one."""
+    found = next((field for field in template.fields if field.many and field.fields), None)
+    if found is None or found.seen < _LEAST_RECORDS * template.pages:
+        return None
+    return found if _text_length(found.fields) >= _LIST_SHARE * _text_length(template.fields) else None
 
 
-def shorten(value: str, length: int = _SHOWN_LENGTH) -> str:
-    return value if len(value) <= length else value[: length - 1] + "…"
+def _text_length(fields: Sequence[Field]) -> int:
+    return sum(field.seen * field.length for _, field in walk(fields) if field.type not in ("url", "image"))
+
+
+def _describe(field: Field, values: Sequence[str]) -> None:
+    distinct = list(dict.fromkeys(values))
+    field.type, field.format = infer_type(values)
+    field.distinct = len(distinct)
+    field.length = sorted(map(len, values))[len(values) // 2]
+    field.look = common_look(distinct)
+    # Neighbours in a list are often alike, so these are taken from far apart.
+    spread = distinct[:: max(1, len(distinct) // _SAMPLE_VALUES)]
+    field.samples = [shorten(value) for value in spread[:_SAMPLE_VALUES]]
+
+
+def _share(part: int, whole: int) -> float:
+    """In hundredths, but only all gives 1 and only none gives 0."""
+    return float(bool(part)) if part in (0, whole) else min(max(round(part / whole, 2), 0.01), 0.99)

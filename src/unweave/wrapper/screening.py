@@ -24,11 +24,11 @@ _REFUSAL = re.compile(
 _QUOTED_LENGTH = 80
 
 
-def unreadable(document: Document) -> Problem | None:
-    """Why no data may be taken from `document`, or None."""
+def unreadable(document: Document, as_tree: bool = True) -> Problem | None:
+    """Why no data may be taken from `document`, or None. Nesting matters only if it is read `as_tree`."""
     if document.page.problem:
         return document.page.problem
-    if _TOO_DEEP(document.tree):
+    if as_tree and _TOO_DEEP(document.tree):
         message = f"Expected elements nested at most {MOST_LEVELS} levels deep, but found deeper ones."
         return Problem("too_deep", None, message)
     return None

@@ -1,0 +1,39 @@
+"""`unweave repair`."""
+
+import sys
+from collections import Counter
+from pathlib import Path
+
+import click
+
+import unweave
+from unweave.cli import options
+from unweave.cli.console import EXIT_PROBLEMS, passed_over, progress_over, say
+from unweave.upkeep.changes import LOSSES
+
+
+@click.command()
+@options.pages
+@options.wrapper_file("The wrapper from before the redesign.", required=True)
+@click.option("-o", "--output", type=options.FILE, required=True, help="The wrapper file to write.")
+@options.url
+@options.jobs
+def repair(inputs: tuple[str, ...], wrapper_file: Path, output: Path, url: str | None, jobs: int | None) -> None:
+    """Learn redesigned pages under the old names and nesting.
+
+    It prints what moved, what is new and what is gone, and exits with 3 if a field had to be left empty.
+
+    \b
+    Example:
+      unweave repair -w shop.json today/ -o shop-new.json
+    """
+    options.protect(output, *inputs)
+    old = unweave.load(wrapper_file)
+    pages = unweave.read(*inputs, url=url)
+    say(passed_over(pages))
+    wrapper, changes = unweave.repair(old, pages, jobs=jobs, progress=progress_over(pages))
+    wrapper.save(output)
+    totals = ", ".join(f"{count} {kind}" for kind, count in Counter(change.kind for change in changes).items())
+    say([*(str(change) for change in changes if change.kind != "same"), *wrapper.notes, f"Fields: {totals}."])
+    if any(change.kind in LOSSES for change in changes):
+        sys.exit(EXIT_PROBLEMS)

@@ -1,0 +1,145 @@
+"""Extraction on a Dask cluster. Workers read their own pages and write their own files, on storage that all share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from hashlib import sha256
+from pathlib import Path
+
+import msgspec
+
+from unweave import sinks
+from unweave.core.errors import InputError, UnweaveError
+from unweave.core.extras import require
+from unweave.core.files import replacing
+from unweave.core.wording import counted
+from unweave.sources import Pages, Part
+from unweave.sources.names import printable
+from unweave.sources.parts import File
+from unweave.sources.remote import is_remote
+from unweave.upkeep.tally import Tally
+from unweave.wrapper import Wrapper
+
+# Some seconds of work, so that the scheduler has little to do and a lost part is soon made up.
+FILES_PER_PART = 1000
+_DEFAULT_PATTERN = "*.jsonl"
+# Spark, DuckDB and pyarrow pass over names that begin with an underscore.
+_LEDGER = "_unweave"
+_CONNECT_SECONDS = 20
+
+
+class _Receipt(msgspec.Struct):
+    """Written after a part's file, to say that it is finished."""
+
+    tally: Tally
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class _Job:
+    wrapper: Wrapper
+    folder: Path
+    pattern: str
+    types: bool
+    table: str | None
+
+    def output(self, number: int) -> Path:
+        return self.folder / self.pattern.replace("*", f"part-{number:05}")
+
+    def receipt(self, number: int) -> Path:
+        return self.folder / _LEDGER / f"part-{number:05}.json"
+
+
+def extract_on_cluster(
+    address: str, pages: Pages, wrapper: Wrapper, output: Path, *, types: bool = False, table: str | None = None
+) -> tuple[Tally, list[str]]:
+    """Write a file for each part of `pages` that has none yet, and return the whole job's tally and notes.
+
+    `output` is a folder for JSON Lines, or a pattern such as `out/*.parquet`.
+    """
+    require("distributed", "cluster")
+    folder, pattern = (output.parent, output.name) if "*" in output.name else (output, _DEFAULT_PATTERN)
+    sinks.check_output(pattern, table=table)
+    job = _Job(wrapper, folder.absolute(), pattern, types, table)
+    parts = [replace(part, files=tuple(map(_anchored, part.files))) for part in pages.parts(FILES_PER_PART)]
+    _claim_folder(job, parts)
+    due = {n: part for n, part in enumerate(parts) if not (job.receipt(n).exists() and job.output(n).exists())}
+    if due:
+        _run(address, job, due)
+    # A killed worker cannot remove its unfinished files.
+    for unfinished in job.folder.rglob(".unweave-*.part"):
+        unfinished.unlink(missing_ok=True)
+    tally, notes = Tally(), [f"Wrote {counted(len(due), 'part')}, and {len(parts) - len(due):,} had been finished."]
+    for number in range(len(parts)):
+        receipt = _read_receipt(job.receipt(number))
+        tally.add(receipt.tally)
+        notes += receipt.notes
+    return tally, list(dict.fromkeys(notes))
+
+
+def _anchored(file: File) -> File:
+    """`file` as a worker in another working directory finds it, under the name that the user gave."""
+    if is_remote(file.location):
+        return file
+    if file.source is not None:
+        raise InputError(f"Workers cannot read {file.source}. Save it in a file that they share.")
+    return replace(file, location=str(Path(file.location).absolute()), source=printable(file.location))
+
+
+def _claim_folder(job: _Job, parts: Sequence[Part]) -> None:
+    """Make sure that the parts in the folder are this job's. Those of another would double or hide pages."""
+    digest = sha256(repr((job.wrapper.dumps(), job.pattern, job.types, job.table)).encode())
+    for file in (file for part in parts for file in part.files):
+        digest.update(repr((file, _version(file))).encode())
+    claim = job.folder / _LEDGER / "job"
+    if claim.exists() and claim.read_text() == digest.hexdigest():
+        return
+    if any(job.folder.glob(job.pattern)) or any(claim.parent.glob("part-*")):
+        raise InputError(f"{job.folder} holds the output of other pages, options or another wrapper. Use a new folder.")
+    claim.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(claim) as temporary:
+        temporary.write_text(digest.hexdigest())
+
+
+def _version(file: File) -> tuple[int, int] | None:
+    try:
+        status = Path(file.location).stat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns
+
+
+def _run(address: str, job: _Job, due: dict[int, Part]) -> None:
+    distributed = require("distributed", "cluster")
+    try:
+        client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise UnweaveError(f"Cannot reach a Dask scheduler at {address}: {error}") from None
+    with client:
+        # As a task of its own, the wrapper is sent once to each worker, and outlives the loss of any.
+        shared = client.submit(replace, job, pure=False)
+        futures = [client.submit(_extract_part, shared, number, part, pure=False) for number, part in due.items()]
+        try:
+            for future in distributed.as_completed(futures, loop=client.loop):
+                future.result()
+        except (distributed.KilledWorker, distributed.CancelledError) as error:
+            raise UnweaveError(f"The cluster gave up on a part. Run again to do the rest. {error}") from None
+
+
+def _extract_part(job: _Job, number: int, part: Part) -> None:
+    """A part that is done again, because its worker died, replaces its own file and doubles nothing."""
+    folders = {Path(file.location).parent for file in part.files if not is_remote(file.location)}
+    for place in (job.folder / _LEDGER, *folders):
+        if not place.is_dir():
+            raise InputError(f"A worker cannot see {place}. Inputs and output must be on storage that all share.")
+    tally, templates = Tally(), job.wrapper.templates
+    results = tally.watch((job.wrapper.result(page, types=job.types) for page in part), templates)
+    notes = sinks.write(results, job.output(number), templates, types=job.types, table=job.table)
+    with replacing(job.receipt(number)) as temporary:
+        temporary.write_bytes(msgspec.json.encode(_Receipt(tally, notes)))
+
+
+def _read_receipt(path: Path) -> _Receipt:
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=_Receipt)
+    except msgspec.DecodeError:
+        raise InputError(f"{path} is damaged. Delete it, and run again.") from None

@@ -1,0 +1,78 @@
+"""Which groups of samples become templates, and from which pages and examples each is learned."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from unweave.core.html import Document
+from unweave.core.method import Lesson
+from unweave.core.text import text_of
+from unweave.run.example_pages import Placed
+from unweave.run.grouping import RELATED_MARKUP, Group
+from unweave.run.kinship import shared_markup
+from unweave.run.sampling import Sample
+
+# A bot wall changes no more than a few codes, such as a request's id, an address and the time.
+_CHANGING_CODES = 8
+_HAS_DIGIT = re.compile(r"\d")
+
+
+@dataclass
+class Course:
+    """The samples and examples of one template."""
+
+    samples: list[Sample]
+    placed: list[Placed] = field(default_factory=list)
+
+    @cached_property
+    def documents(self) -> list[Document]:
+        return [Document(sample.page) for sample in self.samples]
+
+    def lesson(self, all_fields: bool) -> Lesson:
+        examples = [
+            (self.documents[self.samples.index(each.samples[0])] if each.example.source else None, each.example)
+            for each in self.placed
+        ]
+        return Lesson(self.documents, examples, all_fields)
+
+    def free_trees(self) -> None:
+        vars(self).pop("documents", None)
+
+    def is_one_page(self) -> bool:
+        """Whether the samples are all the same page, but for a few codes."""
+        bodies = (Document(sample.page).tree.select_one("body") for sample in self.samples)
+        words = (set(text_of(body).split()) if body else set() for body in bodies)
+        first = next(words)
+        changes = (other - first for other in words)
+        return all(len(new) <= _CHANGING_CODES and all(map(_HAS_DIGIT.search, new)) for new in changes)
+
+
+def taught_courses(groups: Sequence[Group], placed: Sequence[Placed]) -> list[Course]:
+    """A course for each group that has examples. Related groups whose examples name the same fields are one."""
+    taught: dict[Group, list[Placed]] = {}
+    for each in placed:
+        home = next((group for group in groups if any(sample in group.samples for sample in each.samples)), groups[0])
+        taught.setdefault(home, []).append(each)
+    for group in [group for group in reversed(groups) if group in taught]:
+        hosts = (other for other in groups if other in taught and other is not group and are_related(group, other))
+        if host := next((other for other in hosts if _name_same_fields(taught[group], taught[other])), None):
+            host.absorb(group)
+            taught[host] += taught.pop(group)
+    return [
+        Course(
+            group.teachers([sample for each in taught[group] for sample in each.samples]),
+            sorted(taught[group], key=placed.index),
+        )
+        for group in groups
+        if group in taught
+    ]
+
+
+def are_related(first: Group, second: Group) -> bool:
+    return shared_markup(first.spokesmen[0], second.spokesmen[0]) >= RELATED_MARKUP
+
+
+def _name_same_fields(first: Sequence[Placed], second: Sequence[Placed]) -> bool:
+    names, others = ({name for each in placed for name in each.example.data} for placed in (first, second))
+    return 2 * len(names & others) > len(names | others)

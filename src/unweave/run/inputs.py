@@ -1,0 +1,34 @@
+"""What the Python API takes for "pages", and how a caller watches a pass over them."""
+
+from collections.abc import Iterable, Iterator
+from os import PathLike
+from typing import Protocol, TypeVar
+
+from unweave.core.page import Page
+from unweave.sources import read
+
+_T = TypeVar("_T")
+
+
+class Progress(Protocol):
+    def __call__(self, items: Iterable[_T], label: str, /) -> Iterable[_T]:
+        """Hand on `items`, of which there is one for each page, as `tqdm` does."""
+
+
+def unwatched(items: Iterable[_T], label: str, /) -> Iterable[_T]:
+    return items
+
+
+def as_pages(pages: object) -> Iterable[object]:
+    """`pages` as a collection, though it be one page or a folder's Path."""
+    if isinstance(pages, PathLike):
+        return read(pages)
+    # A response of requests can be iterated too, but gives chunks of its body.
+    is_one = isinstance(pages, str | bytes | bytearray | memoryview | Page) or hasattr(pages, "status_code")
+    return pages if isinstance(pages, Iterable) and not is_one else [pages]
+
+
+def repeatable(pages: object) -> Iterable[object]:
+    """`pages` as something that can be gone through twice. An iterator is kept in memory for that."""
+    collection = as_pages(pages)
+    return list(collection) if isinstance(collection, Iterator) else collection

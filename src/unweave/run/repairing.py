@@ -1,0 +1,66 @@
+"""Repairing a wrapper from redesigned pages."""
+
+from collections.abc import Sequence
+
+from unweave.core.errors import LearnError
+from unweave.core.method import Template
+from unweave.run.census import Census
+from unweave.run.inputs import Progress, repeatable, unwatched
+from unweave.run.training import Trained, finish_all, train
+from unweave.upkeep.changes import LOSSES, Change
+from unweave.upkeep.mending import match_templates, mend, new_fields
+from unweave.wrapper import Wrapper
+from unweave.wrapper.methods import DEFAULT_METHOD, method_named
+
+# Pages of any kind have a title and a few links, so finding fewer of a template's fields means that it is not here.
+_LEAST_FOUND_SHARE = 0.3
+
+
+def repair(
+    wrapper: Wrapper, pages: object, *, jobs: int | None = 1, progress: Progress = unwatched
+) -> tuple[Wrapper, list[Change]]:
+    """A wrapper for redesigned `pages` with the names and nesting of `wrapper`, and what became of each field."""
+    census = Census(repeatable(pages), jobs, progress)
+    census.take([], as_tree=True)
+    trained, changes = repair_templates(wrapper, census)
+    finish_all(trained)
+    unheard = unheard_templates(wrapper, trained)
+    notes = [f"No page was like the template {template.name!r}, so it stays as it was." for template in unheard]
+    return Wrapper([*(each.template for each in trained), *unheard], wrapper.examples, census.notes() + notes), changes
+
+
+def repair_templates(wrapper: Wrapper, census: Census) -> tuple[list[Trained], list[Change]]:
+    """Each template of `wrapper` that has pages in `census`, mended but not finished."""
+    # The old wrapper may have had a field that would be left out by default.
+    learned, _ = train(census, DEFAULT_METHOD, all_fields=True)
+    options = []
+    for new in learned:
+        for old in wrapper.templates:
+            matches = match_templates(old, new.template, new.course.documents)
+            options.append((sum(match.points for match in matches), old, new, matches))
+        new.course.free_trees()
+    repaired: list[Trained] = []
+    changes: list[Change] = []
+    for _, old, new, matches in sorted(options, key=lambda option: -option[0]):
+        if any(done.template.name == old.name or done.course is new.course for done in repaired):
+            continue
+        template, own_changes = mend(old, matches, new.course.documents)
+        if _is_found(own_changes):
+            fresh = method_named(DEFAULT_METHOD)(new.course.lesson(all_fields=False)).template
+            repaired.append(Trained(template, new.course))
+            changes += own_changes + new_fields(template, fresh, new.course.documents)
+        new.course.free_trees()
+    if not repaired:
+        raise LearnError("These pages hold hardly any of the wrapper's fields. Learn a new wrapper from them instead.")
+    return repaired, changes
+
+
+def unheard_templates(wrapper: Wrapper, trained: Sequence[Trained]) -> list[Template]:
+    """The templates of `wrapper` that none of `trained` replaces."""
+    names = {each.template.name for each in trained}
+    return [template for template in wrapper.templates if template.name not in names]
+
+
+def _is_found(changes: Sequence[Change]) -> bool:
+    found = sum(change.kind in ("same", "moved") for change in changes)
+    return found > 0 and found >= _LEAST_FOUND_SHARE * (found + sum(change.kind in LOSSES for change in changes))

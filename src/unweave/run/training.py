@@ -1,0 +1,118 @@
+"""From groups of samples to one template for each kind of page."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from unweave.core.errors import LearnError
+from unweave.core.method import Method, Template
+from unweave.core.wording import counted
+from unweave.run.census import Census
+from unweave.run.courses import Course, are_related, taught_courses
+from unweave.run.grouping import Group
+from unweave.run.naming import name_for
+from unweave.wrapper.finishing import finish
+from unweave.wrapper.methods import DEFAULT_METHOD, method_named
+from unweave.wrapper.profile import main_list
+
+# Each page that is alone of its kind costs a lesson, and few of them hold a list.
+_MOST_LONE_PAGES = 10
+_NAMED_PAGES = 3
+
+
+@dataclass
+class Trained:
+    """A template, with what it was learned from."""
+
+    template: Template
+    course: Course
+    notes: list[str] = field(default_factory=list)
+
+    def finish(self, others: Sequence["Trained"] = ()) -> None:
+        """Profile the fields and choose the landmarks, as they stand now."""
+        rivals = [other.course.samples[0].shape for other in others if other is not self]
+        finish(self.template, self.course.documents, [sample.shape for sample in self.course.samples], rivals)
+
+
+def train(census: Census, method_name: str, all_fields: bool) -> tuple[list[Trained], list[str]]:
+    """The templates of the census's pages, named but not finished, and sentences on the pages that got none."""
+    trainer = _Trainer(method_named(method_name), all_fields)
+    if method_name != DEFAULT_METHOD:
+        # The published methods take all pages as one language, and say themselves where that fails.
+        return [trainer.train(Course(census.samples, census.placed))], []
+    groups = census.groups()
+    if census.placed:
+        trained = [trainer.train(course) for course in taught_courses(groups, census.placed)]
+    else:
+        trained = trainer.train_untaught(groups)
+    return trained, _left_out(groups, trained, "no example" if census.placed else "no template")
+
+
+def finish_all(trained: Sequence[Trained]) -> None:
+    """Finish templates that have changed since they were learned, or that must be told from each other."""
+    for each in trained:
+        each.finish(trained)
+        each.course.free_trees()
+
+
+@dataclass
+class _Trainer:
+    method: Method
+    all_fields: bool
+    names: set[str] = field(default_factory=set)
+    latest: Course | None = None
+
+    def train(self, course: Course) -> Trained:
+        if self.latest:
+            self.latest.free_trees()
+        self.latest = course
+        learned = self.method(course.lesson(self.all_fields))
+        if not learned.template.fields:
+            raise LearnError("The pages differ in no value, so there is nothing to extract.")
+        trained = Trained(learned.template, course, learned.notes)
+        trained.finish()
+        trained.template.name = name_for(trained.template, course.documents, self.names)
+        self.names.add(trained.template.name)
+        return trained
+
+    def train_untaught(self, groups: Sequence[Group]) -> list[Trained]:
+        courses = [Course(group.teachers()) for group in groups]
+        if len(courses) == 1:
+            return [self.train(courses[0])]
+        lone = [course for course in courses if course.is_one_page()]
+        trained = [found for course in courses if course not in lone and (found := self._attempt(course))]
+        for course in lone[:_MOST_LONE_PAGES]:
+            if found := self._attempt(Course(course.samples[:1])):
+                if main_list(found.template):
+                    trained.append(found)
+                else:
+                    self.names.remove(found.template.name)
+        return trained or [self._train_together(groups)]
+
+    def _attempt(self, course: Course) -> Trained | None:
+        try:
+            return self.train(course)
+        except LearnError:
+            return None
+
+    def _train_together(self, groups: Sequence[Group]) -> Trained:
+        first, *others = groups
+        related = [other for other in others if are_related(first, other)]
+        if not related:
+            raise LearnError(
+                "No two of these pages come from one template and differ in their data, and none holds a long list. "
+                "Give two or more pages of one kind, or examples."
+            )
+        for other in related:
+            first.absorb(other)
+        return self.train(Course(first.teachers()))
+
+
+def _left_out(groups: Sequence[Group], trained: Sequence[Trained], lack: str) -> list[str]:
+    used = {sample.digest for each in trained for sample in each.course.samples}
+    unused = [group for group in groups if not any(sample.digest in used for sample in group.samples)]
+    pages = [sample.page for group in unused for sample in group.samples]
+    if not pages:
+        return []
+    names = sorted(name for page in pages if (name := page.source or page.url))[:_NAMED_PAGES]
+    such_as = f", such as {', '.join(names)}" if names else ""
+    return [f"Left out {counted(len(pages), 'sample')} of another kind, for which there is {lack}{such_as}."]

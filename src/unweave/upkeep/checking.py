@@ -1,0 +1,98 @@
+"""The judgement of a whole run, for cron and CI."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from unweave.core.errors import InputError, Problem
+from unweave.core.method import Template
+from unweave.core.result import Result
+from unweave.core.schema import FieldPath, Record, gather, walk
+from unweave.core.wording import counted
+from unweave.upkeep.drift import FieldReport, drift_lines, field_reports
+from unweave.upkeep.tally import ProblemTally, Tally
+
+# Any large crawl has a few pages that were deleted or refused.
+DEFAULT_BAD_SHARE = 0.1
+
+
+class Report(Struct):
+    """`reasons` say why `drift` is true."""
+
+    drift: bool
+    reasons: list[str]
+    pages: int
+    bad_pages: int
+    problems: dict[str, ProblemTally]
+    fields: list[FieldReport]
+
+
+def check_results(
+    results: Iterable[Result],
+    templates: Sequence[Template],
+    *,
+    required: Sequence[str] = (),
+    min_records: int = 0,
+    max_bad: float | None = None,
+) -> Report:
+    """Judge `results` as a whole.
+
+    A page is bad if it has problems, lacks a `required` field in any record, or has fewer than `min_records` in its
+    main list. `max_bad` is the share of bad pages to accept: by default a tenth, or one page if there are others.
+    """
+    demands = _Demands(templates, required, min_records)
+    tally = Tally()
+    for _ in tally.watch(map(demands.apply, results), templates):
+        pass
+    fields = field_reports(tally, templates)
+    reasons = drift_lines(fields)
+    bad = tally.pages_with_problems
+    accepted = max(DEFAULT_BAD_SHARE * tally.pages, tally.pages > 1) if max_bad is None else max_bad * tally.pages
+    if bad > accepted:
+        reasons.insert(0, f"{bad:,} of {counted(tally.pages, 'page')} had problems.")
+    if not tally.pages:
+        reasons.append("There were no pages.")
+    return Report(bool(reasons), reasons, tally.pages, bad, tally.problems, fields)
+
+
+class _Demands:
+    """What the user asks of every page, for the templates that have such a field or list."""
+
+    def __init__(self, templates: Sequence[Template], required: Sequence[str], min_records: int) -> None:
+        paths = {each.name: {".".join(path): path for path, _ in walk(each.fields)} for each in templates}
+        for name in required:
+            if not any(name in known for known in paths.values()):
+                names = ", ".join(dict.fromkeys(name for known in paths.values() for name in known))
+                raise InputError(f"The wrapper has no field {name!r} to require. It has {names}.")
+        self._required = {key: [known[name] for name in required if name in known] for key, known in paths.items()}
+        self._min_records = min_records
+        self._lists = {each.name: main for each in templates if (main := _main_list_name(each))}
+        if min_records and not self._lists:
+            raise InputError("The wrapper has no list whose records could be counted.")
+
+    def apply(self, result: Result) -> Result:
+        if result.template is None or result.data is None:
+            return result
+        return replace(result, problems=[*result.problems, *self._unmet(result.template, result.data)])
+
+    def _unmet(self, template: str, data: Record) -> Iterator[Problem]:
+        for path in self._required[template]:
+            if not _is_always_filled(data, path):
+                name = ".".join(path)
+                yield Problem("required", name, f"Expected a value in the required field {name}, but found none.")
+        if (main := self._lists.get(template)) and (found := len(data[main])) < self._min_records:
+            message = f"Expected at least {counted(self._min_records, 'record')} in {main}, but found {found}."
+            yield Problem("few_records", main, message)
+
+
+def _main_list_name(template: Template) -> str | None:
+    lists = [field for field in template.fields if field.many]
+    return min(lists, key=lambda field: not field.fields).name if lists else None
+
+
+def _is_always_filled(data: Record, path: FieldPath) -> bool:
+    records = [data]
+    for name in path[:-1]:
+        records = gather(records, name)
+    return bool(records) and all(record.get(path[-1]) for record in records)

@@ -1,0 +1,73 @@
+"""Which field of a newly learned template is which field of the old one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from unweave.core.schema import Field, Record, gather
+from unweave.upkeep.likeness import Column, likeness
+
+# A pair needs this many points, and must lead any rival with other values by the margin.
+LEAST_POINTS = 2.5
+_MARGIN = 0.4
+# Columns that share this much of their values are copies, so either will do.
+COPY_AGREEMENT = 0.7
+
+
+@dataclass
+class Match:
+    """`new` is None where nothing fits, or where the `rivals` fit equally well. `inner` matches a record's fields."""
+
+    old: Field
+    new: Field | None = None
+    points: float = 0.0
+    rivals: Sequence[Field] = ()
+    inner: list["Match"] = field(default_factory=list)
+
+
+def match_fields(
+    old: Sequence[Field], old_records: Sequence[Record], new: Sequence[Field], new_records: Sequence[Record]
+) -> list[Match]:
+    """A match for each of `old`. Both lists of records come from the new pages."""
+    old_columns = [Column(item, gather(old_records, item.name)) for item in old if not item.fields]
+    new_columns = [Column(item, gather(new_records, item.name)) for item in new if not item.fields]
+    matches = {match.old.name: match for match in _match_columns(old_columns, [c for c in new_columns if c.values])}
+    for item in old:
+        if item.fields:
+            options = [_match_records(item, old_records, other, new_records) for other in new if other.fields]
+            best = max(options, key=lambda match: match.points, default=None)
+            matches[item.name] = best if best and _is_convincing(best) else Match(item)
+    return [matches[item.name] for item in old]
+
+
+def _match_records(old: Field, old_records: Sequence[Record], new: Field, new_records: Sequence[Record]) -> Match:
+    inner = match_fields(old.fields, gather(old_records, old.name), new.fields, gather(new_records, new.name))
+    return Match(old, new, sum(match.points for match in inner), inner=inner)
+
+
+def _is_convincing(match: Match) -> bool:
+    """Any two lists have a link or a title in common, so a fair part of the fields must have been found."""
+    return 3 * sum(inner.new is not None for inner in match.inner) >= len(match.inner)
+
+
+def _match_columns(old: Sequence[Column], new: Sequence[Column]) -> list[Match]:
+    points = [[likeness(first, second) for second in new] for first in old]
+    matches = [Match(column.field) for column in old]
+    taken: list[int] = []
+    # The surest go first, and each takes a rival away from the others.
+    for index in sorted(range(len(old)), key=lambda index: -max(points[index], default=0)):
+        row = points[index]
+        free = [place for place in range(len(new)) if place not in taken and row[place] >= LEAST_POINTS]
+        if not free:
+            continue
+        best = max(free, key=row.__getitem__)
+        rivals = [
+            new[place].field
+            for place in free
+            if row[place] > row[best] - _MARGIN and new[place].agreement(new[best]) < COPY_AGREEMENT
+        ]
+        if rivals:
+            matches[index].rivals = [new[best].field, *rivals]
+        else:
+            matches[index].new, matches[index].points = new[best].field, row[best]
+            taken.append(best)
+    return matches

@@ -1,0 +1,121 @@
+"""An old template's names and nesting, on the rules of one that was learned from the redesigned pages."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from msgspec.structs import replace
+
+from unweave.auto import AutoTemplate
+from unweave.auto.rules import AutoField
+from unweave.core.html import Document
+from unweave.core.method import Template
+from unweave.core.schema import Field, FieldPath, Record, gather
+from unweave.upkeep.changes import Change, Kind
+from unweave.upkeep.likeness import Column, value_likeness
+from unweave.upkeep.matching import COPY_AGREEMENT, LEAST_POINTS, Match, match_fields
+from unweave.wrapper.profile import profile
+
+# A field that less than this share of the records had may well be missing from a few new pages.
+_RARE = 0.3
+
+
+def match_templates(old: Template, new: Template, documents: Sequence[Document]) -> list[Match]:
+    """A match for each field of `old` in the profiled template `new`."""
+    return match_fields(old.fields, _records(old, documents), new.fields, _records(new, documents))
+
+
+def mend(old: Template, matches: Sequence[Match], documents: Sequence[Document]) -> tuple[AutoTemplate, list[Change]]:
+    """`old` with the rules of its matches. A field without one keeps its own rule if that still finds its values."""
+    draft = AutoTemplate(name=old.name, fields=[*map(_transplanted, matches)])
+    records = _records(draft, documents)
+    profile(draft.fields, records)
+    review = _Review(old.name)
+    return replace(draft, fields=review.settle(matches, draft.fields, records, ())), review.changes
+
+
+def new_fields(mended: Template, fresh: Template, documents: Sequence[Document]) -> list[Change]:
+    """The fields of `fresh`, learned from the same pages, whose values `mended` does not extract."""
+    records = _records(fresh, documents)
+    profile(fresh.fields, records)
+    known = [column for _, column in _columns(mended.fields, _records(mended, documents))]
+    return [
+        Change(mended.name, ".".join(path), "new", _such_as(column.field))
+        for path, column in _columns(fresh.fields, records)
+        if column.values and all(column.agreement(other) < COPY_AGREEMENT for other in known)
+    ]
+
+
+def _transplanted(match: Match) -> AutoField:
+    old = match.old
+    if not isinstance(match.new, AutoField):
+        return _copy(old)
+    inner = [*map(_transplanted, match.inner)]
+    return replace(match.new, name=old.name, many=old.many, taught_as=old.taught_as, fields=inner or ())
+
+
+def _copy(old: Field) -> AutoField:
+    inner = [*map(_copy, old.fields)] or ()
+    if isinstance(old, AutoField):
+        return replace(old, fields=inner)
+    return AutoField(name=old.name, many=old.many, taught_as=old.taught_as, fields=inner)
+
+
+@dataclass
+class _Review:
+    """Empties the fields whose old rules have stopped working, and notes what became of each."""
+
+    template: str
+    changes: list[Change] = field(default_factory=list)
+
+    def settle(
+        self, matches: Sequence[Match], drafts: Sequence[AutoField], records: Sequence[Record], path: FieldPath
+    ) -> list[AutoField]:
+        return [
+            self._settle(match, draft, gather(records, draft.name), (*path, draft.name))
+            for match, draft in zip(matches, drafts, strict=True)
+        ]
+
+    def _settle(self, match: Match, draft: AutoField, values: list[Any], path: FieldPath) -> AutoField:
+        old = match.old
+        if old.fields:
+            inner = self.settle(match.inner or [*map(Match, old.fields)], draft.fields, values, path)
+            return replace(draft, fields=inner)
+        if match.new:
+            self._note(path, "same" if _has_same_rule(old, draft) else "moved", _such_as(draft))
+        elif values and not match.rivals and value_likeness(old, Column(draft, values)) >= LEAST_POINTS:
+            self._note(path, "same", _such_as(draft))
+        elif not values and old.filled < _RARE:
+            self._note(path, "unseen", "it was rare, so it keeps its rule")
+            return _copy(old)
+        else:
+            rivals = " or ".join(repr(rival.samples[0]) for rival in match.rivals[:3])
+            self._note(path, "doubtful" if rivals else "gone", f"it could be {rivals}" if rivals else "")
+            return replace(_copy(old), rule=None, backup=None)
+        return draft
+
+    def _note(self, path: FieldPath, kind: Kind, detail: str) -> None:
+        self.changes.append(Change(self.template, ".".join(path), kind, detail))
+
+
+def _has_same_rule(old: Field, new: AutoField) -> bool:
+    return isinstance(old, AutoField) and (old.rule, old.cut) == (new.rule, new.cut)
+
+
+def _such_as(found: Field) -> str:
+    return f"such as {found.samples[0]!r}" if found.samples else ""
+
+
+def _records(template: Template, documents: Sequence[Document]) -> list[Record]:
+    return [template.extract(document)[0] or {} for document in documents]
+
+
+def _columns(
+    fields: Sequence[Field], records: Sequence[Record], path: FieldPath = ()
+) -> Iterator[tuple[FieldPath, Column]]:
+    for item in fields:
+        values = gather(records, item.name)
+        if item.fields:
+            yield from _columns(item.fields, values, (*path, item.name))
+        else:
+            yield (*path, item.name), Column(item, values)

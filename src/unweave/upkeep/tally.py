@@ -1,0 +1,97 @@
+"""Counts over a run's results, in a memory that does not grow with the pages."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from msgspec import Struct, field
+
+from unweave.core.errors import Problem
+from unweave.core.method import Template
+from unweave.core.result import Result
+from unweave.core.schema import Field, Record, gather
+from unweave.wrapper.looks import has_look
+
+
+class FieldTally(Struct):
+    """One field over a run. Of its `records`, which stood on so many `pages`, `filled` had a value."""
+
+    pages: int = 0
+    records: int = 0
+    filled: int = 0
+    values: int = 0
+    pages_filled: int = 0
+    pages_odd: int = 0
+    """Pages whose first value had the wrong look."""
+    distinct: set[str] = field(default_factory=set)
+    """Values, gathered only until there are two."""
+    fields: dict[str, "FieldTally"] = field(default_factory=dict)
+
+    def inner(self, name: str) -> "FieldTally":
+        return self.fields.get(name) or self.fields.setdefault(name, FieldTally())
+
+    def count_page(self, fields: Sequence[Field], records: Sequence[Record]) -> None:
+        for item in fields:
+            tally, name = self.inner(item.name), item.name
+            # Converted values may be zero.
+            values = [value for record in records if (value := record.get(name)) or value == 0]
+            tally.pages += 1
+            tally.records += len(records)
+            if values:
+                tally.filled += len(values)
+                tally._count_values(item, gather(records, name) if item.many else values)
+
+    def _count_values(self, item: Field, values: Sequence[Record]) -> None:
+        self.pages_filled += 1
+        self.values += len(values)
+        if item.fields:
+            self.count_page(item.fields, values)
+            return
+        self.pages_odd += not has_look(values[0], item.look)
+        if len(self.distinct) < 2:
+            self.distinct = set(sorted(self.distinct.union(map(str, values)))[:2])
+
+    def add(self, other: "FieldTally") -> None:
+        for count in ("pages", "records", "filled", "values", "pages_filled", "pages_odd"):
+            setattr(self, count, getattr(self, count) + getattr(other, count))
+        self.distinct = set(sorted(self.distinct | other.distinct)[:2])
+        for name, inner in other.fields.items():
+            self.inner(name).add(inner)
+
+
+class ProblemTally(Struct):
+    """How many pages had one kind of problem, and the first of them."""
+
+    pages: int
+    source: str | None
+    first: Problem
+
+
+class Tally(Struct):
+    """A run. `templates` holds a tally for each template's pages that gave data, and `problems` one for each code."""
+
+    pages: int = 0
+    pages_with_problems: int = 0
+    templates: dict[str, FieldTally] = field(default_factory=dict)
+    problems: dict[str, ProblemTally] = field(default_factory=dict)
+
+    def watch(self, results: Iterable[Result], templates: Sequence[Template]) -> Iterator[Result]:
+        """Count `results` as they pass."""
+        fields = {template.name: template.fields for template in templates}
+        for result in results:
+            self.pages += 1
+            if result.problems:
+                self.pages_with_problems += 1
+                for problem in {problem.code: problem for problem in reversed(result.problems)}.values():
+                    self.problems.setdefault(problem.code, ProblemTally(0, result.source, problem)).pages += 1
+            if result.template and result.data is not None:
+                tally = self.templates.setdefault(result.template, FieldTally())
+                tally.pages += 1
+                tally.count_page(fields[result.template], [result.data])
+            yield result
+
+    def add(self, other: "Tally") -> None:
+        self.pages += other.pages
+        self.pages_with_problems += other.pages_with_problems
+        for name, tally in other.templates.items():
+            self.templates.setdefault(name, FieldTally()).add(tally)
+        for code, found in other.problems.items():
+            self.problems.setdefault(code, ProblemTally(0, found.source, found.first)).pages += found.pages

@@ -1,0 +1,68 @@
+"""How one page's data compares with what its fields held in the samples."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+
+from unweave.core.errors import Problem
+from unweave.core.schema import Field, FieldPath, Record, gather
+from unweave.core.wording import counted, shorten
+from unweave.wrapper.looks import LOOKS, has_look
+
+# A redesign changes all records alike, so a few of them show it.
+_PROBED_VALUES = 3
+
+
+@dataclass
+class Lapse:
+    """A field that the samples always filled and that is empty here, or whose `odd_value` has the wrong look."""
+
+    path: FieldPath
+    field: Field
+    records: int
+    odd_value: str | None = None
+
+    def problem(self) -> Problem:
+        name = ".".join(self.path)
+        if self.odd_value is not None:
+            expected = LOOKS[self.field.look].description
+            return Problem("odd_value", name, f"Expected {expected} in {name}, but found {shorten(self.odd_value)!r}.")
+        if self.field.fields and self.field.many:
+            return Problem("no_records", name, f"Expected records in {name}, as in every sample, but found none.")
+        where = f" in {counted(self.records, 'record')}" if len(self.path) > 1 else ""
+        return Problem("missing", name, f"Expected a value in {name}, as in every sample, but found none{where}.")
+
+
+@dataclass
+class Findings:
+    """`expected` counts the fields that gave something to check, and `lapses` are those that failed."""
+
+    expected: int = 0
+    lapses: list[Lapse] = field(default_factory=list)
+
+    @property
+    def share_held(self) -> float:
+        return 1 - len(self.lapses) / self.expected if self.expected else 0.0
+
+
+def examine(fields: Sequence[Field], data: Record) -> Findings:
+    findings = Findings()
+    _examine(fields, [data], (), findings)
+    return findings
+
+
+def _examine(fields: Sequence[Field], records: Sequence[Record], path: FieldPath, findings: Findings) -> None:
+    for item in fields:
+        name = item.name
+        first = next((value for record in records if (value := record.get(name))), None)
+        if first is None and item.filled < 1:
+            continue
+        findings.expected += 1
+        if first is None:
+            findings.lapses.append(Lapse((*path, name), item, len(records)))
+        elif item.look and not has_look(first[0] if item.many else first, item.look):
+            values = gather(records, name)
+            if not any(has_look(value, item.look) for value in islice(values, _PROBED_VALUES)):
+                findings.lapses.append(Lapse((*path, name), item, len(records), values[0]))
+        if item.fields and first:
+            _examine(item.fields, gather(records, name), (*path, name), findings)
