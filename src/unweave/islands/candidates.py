@@ -8,10 +8,9 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
-from os.path import commonprefix
 from typing import TypeAlias
 
-from unweave.islands.evidence import Evidence
+from unweave.islands.evidence import Evidence, common_prefix
 
 Language: TypeAlias = tuple[str, ...]
 
@@ -78,8 +77,7 @@ def _languages(
     for context, extension in zip(contexts, extended, strict=True):
         shortest = _shortest_prefix(extension, is_ruled_out)
         groups[shortest].append(max(context, shortest, key=len))
-    common = {shortest: commonprefix(group) for shortest, group in groups.items()}
-    yield _without_redundancy(groups)
+    common = {shortest: common_prefix(group) for shortest, group in groups.items()}
     yield _without_redundancy(common.values())
     for length in lengths:
         yield _without_redundancy(_cut(word, length, shortest) for shortest, word in common.items())
@@ -115,8 +113,6 @@ def _left_rank(word: str, is_html: bool) -> tuple[bool, int]:
     """The shortest word that holds a whole tag or label, or begins a line. Failing that, the longest."""
     has_label = any(map(str.isalpha, word))
     is_whole = (has_label and bool(_WHOLE_TAGS.fullmatch(word))) if is_html else has_label or "\n" in word
-    # One letter is the end of a word, or of a tag's name, more often than it is a label.
-    is_whole &= not re.match(r"[^\W\d]\b", word)
     return not is_whole, len(word) if is_whole else -len(word)
 
 
@@ -128,4 +124,4 @@ def _right_rank(word: str, is_html: bool) -> tuple[bool, bool, int]:
     is_blank = word.isspace() if is_html else word == " "
     stops_in_tag = is_html and word.rfind("<") > word.rfind(">")
     is_spaced_off = word.startswith(" ") and "<" not in word
-    return is_blank or stops_in_tag or (word.strip().isalpha() and len(word.strip()) == 1), not is_spaced_off, len(word)
+    return is_blank or stops_in_tag, not is_spaced_off, len(word)

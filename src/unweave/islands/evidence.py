@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from unweave.islands.marked import MarkedText
 from unweave.islands.scanning import END, START
 
 # Long enough for a few tags with their attributes. No delimiter is longer.
-LONGEST_CONTEXT = 300
+LONGEST_CONTEXT = 500
+
+_Sliceable = TypeVar("_Sliceable", str, tuple[str, ...])
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,11 @@ class Evidence:
     """The rest of the marked records, which a distinctive left delimiter does not occur in either."""
     outside: list[str] = field(default_factory=list)
     """The text between the records of completely marked texts."""
+
+
+def common_prefix(sequences: Sequence[_Sliceable]) -> _Sliceable:
+    first, last = min(sequences), max(sequences)
+    return first[: next((at for at, item in enumerate(first) if item != last[at]), None)]
 
 
 def gather_evidence(examples: Sequence[MarkedText], width: int) -> list[Evidence]:

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from os.path import commonprefix
+from dataclasses import replace
+from itertools import islice
 from statistics import fmean, median_low
 
 from unweave.core.text import BREAKING_TAGS
-from unweave.islands.evidence import Evidence
+from unweave.islands.evidence import LONGEST_CONTEXT, common_prefix, gather_evidence
+from unweave.islands.marked import MarkedText
 from unweave.islands.scanning import END, START, Row, Span
 
 # A tuple counts for a wrapper above this likeness and against it below. A missing value rates just under it, so a
@@ -16,8 +18,7 @@ _MISSING = 0.55
 # The first and the last record of a list have one odd edge, so the better edge counts for more.
 _BETTER_EDGE_WEIGHT = 0.75
 # Surroundings are compared over about two tags, or over one where a single example cannot show what is constant.
-_WINDOW_CHARACTERS = 200
-_WINDOW_TOKENS = 14
+_WINDOW_TOKENS = 20
 _LONE_WINDOW_TOKENS = 6
 # What a value keeps of its likeness for each trait that no example has: crossing a block or line, or merely being odd.
 _CROSSES = 0.2
@@ -28,17 +29,22 @@ _LENGTH_SLACK = 50
 
 _TOKEN = re.compile(r"[^\W\d]+|\d+|\S|\n")
 _TAG = re.compile(r"</?([a-zA-Z]\w*)[^<>]*>")
+_ATTRIBUTE_VALUE = re.compile(r"""(?<==")(?<!class=")[^"<>]+(?=")|(?<==')(?<!class=')[^'<>]+(?=')""")
 _STRUCTURAL_TAGS = (BREAKING_TAGS | {"a"}) - {"br"}
 
 
 class Likeness:
     """Rates the tuples of one wrapper's texts. It remembers each rating, as most wrappers find the same values."""
 
-    def __init__(self, evidence: Sequence[Evidence], texts: Sequence[str], is_html: bool) -> None:
+    def __init__(self, examples: Sequence[MarkedText], width: int, texts: Sequence[str], is_html: bool) -> None:
+        blur = _blur_attributes if is_html else str
         self._texts = texts
-        self._values = [_Values([s.value for s in island.sightings], is_html) for island in evidence]
-        self._lefts = [_Surroundings([s.before[::-1] for s in island.sightings]) for island in evidence]
-        self._rights = [_Surroundings([s.after for s in island.sightings]) for island in evidence]
+        self._blurred = [START + blur(text) + END for text in texts]
+        exact = gather_evidence(examples, width)
+        blurred = gather_evidence([replace(example, text=blur(example.text)) for example in examples], width)
+        self._values = [_Values([s.value for s in island.sightings], is_html) for island in exact]
+        self._lefts = [_Surroundings([s.before[::-1] for s in island.sightings]) for island in blurred]
+        self._rights = [_Surroundings([s.after for s in island.sightings]) for island in blurred]
         self._rated_values: dict[tuple[int, int, Span], tuple[float, float, float]] = {}
         self._rated_rows: dict[tuple[int, Row], float] = {}
 
@@ -62,14 +68,18 @@ class Likeness:
     def _rate_value(self, text_number: int, index: int, span: Span) -> tuple[float, float, float]:
         """The likeness of what is left of the value, of the value, and of what is right of it."""
         if (rated := self._rated_values.get((text_number, index, span))) is None:
-            text, (start, end) = self._texts[text_number], span
-            before = START + text[max(0, start - _WINDOW_CHARACTERS) : start]
+            text, start, end = self._blurred[text_number], span[0] + len(START), span[1] + len(START)
             rated = self._rated_values[text_number, index, span] = (
-                self._lefts[index].likeness(before[::-1]),
-                self._values[index].likeness(text[start:end]),
-                self._rights[index].likeness(text[end : end + _WINDOW_CHARACTERS] + END),
+                self._lefts[index].likeness(text[max(0, start - LONGEST_CONTEXT) : start][::-1]),
+                self._values[index].likeness(self._texts[text_number][slice(*span)]),
+                self._rights[index].likeness(text[end : end + LONGEST_CONTEXT]),
             )
         return rated
+
+
+def _blur_attributes(html: str) -> str:
+    """`html` with zeros for the values of attributes, which vary among like records. Classes stay, and so do offsets."""
+    return _ATTRIBUTE_VALUE.sub(lambda value: "0" * len(value[0]), html)
 
 
 class _Surroundings:
@@ -93,12 +103,11 @@ class _Surroundings:
 
 
 def _window(context: str) -> tuple[str, ...]:
-    tokens = _TOKEN.findall(context, 0, _WINDOW_CHARACTERS)[:_WINDOW_TOKENS]
-    return tuple("0" if token.isdigit() else token for token in tokens)
+    return tuple("0" if token[0].isdigit() else token[0] for token in islice(_TOKEN.finditer(context), _WINDOW_TOKENS))
 
 
 def _shared(one: tuple[str, ...], other: tuple[str, ...]) -> int:
-    return len(commonprefix([one, other]))
+    return len(common_prefix([one, other]))
 
 
 class _Values:

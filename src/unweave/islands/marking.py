@@ -3,15 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from os.path import commonprefix
 
 from unweave.core.errors import LearnError
-from unweave.islands.evidence import LONGEST_CONTEXT
+from unweave.islands.evidence import LONGEST_CONTEXT, common_prefix
 from unweave.islands.finding import SearchablePage
 from unweave.islands.marked import MarkedRow, MarkedText
 from unweave.islands.placing import Given, Placed, place
 from unweave.islands.scanning import START
-from unweave.islands.tables import Cells, Statement, Table
+from unweave.islands.tables import Cells, Shape, Statement, Table
 
 
 @dataclass(frozen=True)
@@ -48,13 +47,13 @@ def place_table(table: Table) -> list[PlacedStatement]:
         for said in table.statements
         for record in said.records
     ]
-    spans = iter(place(given))
+    spans = iter(place(given, is_list=table.shape is not Shape.VALUE))
     return [PlacedStatement(said, [next(spans) for _ in said.records]) for said in table.statements]
 
 
 def headings(statements: Sequence[PlacedStatement]) -> list[str]:
     """The columns in which several records share one place on the page."""
-    shared = {}
+    shared: dict[str, bool] = {}
     for statement in statements:
         for one, other in pairwise(statement.placed):
             if one != other:
@@ -101,7 +100,7 @@ def _leans_on(spans: dict[SearchablePage, tuple[int, int]], before: dict[Searcha
     if not all(page in before and before[page][1] < span[0] for page, span in spans.items()):
         return False
     gaps = [page.text[before[page][1] : start][-LONGEST_CONTEXT:] for page, (start, _) in spans.items()]
-    common = commonprefix([gap[::-1] for gap in gaps])[::-1]
+    common = common_prefix([gap[::-1] for gap in gaps])[::-1]
     is_label = any(map(str.isalpha, common))
     return not is_label or any(common in START + page.text[: start - 1] for page, (start, _) in spans.items())
 

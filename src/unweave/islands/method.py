@@ -64,7 +64,7 @@ class _Builder:
     wrappers: dict[str, IslandWrapper] = field(default_factory=dict)
 
     def single_fields(self, tables: Sequence[Table]) -> dict[str, IslandField]:
-        fields = {}
+        fields: dict[str, IslandField] = {}
         for task in single_tasks({table.name: place_table(table) for table in tables}):
             fields |= self._learn(task.columns[0], task, first_only=True)
         return fields

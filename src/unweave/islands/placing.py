@@ -20,6 +20,7 @@ _INSIDE_A_WORD = 6.0
 _PART_OF_A_TEXT = 1.0
 _ALREADY_TAKEN = 10.0
 _BEFORE_THE_LAST_RECORD = 3.0
+_SINGLE_VALUE_IN_A_LIST = 2.5
 _OWN_ORDER = 8.0
 _NOT_THE_EXAMPLES_ORDER = 2.0
 # Records may be far apart, since examples need not list them all.
@@ -27,6 +28,8 @@ _RECORD_DISTANCE_WEIGHT = 0.2
 # How many tokens on each side make up the surroundings, and how many characters surely hold them.
 _CONTEXT_TOKENS = 6
 _CONTEXT_CHARACTERS = 120
+# About one tag, or one label.
+_RECURRING_CHARACTERS = 24
 # How many occurrences are weighed: of a record's rarest value, and of each other value on either side of it.
 _MOST_ANCHORS = 40
 _MOST_NEIGHBOURS = 50
@@ -46,9 +49,9 @@ class Given:
     values: Mapping[str, str]
 
 
-def place(records: Sequence[Given]) -> list[Placed]:
+def place(records: Sequence[Given], is_list: bool) -> list[Placed]:
     """The span of each value of each record. The records belong to one list, and are in the examples' order."""
-    placer = _Placer(records)
+    placer = _Placer(records, is_list)
     given_order = tuple(dict.fromkeys(name for record in sorted(records, key=_fullest) for name in record.values))
     freely = placer.place_all(None)[1]
     orders = {tuple(sorted(placed, key=placed.__getitem__)) for placed in freely if len(placed) == len(given_order)}
@@ -64,8 +67,9 @@ def _fullest(record: Given) -> int:
 
 
 class _Placer:
-    def __init__(self, records: Sequence[Given]) -> None:
+    def __init__(self, records: Sequence[Given], is_list: bool) -> None:
         self.records = records
+        self.is_list = is_list
         self.costs: dict[tuple[str, SearchablePage, Span], float] = {}
         self.repeats = Counter((record.page, *cell) for record in records for cell in record.values.items())
         for name in {name for record in records for name in record.values}:
@@ -80,6 +84,8 @@ class _Placer:
             for span, around in found.items():
                 support = sum(votes[context] for context in around) / (len(around) * len(values))
                 self.costs[name, page, span] = _UNLIKE_SURROUNDINGS * (1 - support) + _edge_cost(page.text, span)
+                if not self.is_list and _is_in_a_list(page.text, span):
+                    self.costs[name, page, span] += _SINGLE_VALUE_IN_A_LIST
 
     def place_all(self, order: Sequence[str] | None) -> tuple[float, list[Placed]]:
         total = 0.0
@@ -171,6 +177,13 @@ def _edge_cost(text: str, span: Span) -> float:
         elif outer.lstrip(" ")[:1] not in _EDGES_OF_A_TEXT:
             cost += _PART_OF_A_TEXT
     return cost
+
+
+def _is_in_a_list(text: str, span: Span) -> bool:
+    """Whether the text just before `span` recurs, its numbers aside, as it does for the entries of a menu."""
+    before = text[max(0, span[0] - _RECURRING_CHARACTERS) : span[0]]
+    pattern = r"\d+".join(map(re.escape, re.split(r"\d+", before)))
+    return span[0] >= _RECURRING_CHARACTERS and len(re.findall(pattern, text)) > 1
 
 
 def _sequence_cost(span: Span, taken: Sequence[Span]) -> float:

@@ -22,11 +22,13 @@ Row: TypeAlias = tuple[Span | None, ...]
 _SPACES = re.compile(" +")
 
 
-class Island(Struct, frozen=True, forbid_unknown_fields=True):
+class Island(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """The finite delimiter languages on either side of one value."""
 
     left: tuple[str, ...]
     right: tuple[str, ...]
+    stone: bool = False
+    """A stepping stone only leads to the island after it. Its own value is in no tuple."""
 
     def __post_init__(self) -> None:
         if not (self.left and self.right and all(self.left + self.right)):
@@ -36,38 +38,43 @@ class Island(Struct, frozen=True, forbid_unknown_fields=True):
 def scan(islands: Sequence[Island], text: str, openers: int = 1, least: int = 1) -> Iterator[Row]:
     """The spans of each tuple in `text`, trimmed of white space, with None for a missing value.
 
-    A record begins at a left delimiter of one of the first `openers` islands, and ends where the next one begins.
+    A record begins at a left delimiter of one of the first `openers` values, and ends where the next one begins.
     Records with fewer than `least` values are left out.
     """
     padded = START + text + END
     lefts = [_Finder(island.left, padded) for island in islands]
     rights = [_Finder(island.right, padded) for island in islands]
-    beginnings = _Finder(tuple(left for island in islands[:openers] for left in island.left), padded)
+    beginnings = _Finder(tuple(left for island in heads(islands)[:openers] for left in island.left), padded)
     first_lefts = _Finder(islands[0].left, padded)
     nowhere = len(padded) + 1
     at = 0
     while (beginning := beginnings.find(at))[0] < nowhere:
         began = at
         row: list[Span | None] = []
-        for left, right in zip(lefts, rights, strict=True):
+        is_reachable = True
+        for island, left, right in zip(islands, lefts, rights, strict=True):
             # A search starts where the last value ended, so neighbours can share one separator.
             found = left.find(at)
             is_in_record = found == beginning or (found[0] < beginning[0] and found[1] <= beginning[1])
-            if found[0] == nowhere or not is_in_record:
-                row.append(None)
-                continue
-            start = spaces.end() if (spaces := _SPACES.match(padded, found[1])) else found[1]
-            end = right.find(start)[0]
-            if end < first_lefts.find(start)[1]:
-                row.append(_trimmed(padded, start, end))
-                at = end
-            else:
-                row.append(None)
-                at = start
-            beginning = beginnings.find(at)
+            is_reachable = is_reachable and is_in_record and found[0] < nowhere
+            value = None
+            if is_reachable:
+                at = spaces.end() if (spaces := _SPACES.match(padded, found[1])) else found[1]
+                if (end := right.find(at)[0]) < first_lefts.find(at)[1]:
+                    value, at = _trimmed(padded, at, end), end
+                beginning = beginnings.find(at)
+            if not island.stone:
+                row.append(value)
+                is_reachable = True
         if len(row) - row.count(None) >= least:
             yield tuple(row)
-        at = max(at, began + 1)
+        if at == began:
+            at = beginning[1]
+
+
+def heads(islands: Sequence[Island]) -> list[Island]:
+    """For each value of a tuple, its island or the first stepping stone that leads to it."""
+    return [island for index, island in enumerate(islands) if index == 0 or not islands[index - 1].stone]
 
 
 def _trimmed(padded: str, start: int, end: int) -> Span | None:

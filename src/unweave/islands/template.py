@@ -39,8 +39,7 @@ class IslandTemplate(Template, kw_only=True, tag="islands"):
         record = {field.name: reader.read(field) for field in self.fields}
         if any(record.values()) or not record:
             return record, []
-        first = self.wrappers[self.fields[0].wrapper].islands[0]
-        expected = f"a value between {_alternatives(first.left)} and {_alternatives(first.right)}"
+        expected = f"a value {_describe(self.wrappers[self.fields[0].wrapper])[0]}"
         return None, [Problem("mismatch", None, f"Expected {expected}, but found none, nor any other field.")]
 
     def validate(self) -> None:
@@ -50,20 +49,29 @@ class IslandTemplate(Template, kw_only=True, tag="islands"):
             for checked in (outer, *outer.fields):
                 if checked.wrapper not in self.wrappers:
                     raise ValueError(f"field {checked.name!r} names the wrapper {checked.wrapper!r}, which is missing")
-                known = range(len(self.wrappers[checked.wrapper].islands))
+                known = range(self.wrappers[checked.wrapper].width)
                 if not (checked.islands or checked.fields) or any(index not in known for index in checked.islands):
                     raise ValueError(f"field {checked.name!r} needs fields, or islands from 0 to {known[-1]}")
 
     def remarks(self) -> list[str]:
-        lines = []
-        for outer in self.fields:
-            for shown in outer.fields or [outer]:
-                for index in shown.islands:
-                    island = self.wrappers[shown.wrapper].islands[index]
-                    lines.append(
-                        f"{shown.name}: between {_alternatives(island.left)} and {_alternatives(island.right)}"
-                    )
-        return lines
+        return [
+            f"{shown.name}: {_describe(self.wrappers[shown.wrapper])[index]}"
+            for outer in self.fields
+            for shown in outer.fields or [outer]
+            for index in shown.islands
+        ]
+
+
+def _describe(wrapper: IslandWrapper) -> list[str]:
+    """Where each value of a tuple stands."""
+    places, approach = [], ""
+    for island in wrapper.islands:
+        if island.stone:
+            approach += f"{_alternatives(island.left)} … "
+        else:
+            places.append(f"between {approach}{_alternatives(island.left)} and {_alternatives(island.right)}")
+            approach = ""
+    return places
 
 
 def _alternatives(language: Sequence[str]) -> str:

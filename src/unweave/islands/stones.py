@@ -1,0 +1,114 @@
+"""Stepping stones: unmarked islands that lead from a constant text, over a varying one, to a marked value.
+
+In `<h3><a href="/1">Title` nothing constant next to the title tells it from other links. With the address as an island
+of its own, whose value is dropped, `<h3><a href="` does.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from types import EllipsisType
+
+from unweave.islands.evidence import common_prefix
+from unweave.islands.marked import MarkedText
+from unweave.islands.scanning import START, Span
+
+# What may vary: in HTML an attribute's value or a text, and elsewhere what lies between separators.
+_HTML_PIECE = re.compile(r"""(?<==")[^"<>]+(?=")|(?<==')[^'<>]+(?=')|(?<==)[^\s"'<>]+|(?<=>)[^<>]+(?=<)""")
+_PLAIN_PIECE = re.compile(r"""[^\s,;|="()\[\]<>\x02]+""")
+# Enough for the unmarked columns of a log line or a table row.
+_MOST_STONES = 8
+_REACH = 2000
+# A further stone is worth having if the text before it is this much rarer.
+_RARER = 0.8
+
+
+@dataclass(frozen=True)
+class Path:
+    """The stones that lead to one island: for each of its marks, their spans in text order."""
+
+    stones: dict[tuple[int, Span], list[Span]]
+    length: int
+
+
+def find_path(examples: Sequence[MarkedText], index: int, everything: str, is_html: bool) -> Path:
+    """The fewest stones that reach back from island `index` to the constant text that is rarest in `everything`."""
+    approaches = {}
+    for number, example in enumerate(examples):
+        previous_end = 0
+        for _, island, span in example.marks():
+            if island == index:
+                approaches[number, span] = _Approach(
+                    example.text, max(previous_end, span[0] - _REACH), span[0], is_html
+                )
+            previous_end = span[1]
+    walkers = list(approaches.values())
+    fewest, length = everything.count(_constant_text(walkers)), 0
+    for count in range(1, _MOST_STONES + 1):
+        if not _step_back(walkers):
+            break
+        constant = _constant_text(walkers)
+        if constant and (found := everything.count(constant)) < _RARER * fewest:
+            fewest, length = found, count
+    return Path({mark: walker.stones[:length][::-1] for mark, walker in approaches.items()}, length)
+
+
+def with_stones(examples: Sequence[MarkedText], paths: Sequence[Path]) -> list[MarkedText]:
+    """`examples` with the stones of `paths` marked as well."""
+    marked = []
+    for number, example in enumerate(examples):
+        rows = []
+        for row in example.rows:
+            marks: list[Span | EllipsisType | None] = []
+            for mark, path in zip(row, paths, strict=True):
+                stones = path.stones[number, mark] if path.length and isinstance(mark, tuple) else [mark] * path.length
+                marks += [*stones, mark]
+            rows.append(tuple(marks))
+        marked.append(MarkedText(example.text, rows, example.complete))
+    return marked
+
+
+class _Approach:
+    """The text before one marked value, walked backwards from piece to piece."""
+
+    def __init__(self, text: str, start: int, end: int, is_html: bool) -> None:
+        self.text, self.start, self.at, self.is_html = text, start, end, is_html
+        pieces = (_HTML_PIECE if is_html else _PLAIN_PIECE).finditer(text, start, end)
+        self.pieces = [
+            (piece.end() - len(piece[0].lstrip()), piece.start() + len(piece[0].rstrip()))
+            for piece in pieces
+            if piece[0].strip() and piece.end() < end
+        ]
+        self.stones: list[Span] = []
+
+    def behind(self) -> str:
+        """The text that is left, read backwards."""
+        return ((START if self.start == 0 else "") + self.text[self.start : self.at])[::-1]
+
+    def is_number(self, piece: Span) -> bool:
+        """Examples often share a date or a number by chance. In HTML, though, most numbers are layout."""
+        return not self.is_html and any(map(str.isdigit, self.text[slice(*piece)]))
+
+
+def _constant_text(walkers: Sequence[_Approach]) -> str:
+    """What stands before all the walkers, up to the next piece that may vary."""
+    constant = common_prefix([walker.behind() for walker in walkers])
+    first = walkers[0]
+    numbers = (first.at - piece[1] for piece in reversed(first.pieces) if first.is_number(piece))
+    return constant[: next(numbers, None)][::-1]
+
+
+def _step_back(walkers: Sequence[_Approach]) -> bool:
+    """Move all walkers over the same constant text to their next varying piece, if they all have one."""
+    for depth in range(1, min(len(walker.pieces) for walker in walkers) + 1):
+        pieces = [(walker, *walker.pieces[-depth]) for walker in walkers]
+        if len({"".join(walker.text[end : walker.at].split()) for walker, _, end in pieces}) > 1:
+            return False
+        values = {walker.text[start:end] for walker, start, end in pieces}
+        if len(values) > 1 or walkers[0].is_number(walkers[0].pieces[-depth]):
+            for walker, start, end in pieces:
+                walker.stones.append((start, end))
+                walker.at = start
+                del walker.pieces[-depth:]
+            return True
+    return False
