@@ -5,7 +5,8 @@ from unweave.auto.locate import locate
 from unweave.auto.present.copies import drop_copies
 from unweave.auto.present.cutting import cut_roles
 from unweave.auto.present.fields import fields_of
-from unweave.auto.present.tidying import drop_constants, drop_furniture
+from unweave.auto.present.tidying import drop_constants
+from unweave.auto.present.furniture import drop_furniture
 from unweave.auto.template import AutoTemplate
 from unweave.core.method import Learned, Lesson
 

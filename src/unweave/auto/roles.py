@@ -29,6 +29,8 @@ class Role:
     stop: str = ""
     label: str = ""
     """The template's words for this value, if it has any."""
+    section: str = ""
+    """The nearest label before it, which may be that of several values."""
     is_furniture: bool = False
     is_unseen: bool = False
     """It comes from the page's head or its JSON, not from what the reader sees."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from unweave.auto.discover.families import families
 from unweave.auto.discover.labels import sections
+from unweave.auto.discover.likeness import is_rich, overlap, profile, similarity
 from unweave.auto.discover.nodes import Node, Row, by_row, grouped, has_letters_or_digits, repeats
 from unweave.auto.discover.repetition import Group, groups
 from unweave.auto.discover.runs import Listing, largest_list
@@ -36,7 +37,7 @@ def _is_distinct(family: Sequence[Node]) -> bool:
 
 
 def _roles(rows: Sequence[Row], found: Sequence[Sequence[Node]], label: str) -> Iterator[Group | Listing]:
-    pending = [group for family in found for group in groups(family)]
+    pending = _with_variants([group for family in found for group in groups(family)])
     while listing := largest_list(rows, [group for group in pending if group.many]):
         listing.label = label
         yield listing
@@ -67,3 +68,18 @@ def _loose_texts(texts: Sequence[Node], rows: Sequence[Row], role_of: dict[Node,
             seen[context] += 1
             keys[node] = context, seen[context]
     return list(grouped(texts, keys.__getitem__).values())
+
+
+def _with_variants(found: list[Group]) -> list[Group]:
+    """`found`, with each list of records joined by the groups that hold more such records."""
+    found.sort(key=lambda group: -len(group.nodes))
+    for group in [group for group in found if group.many and is_rich(group.nodes)]:
+        if not group.nodes:
+            continue
+        model = profile(group.nodes)
+        for other in found:
+            if other is not group and other.nodes and not other.label and other.nodes[0].tag == group.nodes[0].tag:
+                theirs = profile(other.nodes)
+                if is_rich(other.nodes) and similarity(model, theirs) >= 0.45 and overlap(model, theirs) >= 0.7:
+                    group.nodes, other.nodes = sorted(group.nodes + other.nodes, key=lambda node: (node.row, node.place)), []
+    return [group for group in found if group.nodes]

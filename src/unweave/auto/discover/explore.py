@@ -1,5 +1,6 @@
 """Descend through all samples at once, from each role to the roles of its children."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from heapq import heappop, heappush
@@ -11,6 +12,7 @@ from unweave.auto.discover.align import align
 from unweave.auto.discover.attributes import attribute_roles
 from unweave.auto.discover.landmarks import is_furniture, own_selector
 from unweave.auto.discover.likeness import SENTENCE_LENGTH, is_rich, profile, similarity
+from unweave.auto.discover.lists import are_one_list, outliers, unwrapped
 from unweave.auto.discover.metadata import metadata_roles
 from unweave.auto.discover.nodes import Node, Row, children, repeats
 from unweave.auto.discover.repetition import Group
@@ -24,6 +26,10 @@ from unweave.core.html import Document, Element
 
 # A shorter text that never changes may be the caption of a link or picture that does.
 _CAPTION_LENGTH = 60
+# Among this many records, what only one has is taken for that record's own markup, unless it has a label.
+_MANY_RECORDS = 5
+# A label names what follows it only if that is about as short as a line.
+_LINE_LENGTH = 200
 
 
 def discover(documents: Sequence[Document]) -> Scope:
@@ -41,6 +47,9 @@ class _Context:
     """What the ancestors of a role say about it."""
 
     label: str = ""
+    """The nearest label, which may be that of a whole section."""
+    is_labelled: bool = False
+    """The label is that of this role alone."""
     is_furniture: bool = False
     is_read: bool = False
     """Its text is already part of a value."""
@@ -66,8 +75,7 @@ class _Explorer:
                 nodes = sorted(nodes + self._strays(nodes), key=lambda node: node.owner)
                 self.claimed.update(node.element for node in nodes)
                 self._visit(nodes, context)
-        for listing, context in _joined(self.listings):
-            self._add_list(listing, context)
+        self._add_lists()
         self.scope.roles.sort(key=self.orders.__getitem__)
         self.scope.lists.sort(key=self.orders.__getitem__)
 
@@ -91,7 +99,7 @@ class _Explorer:
         return [node for node in strays if "#" in select or similarity(model, profile([node])) >= 0.3]
 
     def _visit(self, nodes: list[Node], context: _Context) -> None:
-        if len(nodes) > 1 and _is_constant(nodes):
+        if _is_constant(nodes) if len(nodes) > 1 else len(self.scope.records) >= _MANY_RECORDS and not context.is_labelled:
             return
         if not context.is_furniture and is_furniture(nodes, self.scope):
             context = replace(context, is_furniture=True)
@@ -114,10 +122,14 @@ class _Explorer:
         if context.is_read:
             rows = [[node for node in row if node.tag not in (TEXT, "br")] for row in rows]
         stop = _stop_selector(rows, flowing)
-        for part in align(rows):
+        parts = list(align(rows))
+        is_alone = context.is_labelled and sum(_size(part) > 0 for part in parts) <= 2
+        sizes = Counter(part.label for part in parts if _size(part))
+        for part in parts:
             members = part.nodes if isinstance(part, Group) else part.anchors
             place = mean(node.place for node in members)
-            inner = replace(context, label=part.label or context.label, order=(*context.order, place))
+            is_labelled = sizes[part.label] == 1 and _size(part) <= _LINE_LENGTH if part.label else is_alone
+            inner = replace(context, label=part.label or context.label, is_labelled=is_labelled, order=(*context.order, place))
             if isinstance(part, Listing):
                 if not context.is_read:
                     self.listings.append((part, inner))
@@ -134,7 +146,7 @@ class _Explorer:
             return False
         usual, share = commonest(counts)
         is_short = mean(len(node.text) for row in rows for node in row if node.tag == TEXT) < SENTENCE_LENGTH / 2
-        if share >= 0.8 and 1 < usual <= 4 and len(counts) > 2:
+        if share >= 0.8 and 1 < usual <= 4 and len(counts) > 2 and not _is_wrapped(rows):
             return False
         self._add_value(nodes, context, "lines" if is_short and mean(counts) > 4 else "text")
         return True
@@ -162,19 +174,39 @@ class _Explorer:
             self._add(role, context)
 
     def _add(self, role: Role, context: _Context) -> None:
-        role.label, role.is_furniture = context.label, context.is_furniture
+        role.section, role.is_furniture = context.label, context.is_furniture
+        role.label = context.label if context.is_labelled else ''
         self.scope.roles.append(role)
         self.orders[role] = (*context.order, -1 if not role.attribute else -0.5)
 
+    def _add_lists(self) -> None:
+        joined: list[tuple[Listing, _Context]] = []
+        for listing, context in sorted(self.listings, key=lambda pair: pair[1].order):
+            if whole := next((other for other, _ in joined if are_one_list(other, listing)), None):
+                whole.anchors = whole.anchors + listing.anchors
+            else:
+                joined.append((listing, context))
+        taken = {node.element for listing, _ in joined for node in listing.anchors}
+        for listing, _ in joined:
+            if found := outliers(listing, taken):
+                listing.anchors = listing.anchors + found
+                taken.update(node.element for node in found)
+                self._forget({node.element for node in found})
+        for listing, context in joined:
+            self._add_list(listing, context)
+
+    def _forget(self, records: set[Element]) -> None:
+        """Take the values inside `records` from the roles that had them, because a list now does."""
+        for role in self.scope.roles:
+            for owner, spot in list(role.spots.items()):
+                if spot.element in records or not records.isdisjoint(spot.element.ancestors):
+                    del role.spots[owner], role.values[owner]
+
     def _add_list(self, listing: Listing, context: _Context) -> None:
         inner = self._scope_of(listing.anchors, context, listing)
-        if _only_lays_out(inner) and not listing.headings:
-            [cells] = inner.lists
-            cells.owners = [inner.owners[owner] for owner in cells.owners]
-            cells.label, cells.is_furniture = inner.label, inner.is_furniture or cells.is_furniture
-            inner = cells
         if listing.headings:
             inner.headings = self._scope_of(listing.headings, context)
+        inner = unwrapped(inner)
         self.scope.lists.append(inner)
         self.orders[inner] = context.order
 
@@ -189,44 +221,16 @@ class _Explorer:
         return inner
 
 
-def _joined(listings: Sequence[tuple[Listing, _Context]]) -> list[tuple[Listing, _Context]]:
-    """The lists, with those joined that only the layout divides."""
-    joined: list[tuple[Listing, _Context]] = []
-    for listing, context in sorted(listings, key=lambda pair: pair[1].order):
-        for other, other_context in joined:
-            same_place = context.is_furniture == other_context.is_furniture and context.label == other_context.label
-            if same_place and _is_one_list(other, listing):
-                other.anchors = other.anchors + listing.anchors
-                break
-        else:
-            joined.append((listing, context))
-    return joined
 
 
-def _is_one_list(one: Listing, other: Listing) -> bool:
-    a, b = one.anchors, other.anchors
-    if a[0].tag != b[0].tag or bool(one.run) != bool(other.run) or one.headings or other.headings:
-        return False
-    if not is_rich(a) or similarity(profile(a), profile(b)) < 0.6:
-        return False
-    if {node.owner for node in a}.isdisjoint(node.owner for node in b):
-        return True
-    return _way_up(a[0].element) == _way_up(b[0].element)
 
 
-def _way_up(element: Element) -> list[str]:
-    return [
-        " ".join([node.tag, *filter(is_meaningful, classes_of(node))])
-        for node in element.ancestors
-        if type(node) is Element
-    ]
 
 
-def _only_lays_out(scope: Scope) -> bool:
-    """Whether the records of `scope` hold nothing but one list, as the rows of a grid do."""
-    return (
-        len(scope.lists) == 1 and not scope.run and not any(len(set(role.values.values())) > 1 for role in scope.roles)
-    )
+
+
+
+
 
 
 def _is_constant(nodes: Sequence[Node]) -> bool:
@@ -274,3 +278,12 @@ def _stop_selector(rows: Sequence[Row], flowing: set[str]) -> str:
             }
         )
     )
+
+
+def _size(part: Group | Listing) -> int:
+    return len((part.nodes if isinstance(part, Group) else part.anchors)[0].text)
+
+
+def _is_wrapped(rows: Sequence[Row]) -> bool:
+    """Whether the line breaks only wrap a long text."""
+    return mean(len(row[0].text) for row in rows if row) > SENTENCE_LENGTH * 0.7 and mean(len(row[-1].text) > 20 for row in rows if row) > 0.5

@@ -2,28 +2,37 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from itertools import islice, pairwise
+from typing import NamedTuple
 
-from unweave.auto.counting import mean
-from unweave.auto.discover.likeness import is_rich
+from unweave.auto.counting import mean, spread
+from unweave.auto.discover.likeness import is_rich, likeness
 from unweave.auto.discover.nodes import Node, Row, grouped, repeats
 from unweave.auto.markup import HEADING_TAGS, without_numbers
 from unweave.auto.rules import TEXT
-from unweave.core.text import collapse
+from unweave.core.html import Element, Text
+from unweave.core.text import UNSEEN_TAGS, collapse
 
 LONGEST_LABEL = 50
 COLONS = (":", "：")
-# A line with more texts than this is a record, unless its label is marked as one.
-_TEXTS_IN_A_LINE = 4
+# A line with more texts than this is a record or a section.
+_TEXTS_IN_A_LINE = 3
+_TEXTS_READ = 12
 # How often a label is found again in the other parents. Words that are marked as labels need less proof.
 _RECURRENCE = 0.45
-_MARKED_RECURRENCE = 0.15
-# The share of a family that must be labels, or be labelled.
+_MARKED_RECURRENCE = 0.12
 _MOSTLY = 0.6
+_NOT_RARE = 0.3
 
-_LEADING_LABEL = re.compile(rf"[^\W\d][^:：]{{0,{LONGEST_LABEL}}}?(?::(?!//)(?<!\d:)|：)")
-_LABEL_TAGS = HEADING_TAGS | {"th", "dt", "label", "legend"}
+_LEADING_LABEL = re.compile(rf"[^\W\d][^:：]{{0,{LONGEST_LABEL}}}?(?::(?!//)(?!(?<=\d:)\d)|：)")
+_KEY_TAGS = frozenset({"th", "dt", "label", "legend"})
+
+
+class _Label(NamedTuple):
+    words: str
+    is_marked: bool = False
+    """A colon or its tag says that it is a label."""
 
 
 def could_be_label(text: str) -> bool:
@@ -38,43 +47,53 @@ def leading_label(text: str) -> str:
 
 def label_key(label: str) -> str:
     """What "Director:" and "Directors" have in common."""
-    return without_numbers(label).casefold().rstrip(":： ").replace("(s)", "").removesuffix("s")
+    return label.casefold().rstrip(":： ").replace("(s)", "").removesuffix("s")
+
+
+def visible_texts(element: Element) -> Iterator[str]:
+    for node in element.descendants:
+        if type(node) is Text and (text := collapse(node.data)) and getattr(node.parent, "tag", "") not in UNSEEN_TAGS:
+            yield text
 
 
 def labelled_lines(nodes: Sequence[Node]) -> tuple[list[tuple[str, list[Node]]], list[Node]]:
     """The lines of a family by the label inside each, and those without one. All are without, if it is a list."""
     rows = len({node.row for node in nodes})
-    best: dict[Node, tuple[str, bool]] = {}
+    texts = {node: [node.text] if node.tag == TEXT else [*islice(visible_texts(node.element), _TEXTS_READ)] for node in nodes}
+    are_records = _are_records(nodes, texts)
+    best: dict[Node, _Label] = {}
     best_score = 0.0
-    for find in (_first_words, _last_words):
-        found = {node: label for node in nodes if (label := find(node))[0]}
-        if len(found) < (2 if nodes[0].tag == TEXT else len(nodes) * _NOT_RARE):
-            continue
-        score = _label_score(found, rows)
-        if score > best_score:
-            best, best_score = found, score
-    lines = grouped(best, lambda node: label_key(best[node][0]))
-    # A label that stands twice in one parent belongs to a list's records.
+    first = {node: label for node in nodes if (label := _first_words(node, texts[node]))}
+    for found in (first, _recurring_words(texts, rows)):
+        if are_records:
+            found = {node: label for node, label in found.items() if label.is_marked}
+        if len(found) >= (2 if nodes[0].tag == TEXT else len(nodes) * _NOT_RARE) and (score := _score(found, rows)) > best_score:
+            best, best_score = found, score + _NOT_RARE
     kept = [
-        (best[line[0]][0], line)
-        for line in lines.values()
-        if len(line) < 1.5 * len({node.row for node in line}) and (len(line) > 1 or best[line[0]][1])
+        (best[line[0]].words, line)
+        for line in grouped(best, lambda node: label_key(best[node].words)).values()
+        # A label that stands twice in one parent belongs to a list's records.
+        if len(line) < 1.5 * len({node.row for node in line}) and (len(line) > 1 or best[line[0]].is_marked)
     ]
     taken = {node for _, line in kept for node in line}
     return kept, [node for node in nodes if node not in taken]
 
 
-_NOT_RARE = 0.3
+def _are_records(nodes: Sequence[Node], texts: dict[Node, list[str]]) -> bool:
+    """Whether the nodes are alike and say several things each. Two pages may then share some by chance."""
+    some = spread(nodes, 16)
+    has_parts = mean(len(texts[node]) >= _TEXTS_IN_A_LINE or _starts_linked(node, texts[node]) or (node.tag != TEXT and bool(node.element.select_one("a img, a[href] ~ *"))) for node in some)
+    return has_parts >= 0.8 and mean(likeness(a, b) for a, b in pairwise(some)) >= _MOSTLY
 
 
-def _label_score(found: dict[Node, tuple[str, bool]], rows: int) -> float:
-    keys = {node: label_key(label) for node, (label, _) in found.items()}
+def _score(found: dict[Node, _Label], rows: int) -> float:
+    keys = {node: label_key(label.words) for node, label in found.items()}
     in_row = Counter((key, node.row) for node, key in keys.items())
     if mean(in_row[key, node.row] == 1 for node, key in keys.items()) < _MOSTLY:
         return 0
-    is_marked = mean(marked for _, marked in found.values()) >= _MOSTLY
+    is_marked = mean(label.is_marked for label in found.values()) >= _MOSTLY
     if rows == 1:
-        return float(is_marked and mean(label.endswith(COLONS) for label, _ in found.values()) >= _MOSTLY)
+        return float(mean(label.words.endswith(COLONS) for label in found.values()) >= _MOSTLY)
     rows_with = Counter(key for key, _ in in_row)
     recurrence = mean((rows_with[key] - 1) / (rows - 1) for key in keys.values())
     if recurrence < (_MARKED_RECURRENCE if is_marked else _RECURRENCE):
@@ -82,41 +101,44 @@ def _label_score(found: dict[Node, tuple[str, bool]], rows: int) -> float:
     # The same record on several pages also repeats its first words, but then the rest repeats too.
     recurring = [line for line in grouped(keys, keys.__getitem__).values() if len(line) > 1]
     varying = mean(len({node.text for node in line}) > 1 for line in recurring)
-    return recurrence if varying >= _NOT_RARE or (is_marked and varying > 0) else 0
+    return recurrence * len(found) if varying >= _NOT_RARE or (is_marked and varying > 0) else 0
 
 
-def _texts(node: Node) -> list[str]:
-    if node.tag == TEXT:
-        return [node.text]
-    return list(islice(filter(None, map(collapse, node.element.stripped_strings)), _TEXTS_IN_A_LINE + 1))
+def _starts_linked(node: Node, texts: Sequence[str]) -> bool:
+    if node.tag == TEXT or not texts:
+        return False
+    return node.tag == "a" or any(collapse(link.text).startswith(texts[0]) for link in islice(node.element.iter_elements("a"), 3))
 
 
-def _first_words(node: Node) -> tuple[str, bool]:
-    """The label that a line starts with, and whether it is marked as a label."""
-    texts = _texts(node)
+def _first_words(node: Node, texts: Sequence[str]) -> _Label | None:
+    """The label that a line starts with."""
     if not texts:
-        return "", False
-    first = texts[0]
-    link = node.element.select_one("a[href]") if node.tag != TEXT else None
-    is_linked = node.tag == "a" or (link is not None and collapse(link.text).startswith(first))
-    if (
-        label := leading_label(first if len(texts) == 1 or texts[1][0] not in COLONS else first + ":")
-    ) and not is_linked:
-        return label, True
+        return None
+    first, is_linked = texts[0], _starts_linked(node, texts)
+    has_colon = len(texts) > 1 and texts[1].startswith(COLONS)
+    label = leading_label(first + ":" * has_colon)
+    if label and (has_colon or label == first or (not is_linked and len(label.split()) < 5)):
+        return _Label(label, is_marked=label.startswith(first) or len(texts) < _TEXTS_IN_A_LINE)
     if not could_be_label(first):
-        return "", False
+        return None
     if len(texts) == 1:
-        return (first, False) if any(map(str.isdigit, first)) else ("", False)
-    marker = next(node.element.iter_elements(_LABEL_TAGS), None)
-    if marker is not None and collapse(marker.text).startswith(first) and (not is_linked or marker.tag == "th"):
-        return first, True
-    return (first, False) if len(texts) <= _TEXTS_IN_A_LINE or not is_linked else ("", False)
+        masked = without_numbers(first)
+        return _Label(masked) if masked != first else None
+    marker = next(node.element.iter_elements(_KEY_TAGS), None)
+    is_key = marker is not None and collapse(marker.text).startswith(first)
+    if marker is not None and is_key and len(node.element.select(":scope > td")) < 2:
+        return _Label(collapse(marker.text), is_marked=True)
+    return _Label(first)
 
 
-def _last_words(node: Node) -> tuple[str, bool]:
-    """The "followers" of "<b>12</b> followers"."""
-    texts = _texts(node)
-    return (texts[-1], False) if len(texts) == 2 and could_be_label(texts[-1]) else ("", False)
+def _recurring_words(texts: dict[Node, list[str]], rows: int) -> dict[Node, _Label]:
+    """For each node, the first of its texts that most parents hold, and only once."""
+    holders = Counter((text, node.row) for node, own in texts.items() for text in set(own) if could_be_label(text))
+    once = Counter(text for (text, _), count in holders.items() if count == 1)
+    twice = Counter(text for (text, _), count in holders.items() if count > 1)
+    fixed = {text for text, count in once.items() if count >= max(2, rows / 2) and twice[text] < count / 4}
+    found = {node: next((text for text in own if text in fixed), "") for node, own in texts.items()}
+    return {node: _Label(text) for node, text in found.items() if text}
 
 
 def sections(rows: Sequence[Row], families: Sequence[Sequence[Node]]) -> list[tuple[str, list[Row]]]:
@@ -141,18 +163,27 @@ def sections(rows: Sequence[Row], families: Sequence[Sequence[Node]]) -> list[tu
 def _heads(families: Sequence[Sequence[Node]], rows: int) -> set[Node]:
     heads: set[Node] = set()
     for family in families:
-        short = [node for node in family if could_be_label(node.text) and node.tag not in ("a", "li", "option")]
+        tag = family[0].tag
+        short = [node for node in family if could_be_label(node.text) and tag not in ("a", "li", "option", "tr")]
         lines = grouped(short, lambda node: label_key(node.text)).values()
         unique = [line for line in lines if len(line) < 1.2 * len({node.row for node in line})]
-        needed = max(2, rows * _NOT_RARE)
-        recurring = [node for line in unique if len(line) >= needed for node in line]
-        is_marked: Callable[[Node], bool] = lambda node: node.text.endswith(COLONS)  # noqa: E731
-        heads.update(node for line in unique for node in line if is_marked(node))
-        if family[0].tag in _LABEL_TAGS and len(recurring) >= _NOT_RARE * len(family):
+        recurring = [node for line in unique if len(line) >= max(2, rows * _NOT_RARE) for node in line]
+        heads.update(node for line in unique for node in line if node.text.endswith(COLONS))
+        if len(recurring) < _NOT_RARE * len(family):
+            continue
+        if tag in _KEY_TAGS:
             heads.update(node for line in unique for node in line)
-        elif repeats(family) and len(recurring) >= _NOT_RARE * len(family) and not is_rich(family):
+        elif tag in HEADING_TAGS:
             heads.update(recurring)
+        elif repeats(family):
+            heads.update(node for line in unique if len(line) >= max(2, rows * _MOSTLY) for node in line if _is_bare_label(node))
     return heads
+
+
+def _is_bare_label(node: Node) -> bool:
+    if any(map(str.isdigit, node.text)) or leading_label(node.text):
+        return False
+    return node.tag == TEXT or (len([*islice(visible_texts(node.element), 2)]) == 1 and not node.element.select_one("a[href], img"))
 
 
 def _are_groups(split: Sequence[tuple[str, list[Row]]], families: Sequence[Sequence[Node]]) -> bool:

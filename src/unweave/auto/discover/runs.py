@@ -13,6 +13,8 @@ from unweave.auto.rules import TEXT, Run
 # A part that fewer records have is something that stands between them, such as an advert.
 _PART_SHARE = 0.25
 _NODES_READ = 24
+# How far the records of a run agree on which parts they have.
+_REGULAR = 0.7
 
 
 @dataclass
@@ -41,9 +43,8 @@ def largest_list(rows: Sequence[Row], repeated: Sequence[Group]) -> Listing | No
     if not elements:
         return None
     largest = max(elements, key=lambda group: len(group.nodes) * _weight(group))
-    parts = [
-        group for group in filled if group is largest or _interleaved(group, largest) or _interleaved(largest, group)
-    ]
+    parts = [group for group in filled if group is largest or _interleaved(group, largest) or _interleaved(largest, group)]
+    alone = Listing(largest.nodes, set(largest.nodes))
     headings: list[Node] = []
     leader = _leader(parts)
     others = [group for group in parts if group is not leader]
@@ -51,8 +52,8 @@ def largest_list(rows: Sequence[Row], repeated: Sequence[Group]) -> Listing | No
         headings, parts = leader.nodes, others
         leader = _leader(parts)
     if not any(_interleaved(group, leader) for group in parts if group is not leader):
-        return Listing(leader.nodes, {*leader.nodes, *headings}, headings=headings)
-    return _run(rows, leader, repeated, headings)
+        return Listing(leader.nodes, {*leader.nodes, *headings}, headings=headings) if leader is largest else alone
+    return _run(rows, leader, repeated, headings) if _is_regular(leader, parts) else alone
 
 
 def _weight(group: Group) -> float:
@@ -172,3 +173,15 @@ def _lead(
             break
         lead.insert(0, tag)
     return tuple(lead)
+
+
+def _is_regular(leader: Group, parts: Sequence[Group]) -> bool:
+    """Whether the parts follow one another as a template writes them, and not as an author does."""
+    others = [group for group in parts if group is not leader]
+    segments, before = _segments(leader, others)
+    usual = {number for number in range(len(others)) if mean(number in segment for segment in segments) >= 0.5}
+    agreement = mean(len(usual & segment.keys()) / (len(usual | segment.keys()) or 1) for segment in segments)
+    per_row = len(segments) / len({node.row for node in leader.nodes})
+    # One part may be a list of its own, but where several come any number of times there is no pattern.
+    uneven = sum(commonest(segment[number] for segment in segments if number in segment)[1] < 0.6 for number in usual if others[number].nodes[0].tag != TEXT)
+    return (agreement >= _REGULAR or (not usual and len(others) == 1)) and uneven < 2 and per_row >= 1.5 and before <= len(segments) * len(others)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from unweave.auto.counting import spread
-from unweave.auto.discover.labels import leading_label
+from unweave.auto.discover.labels import COLONS, leading_label
 from unweave.auto.locate.labelled import MARKED_LABEL, labelled_selectors
 from unweave.auto.locate.paths import Targets, path_selectors, short_selectors
 from unweave.auto.roles import Role, Spot
@@ -42,7 +42,7 @@ def value_candidates(role: Role, records: Sequence[Any]) -> list[Candidate]:
         Candidate(cost + surcharge, rule, label)
         for surcharge, base, element_at in _readings(role, records)
         if (pairs := [(records[index], element) for index, spot in role.spots.items() if (element := element_at(spot))])
-        for cost, rule, label in selecting(pairs, base, label=role.label)
+        for cost, rule, label in selecting(pairs, base, label=role.section)
     ]
     found += _labelled_lines(role)
     return cheapest_first(found)
@@ -70,6 +70,8 @@ def _readings(role: Role, records: Sequence[Any]) -> Iterator[tuple[float, Rule,
         if is_whole and _fills_its_parent(some, role, records):
             # On another page the link or the bold face may be missing, or there may be two of them.
             yield -0.4 if spots[0].element.attr("class") is None else 0.5, rule, _parent
+        if is_whole and spots[0].element.tag == "a":
+            yield -0.3, Rule(read="after"), _label_before
         return
 
     def loose(read: Reading) -> Rule:
@@ -106,3 +108,8 @@ def _labelled_lines(role: Role) -> Iterator[Candidate]:
     if len(labels) == 1 and (label := labels.pop()):
         test = f"starts-with(normalize-space(), {xpath_string(label)})"
         yield Candidate(MARKED_LABEL + 0.5, Rule(f".//text()[{test}]"), label)
+
+
+def _label_before(spot: Spot) -> Element | None:
+    label = next((node for node in spot.element.previous_siblings if type(node) is Element), None)
+    return label if type(label) is Element and label.text.strip().endswith(COLONS) else None

@@ -100,7 +100,7 @@ def _is_shared(texts: Sequence[str]) -> bool:
         all(map(could_be_label, labels))
         and len(set(map(label_key, labels))) == 1
         and len(labels) <= 3
-        and (len(labels) == 1 or not any(char.isdigit() for label in labels for char in label))
+        
     )
 
 
@@ -173,7 +173,7 @@ def _by_words(elements: Sequence[Element], known: str) -> Iterator[Labelled]:
     """The elements by the words that their own text starts with, or holds."""
     texts = [_spaced(element.text[:400]) for element in elements]
     name = _narrow(elements)
-    firsts = [_spaced(next(element.stripped_strings, "")) for element in elements]
+    firsts = [_spaced(next((text for text in element.stripped_strings if text.strip()), "")) for element in elements]
     starts = [leading_label(first) or first for first in firsts]
     if _is_shared(starts) and (cost := _cost(starts[0], "", len(starts), known)) is not None:
         if texts == starts:

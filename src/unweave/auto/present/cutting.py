@@ -9,7 +9,7 @@ from unweave.auto.counting import commonest, mean, spread
 from unweave.auto.cuts import cut_text
 from unweave.auto.discover.labels import COLONS, leading_label
 from unweave.auto.discover.likeness import SENTENCE_LENGTH
-from unweave.auto.markup import HEADING_TAGS
+from unweave.auto.markup import HEADING_TAGS, classes_of, is_meaningful
 from unweave.auto.roles import Role, Scope
 from unweave.auto.rules import Cut
 from unweave.core.values import is_single_value
@@ -22,6 +22,7 @@ _ENOUGH_VALUES = 5
 _LONGEST_ATOM = 9
 
 _TOKEN = re.compile(r"https?://\S+|[^\x00-\u2fff]|[^\W\d_][^\W_]*(?:['’.-][^\W_]+)*|\d+(?:[.,:/]\d+)*|\S")
+_QUANTITY = re.compile(r"[\d,.]*\d[.,]\d+ ([^\W\d_][^\d]*)")
 _SEPARATORS = frozenset("|·•()[];—–-/»›~@=（）")
 _MARKS = " ,.:：;|·•-–—/»›()[]（）"
 
@@ -39,7 +40,7 @@ def _pieces(role: Role) -> list[Role]:
     elif role.attribute not in ("", "title", "aria-label", "alt") or role.read == "lines" or role.is_unseen:
         return [role]
     else:
-        words = template_words(list(role.values.values()), _is_title(role))
+        words = template_words(list(role.values.values()), _is_title(role), _is_named(role))
     if not any(words):
         return [role]
     count = len(words) - 1
@@ -89,7 +90,7 @@ def _piece_label(before: str, after: str, values: dict[int, str]) -> str:
     return re.split(r"[,;|·)]| - ", before.strip(_MARKS))[-1].strip()
 
 
-def template_words(values: Sequence[str], is_title: bool = False) -> tuple[str, ...]:
+def template_words(values: Sequence[str], is_title: bool = False, is_named: bool = False) -> tuple[str, ...]:
     """The words before, between and after the varying pieces of `values`. All are empty if there is no template."""
     distinct = spread(list(dict.fromkeys(values)), _VALUES_READ)
     label, share = commonest(_label_with_space(value) for value in distinct)
@@ -98,17 +99,22 @@ def template_words(values: Sequence[str], is_title: bool = False) -> tuple[str, 
         return only_label
     if mean(map(is_single_value, distinct[:10])) > 0.5:
         return ("", "")
+    if not is_named and not is_title and _are_quantities(distinct):
+        return ("", " ", "")
     tokens = {value: _tokens(value) for value in distinct}
     skeleton = _skeleton([[value[start:end] for start, end in spans] for value, spans in tokens.items()])
     shapes = [shape for value, spans in tokens.items() if skeleton and (shape := _split(value, spans, skeleton))]
     if len(shapes) < _NEARLY_ALL * len(distinct):
         return only_label
     words = _accepted(_gaps_joined(shapes), len(distinct), is_title)
+    has_words = any(map(str.isalpha, "".join(words)))
+    if is_named and len(words) > 2 and not has_words and not _is_range(distinct, words):
+        return only_label
     return words if any(words) else only_label
 
 
 def _label_with_space(value: str) -> str:
-    label = leading_label(value)
+    label = value[0] if value.startswith(COLONS) else leading_label(value)
     return label + " " * value.startswith(" ", len(label))
 
 
@@ -234,7 +240,8 @@ def _opens(words: str, values: Sequence[str], is_sure: bool, is_title: bool) -> 
     if not words.endswith((" ", "#", "(")) and bare[-1].isascii():
         return False
     is_lead_in = bare.split()[-1].islower() or bare[-1] in _SEPARATORS or bare == "Of"
-    return _are_single(values) or (is_sure and is_lead_in and not is_title)
+    is_phrase = len(bare.split()) > 1 and any(word.islower() for word in bare.split())
+    return _are_single(values) or (is_sure and (is_phrase or (is_lead_in and not is_title)))
 
 
 def _closes(words: str, values: Sequence[str], is_sure: bool) -> bool:
@@ -252,3 +259,21 @@ def _closes(words: str, values: Sequence[str], is_sure: bool) -> bool:
         and bare not in ("ago",)
         and not bare.endswith(" ago")
     )
+
+
+def _is_named(role: Role) -> bool:
+    """Whether the markup calls the text one thing, so that marks alone do not divide it."""
+    spot = next(iter(role.spots.values()))
+    element = spot.element
+    return bool(role.label) or element.tag == "time" or any(map(is_meaningful, classes_of(element)))
+
+
+def _is_range(values: Sequence[str], words: tuple[str, ...]) -> bool:
+    pieces = [cut_text(value, Cut(words, piece)) or "" for value in values[:5] for piece in range(len(words) - 1)]
+    return len(words) == 3 and words[1].strip() in "-–—~" and _are_single(pieces)
+
+
+def _are_quantities(values: Sequence[str]) -> bool:
+    """Whether each is an amount with a unit that varies, as "2.50 metres" is."""
+    units = [match[1] for value in values if (match := _QUANTITY.fullmatch(value))]
+    return len(units) == len(values) and len(set(map(_stem, units))) > 2

@@ -41,9 +41,4 @@ def _is_fixed(inner: Scope, scope: Scope) -> bool:
     return len({"".join("".join(texts).split()) for texts in contents.values()}) == 1
 
 
-def drop_furniture(scope: Scope) -> None:
-    scope.roles = [role for role in scope.roles if not role.is_furniture]
-    scope.lists = [inner for inner in scope.lists if not inner.is_furniture]
-    for inner in scope.lists:
-        drop_furniture(inner)
-    scope.lists = [inner for inner in scope.lists if inner.roles or inner.lists]
+

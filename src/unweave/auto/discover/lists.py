@@ -1,0 +1,78 @@
+"""Mend lists that the layout has divided."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from unweave.auto.counting import spread
+from unweave.auto.discover.landmarks import own_selector
+from unweave.auto.discover.likeness import is_rich, profile, similarity
+from unweave.auto.discover.nodes import Node, grouped
+from unweave.auto.discover.runs import Listing
+from unweave.auto.markup import HEADING_TAGS
+from unweave.auto.roles import Scope
+from unweave.core.html import Element
+
+_ALIKE = 0.6
+# The parts of one list meet within this many ancestors.
+_NEAR = 3
+_HEADINGS = ",".join(sorted(HEADING_TAGS))
+
+
+def are_one_list(one: Listing, other: Listing) -> bool:
+    """Whether two lists are alike, and stand in different records or side by side."""
+    a, b = one.anchors, other.anchors
+    if a[0].tag != b[0].tag or bool(one.run) != bool(other.run) or one.headings or other.headings:
+        return False
+    if not is_rich(a) or similarity(profile(a), profile(b)) < _ALIKE:
+        return False
+    mine, theirs = grouped(a, lambda node: node.owner), grouped(b, lambda node: node.owner)
+    both = [owner for owner in mine if owner in theirs]
+    if not both:
+        return one.label == other.label
+    return all(_side_by_side([node.element for node in mine[owner]], [node.element for node in theirs[owner]]) for owner in both[:3])
+
+
+def _side_by_side(some: Sequence[Element], others: Sequence[Element]) -> bool:
+    """Whether the two groups are near each other, with no heading between them."""
+    ways = [[element, *element.ancestors][: _NEAR + 1] for element in (some[-1], others[0])]
+    meeting = next((node for node in ways[0] if node in ways[1]), None)
+    if meeting is None:
+        return False
+    members = {*some, *others}
+    inside = {heading for member in members for heading in member.select(_HEADINGS)}
+    marks = [element in members for element in meeting.select(f"{_HEADINGS},{some[0].tag}") if element in members or (element.tag in HEADING_TAGS and element not in inside)]
+    return all(marks[marks.index(True) : len(marks) - marks[::-1].index(True)])
+
+
+def outliers(listing: Listing, taken: set[Element]) -> list[Node]:
+    """Records that stand just outside the list's container, as a first or featured one may."""
+    anchors = listing.anchors
+    select = own_selector([node.element for node in spread(anchors, 16)])
+    if listing.run or listing.headings or not select or not is_rich(anchors):
+        return []
+    model = profile(anchors)
+    found = []
+    for owner, nodes in grouped(anchors, lambda node: node.owner).items():
+        members = [node.element for node in nodes]
+        surroundings: Any = [*members[0].ancestors][:2][-1]
+        for element in surroundings.select(select):
+            node = Node(element, owner)
+            is_free = element not in taken and taken.isdisjoint(element.ancestors) and not element.select_one(select)
+            if is_free and similarity(model, profile([node])) >= _ALIKE and _side_by_side(members, [element]):
+                found.append(node)
+    return found
+
+
+def unwrapped(scope: Scope) -> Scope:
+    """The list inside the records of `scope` if they hold nothing else, as the rows of a grid do. Otherwise `scope`."""
+    if len(scope.lists) != 1 or scope.run or scope.headings:
+        return scope
+    [cells] = scope.lists
+    if any(len(set(role.values.values())) > 1 for role in scope.roles):
+        return scope
+    if any(record != anchor for record, anchor in zip(scope.records, scope.anchors, strict=True)):
+        return scope
+    for part in filter(None, (cells, cells.headings)):
+        part.owners = [scope.owners[owner] for owner in part.owners]
+    cells.label, cells.is_furniture = scope.label, scope.is_furniture or cells.is_furniture
+    return cells
