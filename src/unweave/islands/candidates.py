@@ -94,9 +94,11 @@ def _shortest_prefix(context: str, is_ruled_out: Callable[[str], bool]) -> str:
 
 
 def _cut(word: str, tokens: int, shortest: str) -> str:
-    """The first `tokens` tokens of `word`, or as many more as `shortest` needs."""
-    for number, token in enumerate(_TOKEN.finditer(word), 1):
-        if number >= tokens and token.end() >= len(shortest):
+    """The first `tokens` tokens of `word`, or as many more as `shortest` needs. Indentation does not count."""
+    counted = 0
+    for token in _TOKEN.finditer(word):
+        counted += counted < 2 or not token[0].isspace()
+        if counted >= tokens and token.end() >= len(shortest):
             return word[: token.end()]
     return word
 

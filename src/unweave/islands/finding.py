@@ -20,6 +20,8 @@ _LINK = re.compile(
     re.IGNORECASE,
 )
 _TAG = re.compile(r"<(/?)([a-z]\w*)[^<>]*>", re.IGNORECASE)
+# People type plain quotes and hyphens for a page's typographic ones.
+_AS_TYPED = str.maketrans("‘’“”–—", "''\"\"--")
 # No opening tag that matters is longer than this.
 _LONGEST_TAG = 500
 
@@ -31,7 +33,7 @@ class SearchablePage:
         self.document = document
         self.text = source_of(document)
         self.is_html = is_html
-        self._found: dict[str, list[Span]] = {}
+        self._found: dict[str, dict[Span, bool]] = {}
 
     @property
     def name(self) -> str:
@@ -39,9 +41,15 @@ class SearchablePage:
 
     def find(self, value: str) -> list[Span]:
         """Every span that reads as `value`, in text order."""
+        return list(self.occurrences(value))
+
+    def occurrences(self, value: str) -> dict[Span, bool]:
+        """Those spans, each with whether it is a link or in sight, and not elsewhere in a tag, script or comment."""
         if value not in self._found:
-            spans = {self._balanced(span) for reading in self._readings for span in reading.find(value)}
-            self._found[value] = sorted(spans | {span for span, link in self.links.items() if link == value})
+            visible, *hidden = ({self._balanced(span) for span in reading.find(value)} for reading in self._readings)
+            links = {span for span, link in self.links.items() if link == value}
+            spans = sorted(visible.union(links, *hidden))
+            self._found[value] = {span: span in visible or span in self.links for span in spans}
         return self._found[value]
 
     @cached_property
@@ -87,10 +95,10 @@ class _Reading:
                 kept.append(read)
                 self.offsets.append(self.offsets[-1] + len(read))
                 self.sources.append(piece.span())
-        self.text = "".join(kept)
+        self.text = "".join(kept).translate(_AS_TYPED)
 
     def find(self, value: str) -> Iterator[Span]:
-        wanted = "".join(value.split())
+        wanted = "".join(value.split()).translate(_AS_TYPED)
         at = self.text.find(wanted)
         while wanted and at >= 0:
             yield self._source(at)[0], self._source(at + len(wanted) - 1)[1]

@@ -78,7 +78,7 @@ class Likeness:
 
 
 def _blur_attributes(html: str) -> str:
-    """`html` with zeros for the values of attributes, which vary among like records. Classes stay, and so do offsets."""
+    """`html` with zeros for attribute values, which vary among like records. Classes stay, and so do offsets."""
     return _ATTRIBUTE_VALUE.sub(lambda value: "0" * len(value[0]), html)
 
 

@@ -8,7 +8,7 @@ from unweave.core.errors import LearnError
 from unweave.islands.evidence import LONGEST_CONTEXT, common_prefix
 from unweave.islands.finding import SearchablePage
 from unweave.islands.marked import MarkedRow, MarkedText
-from unweave.islands.placing import Given, Placed, place
+from unweave.islands.placing import Given, Placed, place_records, place_single
 from unweave.islands.scanning import START
 from unweave.islands.tables import Cells, Shape, Statement, Table
 
@@ -47,7 +47,7 @@ def place_table(table: Table) -> list[PlacedStatement]:
         for said in table.statements
         for record in said.records
     ]
-    spans = iter(place(given, is_list=table.shape is not Shape.VALUE))
+    spans = iter(place_single(given) if table.shape is Shape.VALUE else place_records(given))
     return [PlacedStatement(said, [next(spans) for _ in said.records]) for said in table.statements]
 
 
@@ -96,10 +96,12 @@ def single_tasks(columns: dict[str, Sequence[PlacedStatement]]) -> Iterator[Task
 
 
 def _leans_on(spans: dict[SearchablePage, tuple[int, int]], before: dict[SearchablePage, tuple[int, int]]) -> bool:
-    """Whether a value always follows another, and the text between them also occurs earlier or has nothing constant."""
+    """Whether a value always follows another closely, and no label between them sets it apart on its page."""
     if not all(page in before and before[page][1] < span[0] for page, span in spans.items()):
         return False
-    gaps = [page.text[before[page][1] : start][-LONGEST_CONTEXT:] for page, (start, _) in spans.items()]
+    gaps = [page.text[before[page][1] : start] for page, (start, _) in spans.items()]
+    if max(map(len, gaps)) > LONGEST_CONTEXT:
+        return False
     common = common_prefix([gap[::-1] for gap in gaps])[::-1]
     is_label = any(map(str.isalpha, common))
     return not is_label or any(common in START + page.text[: start - 1] for page, (start, _) in spans.items())

@@ -37,7 +37,7 @@ def learn_islands(lesson: Lesson) -> Learned:
     fields = builder.single_fields([table for table in tables if table.shape is Shape.VALUE])
     fields |= {table.name: builder.list_field(table) for table in tables if table.shape is not Shape.VALUE}
     template = IslandTemplate(fields=[fields[table.name] for table in tables], wrappers=builder.wrappers, html=is_html)
-    return Learned(template)
+    return Learned(template, builder.notes)
 
 
 def _is_html(document: Document) -> bool:
@@ -62,6 +62,7 @@ class _Builder:
     unmarked: Sequence[str]
     is_html: bool
     wrappers: dict[str, IslandWrapper] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
 
     def single_fields(self, tables: Sequence[Table]) -> dict[str, IslandField]:
         fields: dict[str, IslandField] = {}
@@ -97,6 +98,9 @@ class _Builder:
                 f"{clean(failure.value, self.is_html)[:80]!r} in {task.pages[failure.index].name}. "
                 "Check the examples, or use the default method."
             ) from failure
+        marked = sum(len(example.rows) for example in task.examples)
+        if any(max(len(island.left), len(island.right)) >= max(2, marked) for island in self.wrappers[name].islands):
+            self.notes.append(f"A delimiter of {name!r} differs in every example, so other pages may lose values.")
         return {
             column: IslandField(name=column, wrapper=name, islands=task.islands_of(column), link=task.is_link(column))
             for column in task.columns

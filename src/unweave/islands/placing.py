@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import log1p
+from statistics import fmean
 from typing import TypeAlias
 
 from unweave.islands.finding import SearchablePage
@@ -17,10 +18,11 @@ from unweave.islands.scanning import Span
 # Costs are in the unit of distance, which is the logarithm of the characters between two values.
 _UNLIKE_SURROUNDINGS = 8.0
 _INSIDE_A_WORD = 6.0
-_PART_OF_A_TEXT = 1.0
+_PART_OF_A_TEXT = 0.5
+_OUT_OF_SIGHT = 3.0
 _ALREADY_TAKEN = 10.0
 _BEFORE_THE_LAST_RECORD = 3.0
-_SINGLE_VALUE_IN_A_LIST = 2.5
+_SINGLE_VALUE_IN_A_LIST = 1.5
 _OWN_ORDER = 8.0
 _NOT_THE_EXAMPLES_ORDER = 2.0
 # Records may be far apart, since examples need not list them all.
@@ -49,9 +51,9 @@ class Given:
     values: Mapping[str, str]
 
 
-def place(records: Sequence[Given], is_list: bool) -> list[Placed]:
+def place_records(records: Sequence[Given]) -> list[Placed]:
     """The span of each value of each record. The records belong to one list, and are in the examples' order."""
-    placer = _Placer(records, is_list)
+    placer = _Placer(records)
     given_order = tuple(dict.fromkeys(name for record in sorted(records, key=_fullest) for name in record.values))
     freely = placer.place_all(None)[1]
     orders = {tuple(sorted(placed, key=placed.__getitem__)) for placed in freely if len(placed) == len(given_order)}
@@ -62,14 +64,38 @@ def place(records: Sequence[Given], is_list: bool) -> list[Placed]:
     return min(attempts, key=lambda attempt: attempt[0])[1]
 
 
+def place_single(records: Sequence[Given]) -> list[Placed]:
+    """The span of a value that each page has once. Pages repeat values, so the spans must be in one spot of them all."""
+    pages = [
+        {
+            span: (_own_cost(record.page, value, span), set(_contexts(record.page.text, span)))
+            for value in record.values.values()
+            for span in record.page.find(value)
+        }
+        for record in records
+    ]
+    fewest = min(range(len(pages)), key=lambda number: len(pages[number]))
+    attempts = []
+    for model, (_, around) in sorted(pages[fewest].items(), key=lambda item: item[1][0])[:_MOST_ANCHORS]:
+        chosen = [
+            min(
+                (cost + _UNLIKE_SURROUNDINGS * len(around - other) / len(around), span)
+                for span, (cost, other) in page.items()
+            )
+            for page in pages
+        ]
+        in_a_list = _SINGLE_VALUE_IN_A_LIST * _is_in_a_list(records[fewest].page.text, model)
+        attempts.append((fmean(cost for cost, _ in chosen) + in_a_list, [span for _, span in chosen]))
+    return [dict.fromkeys(record.values, span) for record, span in zip(records, min(attempts)[1], strict=True)]
+
+
 def _fullest(record: Given) -> int:
     return -len(record.values)
 
 
 class _Placer:
-    def __init__(self, records: Sequence[Given], is_list: bool) -> None:
+    def __init__(self, records: Sequence[Given]) -> None:
         self.records = records
-        self.is_list = is_list
         self.costs: dict[tuple[str, SearchablePage, Span], float] = {}
         self.repeats = Counter((record.page, *cell) for record in records for cell in record.values.items())
         for name in {name for record in records for name in record.values}:
@@ -80,12 +106,10 @@ class _Placer:
         values = [(page, value) for page, field, value in self.repeats if field == name]
         contexts = {(page, value): {s: _contexts(page.text, s) for s in page.find(value)} for page, value in values}
         votes = Counter(context for found in contexts.values() for context in set().union(*found.values()))
-        for (page, _), found in contexts.items():
+        for (page, value), found in contexts.items():
             for span, around in found.items():
                 support = sum(votes[context] for context in around) / (len(around) * len(values))
-                self.costs[name, page, span] = _UNLIKE_SURROUNDINGS * (1 - support) + _edge_cost(page.text, span)
-                if not self.is_list and _is_in_a_list(page.text, span):
-                    self.costs[name, page, span] += _SINGLE_VALUE_IN_A_LIST
+                self.costs[name, page, span] = _UNLIKE_SURROUNDINGS * (1 - support) + _own_cost(page, value, span)
 
     def place_all(self, order: Sequence[str] | None) -> tuple[float, list[Placed]]:
         total = 0.0
@@ -168,9 +192,10 @@ def _tokens(text: str) -> list[str]:
     return ["0" if token.isdigit() else token for token in _TOKEN.findall(text)[:_CONTEXT_TOKENS]]
 
 
-def _edge_cost(text: str, span: Span) -> float:
-    start, end = span
-    cost = 0.0
+def _own_cost(page: SearchablePage, value: str, span: Span) -> float:
+    """What speaks against an occurrence, whatever the other values do."""
+    text, (start, end) = page.text, span
+    cost = 0 if page.occurrences(value)[span] else _OUT_OF_SIGHT
     for inner, outer in ((text[start], text[max(0, start - 2) : start][::-1]), (text[end - 1], text[end : end + 2])):
         if inner.isalnum() and outer[:1].isalnum():
             cost += _INSIDE_A_WORD

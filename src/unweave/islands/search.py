@@ -1,4 +1,4 @@
-"""The choice among candidate delimiters: a judge scores whole wrappers, and a search changes one delimiter at a time."""
+"""Choosing among candidate delimiters: a judge scores whole wrappers, and a search changes one delimiter at a time."""
 
 import re
 from collections.abc import Iterator, Sequence

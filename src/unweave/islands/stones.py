@@ -13,9 +13,9 @@ from unweave.islands.evidence import common_prefix
 from unweave.islands.marked import MarkedText
 from unweave.islands.scanning import START, Span
 
-# What may vary: in HTML an attribute's value or a text, and elsewhere what lies between separators.
-_HTML_PIECE = re.compile(r"""(?<==")[^"<>]+(?=")|(?<==')[^'<>]+(?=')|(?<==)[^\s"'<>]+|(?<=>)[^<>]+(?=<)""")
-_PLAIN_PIECE = re.compile(r"""[^\s,;|="()\[\]<>\x02]+""")
+# What may vary: in HTML an attribute's value or a text, and elsewhere a word, or a column that may hold spaces.
+_HTML_PIECES = [re.compile(r"""(?<==")[^"<>]+(?=")|(?<==')[^'<>]+(?=')|(?<==)[^\s"'<>]+|(?<=>)[^<>]+(?=<)""")]
+_PLAIN_PIECES = [re.compile(r"""[^\s,;|="()\[\]<>]+"""), re.compile(r"(?:[^\s,;|]| (?! ))+")]
 # Enough for the unmarked columns of a log line or a table row.
 _MOST_STONES = 8
 _REACH = 2000
@@ -33,14 +33,17 @@ class Path:
 
 def find_path(examples: Sequence[MarkedText], index: int, everything: str, is_html: bool) -> Path:
     """The fewest stones that reach back from island `index` to the constant text that is rarest in `everything`."""
+    found = [_walk(examples, index, everything, pieces) for pieces in (_HTML_PIECES if is_html else _PLAIN_PIECES)]
+    return min(found, key=lambda walk: (walk[0], walk[1].length))[1]
+
+
+def _walk(examples: Sequence[MarkedText], index: int, everything: str, pieces: re.Pattern[str]) -> tuple[int, Path]:
     approaches = {}
     for number, example in enumerate(examples):
         previous_end = 0
         for _, island, span in example.marks():
             if island == index:
-                approaches[number, span] = _Approach(
-                    example.text, max(previous_end, span[0] - _REACH), span[0], is_html
-                )
+                approaches[number, span] = _Approach(example.text, max(previous_end, span[0] - _REACH), span[0], pieces)
             previous_end = span[1]
     walkers = list(approaches.values())
     fewest, length = everything.count(_constant_text(walkers)), 0
@@ -50,7 +53,7 @@ def find_path(examples: Sequence[MarkedText], index: int, everything: str, is_ht
         constant = _constant_text(walkers)
         if constant and (found := everything.count(constant)) < _RARER * fewest:
             fewest, length = found, count
-    return Path({mark: walker.stones[:length][::-1] for mark, walker in approaches.items()}, length)
+    return fewest, Path({mark: walker.stones[:length][::-1] for mark, walker in approaches.items()}, length)
 
 
 def with_stones(examples: Sequence[MarkedText], paths: Sequence[Path]) -> list[MarkedText]:
@@ -71,12 +74,12 @@ def with_stones(examples: Sequence[MarkedText], paths: Sequence[Path]) -> list[M
 class _Approach:
     """The text before one marked value, walked backwards from piece to piece."""
 
-    def __init__(self, text: str, start: int, end: int, is_html: bool) -> None:
-        self.text, self.start, self.at, self.is_html = text, start, end, is_html
-        pieces = (_HTML_PIECE if is_html else _PLAIN_PIECE).finditer(text, start, end)
+    def __init__(self, text: str, start: int, end: int, pattern: re.Pattern[str]) -> None:
+        self.text, self.start, self.at = text, start, end
+        self.is_html = pattern in _HTML_PIECES
         self.pieces = [
             (piece.end() - len(piece[0].lstrip()), piece.start() + len(piece[0].rstrip()))
-            for piece in pieces
+            for piece in pattern.finditer(text, start, end)
             if piece[0].strip() and piece.end() < end
         ]
         self.stones: list[Span] = []
