@@ -29,6 +29,8 @@ class Role:
     stop: str = ""
     label: str = ""
     """The template's words for this value, if it has any."""
+    header: str = ""
+    """The words above its column, in a table."""
     section: str = ""
     """The nearest label before it, which may be that of several values."""
     is_furniture: bool = False
@@ -41,6 +43,11 @@ class Role:
     cut: Cut | None = None
     hints: list[str] = field(default_factory=list)
     """Names that other places of the page give to the same values."""
+
+    @property
+    def element(self) -> Element:
+        """The element of its first value. A role that `is_unseen` has none."""
+        return next(iter(self.spots.values())).element
 
 
 @dataclass(eq=False)

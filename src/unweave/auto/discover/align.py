@@ -81,5 +81,8 @@ def _with_variants(found: list[Group]) -> list[Group]:
             if other is not group and other.nodes and not other.label and other.nodes[0].tag == group.nodes[0].tag:
                 theirs = profile(other.nodes)
                 if is_rich(other.nodes) and similarity(model, theirs) >= 0.45 and overlap(model, theirs) >= 0.7:
-                    group.nodes, other.nodes = sorted(group.nodes + other.nodes, key=lambda node: (node.row, node.place)), []
+                    group.nodes, other.nodes = (
+                        sorted(group.nodes + other.nodes, key=lambda node: (node.row, node.place)),
+                        [],
+                    )
     return [group for group in found if group.nodes]

@@ -99,7 +99,11 @@ class _Explorer:
         return [node for node in strays if "#" in select or similarity(model, profile([node])) >= 0.3]
 
     def _visit(self, nodes: list[Node], context: _Context) -> None:
-        if _is_constant(nodes) if len(nodes) > 1 else len(self.scope.records) >= _MANY_RECORDS and not context.is_labelled:
+        if (
+            _is_constant(nodes)
+            if len(nodes) > 1
+            else len(self.scope.records) >= _MANY_RECORDS and not context.is_labelled
+        ):
             return
         if not context.is_furniture and is_furniture(nodes, self.scope):
             context = replace(context, is_furniture=True)
@@ -129,7 +133,9 @@ class _Explorer:
             members = part.nodes if isinstance(part, Group) else part.anchors
             place = mean(node.place for node in members)
             is_labelled = sizes[part.label] == 1 and _size(part) <= _LINE_LENGTH if part.label else is_alone
-            inner = replace(context, label=part.label or context.label, is_labelled=is_labelled, order=(*context.order, place))
+            inner = replace(
+                context, label=part.label or context.label, is_labelled=is_labelled, order=(*context.order, place)
+            )
             if isinstance(part, Listing):
                 if not context.is_read:
                     self.listings.append((part, inner))
@@ -175,7 +181,7 @@ class _Explorer:
 
     def _add(self, role: Role, context: _Context) -> None:
         role.section, role.is_furniture = context.label, context.is_furniture
-        role.label = context.label if context.is_labelled else ''
+        role.label = context.label if context.is_labelled else ""
         self.scope.roles.append(role)
         self.orders[role] = (*context.order, -1 if not role.attribute else -0.5)
 
@@ -219,18 +225,6 @@ class _Explorer:
         inner = Scope(records, pages, anchors, owners, run, label=context.label, is_furniture=context.is_furniture)
         _Explorer(inner).explore([Node(record, index) for index, record in enumerate(records)], _Context())
         return inner
-
-
-
-
-
-
-
-
-
-
-
-
 
 
 def _is_constant(nodes: Sequence[Node]) -> bool:
@@ -286,4 +280,7 @@ def _size(part: Group | Listing) -> int:
 
 def _is_wrapped(rows: Sequence[Row]) -> bool:
     """Whether the line breaks only wrap a long text."""
-    return mean(len(row[0].text) for row in rows if row) > SENTENCE_LENGTH * 0.7 and mean(len(row[-1].text) > 20 for row in rows if row) > 0.5
+    return (
+        mean(len(row[0].text) for row in rows if row) > SENTENCE_LENGTH * 0.7
+        and mean(len(row[-1].text) > 20 for row in rows if row) > 0.5
+    )

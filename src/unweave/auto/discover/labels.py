@@ -59,21 +59,28 @@ def visible_texts(element: Element) -> Iterator[str]:
 def labelled_lines(nodes: Sequence[Node]) -> tuple[list[tuple[str, list[Node]]], list[Node]]:
     """The lines of a family by the label inside each, and those without one. All are without, if it is a list."""
     rows = len({node.row for node in nodes})
-    texts = {node: [node.text] if node.tag == TEXT else [*islice(visible_texts(node.element), _TEXTS_READ)] for node in nodes}
+    texts = {
+        node: [node.text] if node.tag == TEXT else [*islice(visible_texts(node.element), _TEXTS_READ)] for node in nodes
+    }
     are_records = _are_records(nodes, texts)
     best: dict[Node, _Label] = {}
     best_score = 0.0
     first = {node: label for node in nodes if (label := _first_words(node, texts[node]))}
     for found in (first, _recurring_words(texts, rows)):
+        if nodes[0].tag == "li":
+            found = {node: label for node, label in found.items() if [label.words] != texts[node]}
         if are_records:
-            found = {node: label for node, label in found.items() if label.is_marked}
-        if len(found) >= (2 if nodes[0].tag == TEXT else len(nodes) * _NOT_RARE) and (score := _score(found, rows)) > best_score:
+            found = {node: label for node, label in found.items() if label.is_marked or _is_count(label, texts[node])}
+        if (
+            len(found) >= (2 if nodes[0].tag == TEXT else len(nodes) * _NOT_RARE)
+            and (score := _score(found, rows)) > best_score
+        ):
             best, best_score = found, score + _NOT_RARE
     kept = [
-        (best[line[0]].words, line)
+        ("" if _is_count(best[line[0]], texts[line[0]]) else best[line[0]].words, line)
         for line in grouped(best, lambda node: label_key(best[node].words)).values()
         # A label that stands twice in one parent belongs to a list's records.
-        if len(line) < 1.5 * len({node.row for node in line}) and (len(line) > 1 or best[line[0]].is_marked)
+        if len(line) < 1.5 * len({node.row for node in line}) and (best[line[0]].is_marked or _is_proven(line, rows))
     ]
     taken = {node for _, line in kept for node in line}
     return kept, [node for node in nodes if node not in taken]
@@ -82,7 +89,12 @@ def labelled_lines(nodes: Sequence[Node]) -> tuple[list[tuple[str, list[Node]]],
 def _are_records(nodes: Sequence[Node], texts: dict[Node, list[str]]) -> bool:
     """Whether the nodes are alike and say several things each. Two pages may then share some by chance."""
     some = spread(nodes, 16)
-    has_parts = mean(len(texts[node]) >= _TEXTS_IN_A_LINE or _starts_linked(node, texts[node]) or (node.tag != TEXT and bool(node.element.select_one("a img, a[href] ~ *"))) for node in some)
+    has_parts = mean(
+        len(texts[node]) >= _TEXTS_IN_A_LINE
+        or _starts_linked(node, texts[node])
+        or (node.tag != TEXT and bool(node.element.select_one("a img, a[href] ~ *")))
+        for node in some
+    )
     return has_parts >= 0.8 and mean(likeness(a, b) for a, b in pairwise(some)) >= _MOSTLY
 
 
@@ -107,7 +119,9 @@ def _score(found: dict[Node, _Label], rows: int) -> float:
 def _starts_linked(node: Node, texts: Sequence[str]) -> bool:
     if node.tag == TEXT or not texts:
         return False
-    return node.tag == "a" or any(collapse(link.text).startswith(texts[0]) for link in islice(node.element.iter_elements("a"), 3))
+    return node.tag == "a" or any(
+        collapse(link.text).startswith(texts[0]) for link in islice(node.element.iter_elements("a"), 3)
+    )
 
 
 def _first_words(node: Node, texts: Sequence[str]) -> _Label | None:
@@ -128,7 +142,7 @@ def _first_words(node: Node, texts: Sequence[str]) -> _Label | None:
     is_key = marker is not None and collapse(marker.text).startswith(first)
     if marker is not None and is_key and len(node.element.select(":scope > td")) < 2:
         return _Label(collapse(marker.text), is_marked=True)
-    return _Label(first)
+    return None if _is_item(node, first) else _Label(first)
 
 
 def _recurring_words(texts: dict[Node, list[str]], rows: int) -> dict[Node, _Label]:
@@ -137,7 +151,10 @@ def _recurring_words(texts: dict[Node, list[str]], rows: int) -> dict[Node, _Lab
     once = Counter(text for (text, _), count in holders.items() if count == 1)
     twice = Counter(text for (text, _), count in holders.items() if count > 1)
     fixed = {text for text, count in once.items() if count >= max(2, rows / 2) and twice[text] < count / 4}
-    found = {node: next((text for text in own if text in fixed), "") for node, own in texts.items()}
+    found = {
+        node: next((text for text in own if text in fixed and not _is_item(node, text)), "")
+        for node, own in texts.items()
+    }
     return {node: _Label(text) for node, text in found.items() if text}
 
 
@@ -176,14 +193,18 @@ def _heads(families: Sequence[Sequence[Node]], rows: int) -> set[Node]:
         elif tag in HEADING_TAGS:
             heads.update(recurring)
         elif repeats(family):
-            heads.update(node for line in unique if len(line) >= max(2, rows * _MOSTLY) for node in line if _is_bare_label(node))
+            heads.update(
+                node for line in unique if len(line) >= max(2, rows * _MOSTLY) for node in line if _is_bare_label(node)
+            )
     return heads
 
 
 def _is_bare_label(node: Node) -> bool:
     if any(map(str.isdigit, node.text)) or leading_label(node.text):
         return False
-    return node.tag == TEXT or (len([*islice(visible_texts(node.element), 2)]) == 1 and not node.element.select_one("a[href], img"))
+    return node.tag == TEXT or (
+        len([*islice(visible_texts(node.element), 2)]) == 1 and not node.element.select_one("a[href], img")
+    )
 
 
 def _are_groups(split: Sequence[tuple[str, list[Row]]], families: Sequence[Sequence[Node]]) -> bool:
@@ -193,3 +214,19 @@ def _are_groups(split: Sequence[tuple[str, list[Row]]], families: Sequence[Seque
     members = set(largest)
     counts = [sum(node in members for node in part) for part in parts]
     return mean(counts) >= 2 and mean(map(bool, counts)) > _MOSTLY and is_rich(largest)
+
+
+def _is_count(label: _Label, texts: Sequence[str]) -> bool:
+    return len(texts) == 1 and "#" in label.words and not label.is_marked
+
+
+def _is_proven(line: Sequence[Node], rows: int) -> bool:
+    """Whether unmarked words are a label: something varies beside them, or they are nearly always there."""
+    return len(line) > 1 and (len({node.text for node in line}) > 1 or len(line) >= 0.9 * rows)
+
+
+def _is_item(node: Node, text: str) -> bool:
+    """Whether `text` is the first item of a list inside the node. Common items recur just as labels do."""
+    return node.tag != TEXT and any(
+        collapse(item.text) == text for item in islice(node.element.iter_elements("li"), _TEXTS_READ)
+    )

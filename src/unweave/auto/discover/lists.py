@@ -29,7 +29,10 @@ def are_one_list(one: Listing, other: Listing) -> bool:
     both = [owner for owner in mine if owner in theirs]
     if not both:
         return one.label == other.label
-    return all(_side_by_side([node.element for node in mine[owner]], [node.element for node in theirs[owner]]) for owner in both[:3])
+    return all(
+        _side_by_side([node.element for node in mine[owner]], [node.element for node in theirs[owner]])
+        for owner in both[:3]
+    )
 
 
 def _side_by_side(some: Sequence[Element], others: Sequence[Element]) -> bool:
@@ -40,7 +43,11 @@ def _side_by_side(some: Sequence[Element], others: Sequence[Element]) -> bool:
         return False
     members = {*some, *others}
     inside = {heading for member in members for heading in member.select(_HEADINGS)}
-    marks = [element in members for element in meeting.select(f"{_HEADINGS},{some[0].tag}") if element in members or (element.tag in HEADING_TAGS and element not in inside)]
+    marks = [
+        element in members
+        for element in meeting.select(f"{_HEADINGS},{some[0].tag}")
+        if element in members or (element.tag in HEADING_TAGS and element not in inside)
+    ]
     return all(marks[marks.index(True) : len(marks) - marks[::-1].index(True)])
 
 

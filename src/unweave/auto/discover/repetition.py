@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from unweave.auto.counting import commonest, mean, spread
 from unweave.auto.discover.labels import labelled_lines
@@ -21,6 +21,8 @@ _USUALLY = 0.8
 _ONE_KIND = 0.5
 # How much more a node must resemble those in its place in other parents than its neighbours, to be a field.
 _PLACE_ADVANTAGE = 0.2
+# Links or structures this alike are a list, whatever their places and classes suggest.
+_TWINS = 0.75
 _ROWS_COMPARED = 24
 _KINDS_TRIED = 30
 
@@ -87,7 +89,11 @@ def _is_tuple(rows: Sequence[Row]) -> bool:
     nodes = [node for row in usual for node in row]
     if count > 3 and _has_repeating_kind(usual):
         return False
-    if _place_tells(usual) or _neighbour_likeness(usual) < _ONE_KIND:
+    alike = _neighbour_likeness(usual)
+    are_linked = all(node.tag == "a" or node.element.select_one("a[href]") for node in spread(nodes, _ROWS_COMPARED))
+    if alike >= _TWINS and (are_linked or (is_rich(nodes) and count > 2)):
+        return False
+    if _place_tells(usual) or alike < _ONE_KIND:
         return True
     is_item = nodes[0].tag in ("li", "a", "img", "option", "tr")
     return len(usual) > 1 and not is_rich(nodes) and not is_item and count <= 4 and share == 1
@@ -151,8 +157,27 @@ def _kinds(nodes: Sequence[Node]) -> list[list[Node]]:
     return sorted((members for _, members in kinds), key=lambda members: -len(members))
 
 
+def _joined_alternatives(kinds: Sequence[list[Node]]) -> list[list[Node]]:
+    """`kinds`, with those joined that never share a parent and resemble each other at all."""
+    joined: list[tuple[Profile, set[int], list[Node]]] = []
+    for kind in kinds:
+        own, rows = profile(kind), {node.row for node in kind}
+        scored = [
+            (overlap(own, model) + similarity(own, model), taken, members)
+            for model, taken, members in joined[:_KINDS_TRIED]
+            if taken.isdisjoint(rows)
+        ]
+        score, taken, members = max(scored, key=lambda item: item[0], default=(0, rows, kind))
+        if score >= _TWINS and not _is_repeated(kind):
+            members += kind
+            taken |= rows
+        else:
+            joined.append((own, rows, kind))
+    return [members for _, _, members in joined]
+
+
 def _by_kind(nodes: Sequence[Node]) -> Iterator[Group]:
-    kinds = _kinds(nodes)
+    kinds = _joined_alternatives(_kinds(nodes))
     while kinds:
         kind = kinds.pop(0)
         if _is_repeated(kind):
@@ -167,7 +192,7 @@ def _by_kind(nodes: Sequence[Node]) -> Iterator[Group]:
             yield from map(Group, _places(rows))
         else:
             header = _header(rows)
-            yield Group([node for row in rows for node in row if node not in header], many=True)
+            yield Group([node for row in rows for node in row if node not in header] or kind, many=True)
 
 
 def _is_repeated(nodes: Sequence[Node]) -> bool:
@@ -203,8 +228,20 @@ def _keeps_its_place(nodes: list[Node], family: Sequence[Node]) -> bool:
 
 
 def _header(rows: Sequence[Row]) -> set[Node]:
-    """The first items, if they are the same in every parent while the others differ."""
-    firsts = [row[0] for row in rows]
-    seconds = {row[1].text for row in rows if len(row) > 1}
-    is_header = firsts[0].tag == "tr" and len({node.text for node in firsts}) == 1 and len(seconds) > 1
-    return set(firsts) if is_header else set()
+    """The first rows of a table, if they name the columns instead of filling them."""
+    if rows[0][0].tag != "tr":
+        return set()
+    parents_with = Counter(text for row in rows for text in {node.text for node in row})
+    are_unique = mean(count == 1 for count in parents_with.values()) > 0.5
+    with_digits = mean(any(map(str.isdigit, node.text)) for row in rows for node in row[2:_ROWS_COMPARED])
+
+    def is_header(node: Node) -> bool:
+        if len(rows) > 1:
+            return (
+                are_unique
+                and parents_with[node.text] >= max(2, _USUALLY * len(rows))
+                and not any(map(str.isdigit, node.text))
+            )
+        return with_digits == 1 and not any(map(str.isdigit, node.text))
+
+    return {node for row in rows for node in takewhile(is_header, row[:3])}

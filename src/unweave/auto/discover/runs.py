@@ -43,7 +43,9 @@ def largest_list(rows: Sequence[Row], repeated: Sequence[Group]) -> Listing | No
     if not elements:
         return None
     largest = max(elements, key=lambda group: len(group.nodes) * _weight(group))
-    parts = [group for group in filled if group is largest or _interleaved(group, largest) or _interleaved(largest, group)]
+    parts = [
+        group for group in filled if group is largest or _interleaved(group, largest) or _interleaved(largest, group)
+    ]
     alone = Listing(largest.nodes, set(largest.nodes))
     headings: list[Node] = []
     leader = _leader(parts)
@@ -183,5 +185,14 @@ def _is_regular(leader: Group, parts: Sequence[Group]) -> bool:
     agreement = mean(len(usual & segment.keys()) / (len(usual | segment.keys()) or 1) for segment in segments)
     per_row = len(segments) / len({node.row for node in leader.nodes})
     # One part may be a list of its own, but where several come any number of times there is no pattern.
-    uneven = sum(commonest(segment[number] for segment in segments if number in segment)[1] < 0.6 for number in usual if others[number].nodes[0].tag != TEXT)
-    return (agreement >= _REGULAR or (not usual and len(others) == 1)) and uneven < 2 and per_row >= 1.5 and before <= len(segments) * len(others)
+    uneven = sum(
+        commonest(segment[number] for segment in segments if number in segment)[1] < 0.6
+        for number in usual
+        if others[number].nodes[0].tag != TEXT
+    )
+    return (
+        (agreement >= _REGULAR or (not usual and len(others) == 1))
+        and uneven < 2
+        and per_row >= 1.5
+        and before <= len(segments) * len(others)
+    )

@@ -31,7 +31,7 @@ def selecting(pairs: Sequence[tuple[Any, Element]], rule: Rule, many: bool = Fal
     found += (Candidate(cost, replace(rule, select=css)) for cost, css in path_selectors(targets))
     found += (
         Candidate(cost, replace(rule, select=xpath), words)
-        for cost, xpath, words in labelled_selectors(targets, many, label)
+        for cost, xpath, words in labelled_selectors(targets, many, label, rule.read == "text" and not rule.attribute)
     )
     return found
 

@@ -12,7 +12,7 @@ from unweave.auto.discover.labels import label_key
 from unweave.auto.locate.candidates import Candidate, cheapest_first, selecting, value_candidates
 from unweave.auto.reading import finder, one_value, reader
 from unweave.auto.roles import Role, Scope
-from unweave.auto.rules import Rule, is_xpath
+from unweave.auto.rules import SELF, Rule, is_xpath
 from unweave.core.html import Element
 
 # What a rule's faults on the samples add to its cost: once for having any, and by their share of the records.
@@ -66,7 +66,7 @@ def _locate_role(role: Role, scope: Scope) -> None:
     if missed := {index: spot for index, spot in role.spots.items() if index not in values}:
         rest = replace_fields(role, spots=missed, values={index: role.values[index] for index in missed})
         open_records = [index for index in range(len(scope.records)) if index not in values]
-        second = best_of(value_candidates(rest, scope.records), _Trial(rest, scope.records, [], open_records).faults)
+        second = best_of(value_candidates(rest, scope.records), _Trial(rest, scope.records, among=open_records).faults)
         if second and second.cost < 3 * _TRUSTED:
             role.rule = replace(best.rule, otherwise=second.rule)
             values = _values(role.rule, scope.records)
@@ -104,12 +104,14 @@ def _may_be_variant(role: Role, other: Role) -> bool:
 class _Trial:
     """Compares what rules give with the values of a role."""
 
-    def __init__(self, role: Role, records: Sequence[Any], variants: Sequence[Role], among: Sequence[int] = ()) -> None:
+    def __init__(
+        self, role: Role, records: Sequence[Any], variants: Sequence[Role] | None = None, among: Sequence[int] = ()
+    ) -> None:
         self.role, self.records = role, records
         absent = [index for index in among or range(len(records)) if index not in role.values]
         self.present = spread(list(role.values), _RECORDS_TRIED)
         self.absent = spread(absent, _RECORDS_TRIED)
-        self.excused = {pair for other in variants for pair in other.values.items()}
+        self.excused = None if variants is None else {pair for other in variants for pair in other.values.items()}
 
     def faults(self, candidate: Candidate, limit: float) -> float:
         find, read = finder(candidate.rule), reader(candidate.rule)
@@ -122,13 +124,25 @@ class _Trial:
             if value == wanted:
                 if len(places) > 1 and not ambiguity and any(read(place) != value for place in places[1:4]):
                     ambiguity = _AMBIGUOUS
-            elif wanted is None and (index, value) in self.excused and candidate.cost < _TRUSTED:
+            elif wanted is None and len(places) == 1 and self._excuses(candidate, index, value):
                 continue
             else:
                 faults += each * (_WRONG if value else _MISSED) + _ANY_FAULT * (not faults)
             if faults + ambiguity >= limit:
                 return inf
         return faults + ambiguity
+
+    def _excuses(self, candidate: Candidate, index: int, value: str | None) -> bool:
+        """Whether a value in a record that lacks the role is the role after all, which discovery missed."""
+        if self.excused is None or ":nth-of-type" in candidate.rule.select:
+            return False
+        if (index, value) in self.excused:
+            return (
+                candidate.cost < 2 * _TRUSTED
+                and not candidate.rule.select.startswith(SELF)
+                or candidate.cost < _TRUSTED
+            )
+        return bool(candidate.label) and candidate.cost < _TRUSTED - 1
 
 
 def _backup(role: Role, candidates: Sequence[Candidate], records: Sequence[Any]) -> Rule | None:
@@ -137,7 +151,7 @@ def _backup(role: Role, candidates: Sequence[Candidate], records: Sequence[Any])
         return None
     by_words = is_xpath(role.rule.select)
     others = [item for item in candidates if is_xpath(item.rule.select) != by_words and item.cost < _TRUSTED - 1]
-    trial = _Trial(role, records, [])
+    trial = _Trial(role, records)
     return next((item.rule for item in others[:3] if trial.faults(item, _ANY_FAULT) == 0), None)
 
 

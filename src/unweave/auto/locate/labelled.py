@@ -31,17 +31,17 @@ class Labelled(NamedTuple):
     """The words, if they stand close enough to name the value."""
 
 
-def labelled_selectors(targets: Targets, many: bool, known: str = "") -> Iterator[Labelled]:
-    """Selectors by the words before, or inside, the elements or their near ancestors. `known` is their role's label."""
+def labelled_selectors(targets: Targets, many: bool, known: str = "", is_read: bool = True) -> Iterator[Labelled]:
+    """Selectors by the words before, or inside, the elements or their near ancestors. `known` is the label of their section. If the elements' own text `is_read`, all of it is never the label."""
     down, risk = "", 0.0
     for level, all_elements in enumerate(targets.levels[:_LEVELS_TRIED]):
         elements = spread(all_elements, 12)
         if many and not level:
             elements = list({element.parent: element for element in reversed(all_elements)}.values())
-        found = [
-            *_after_label(elements, many and not level, known),
-            *(() if many and not level else _by_words(elements, known)),
-        ]
+        found = [*_after_label(elements, many and not level, known)]
+        if level or not many:
+            own = {collapse(element.text) for element in spread(targets.levels[0], 12)} if is_read else set()
+            found += _by_words(elements, known, own)
         if found and level:
             down, risk = _way_down(targets, level)
         for cost, xpath, label in found:
@@ -57,6 +57,8 @@ def _way_down(targets: Targets, level: int) -> tuple[str, float]:
 def _xpath_step(css: str) -> str:
     if position := re.fullmatch(r"([a-z0-9]+):nth-(of-type|child)\((\d+)\)", css):
         return f"{position[1] if position[2] == 'of-type' else '*'}[{position[3]}]"
+    if simple := re.fullmatch(r"([a-z][a-z0-9]*)(?:\.([\w-]+))?", css):
+        return simple[1] + (f"[contains(concat(' ', @class, ' '), ' {simple[2]} ')]" if simple[2] else "")
     return css_to_xpath(css, prefix="")
 
 
@@ -96,12 +98,7 @@ def is_one_of(texts: Sequence[str]) -> str:
 
 def _is_shared(texts: Sequence[str]) -> bool:
     labels = set(map(collapse, texts))
-    return (
-        all(map(could_be_label, labels))
-        and len(set(map(label_key, labels))) == 1
-        and len(labels) <= 3
-        
-    )
+    return all(map(could_be_label, labels)) and len(set(map(label_key, labels))) == 1 and len(labels) <= 3
 
 
 def _cost(text: str, tag: str, count: int, known: str) -> float | None:
@@ -137,7 +134,8 @@ def _after_label(elements: Sequence[Element], many: bool, known: str) -> Iterato
             return
     marks = [node for node in labels if type(node) is Element]
     cost = _cost(labels[0].text, marks[0].tag if marks else "", len(labels), known)
-    if cost is None or 0 < len(marks) < len(labels):
+    is_item = bool(marks) and marks[0].tag in ("li", "a") and cost != MARKED_LABEL
+    if cost is None or is_item or 0 < len(marks) < len(labels):
         return
     test, name = is_one_of([node.text for node in labels]), _name(elements)
     holders = [parent for element in elements if type(parent := element.parent) is Element]
@@ -169,12 +167,14 @@ def _elements_between(label: Node, element: Element) -> int:
     return count
 
 
-def _by_words(elements: Sequence[Element], known: str) -> Iterator[Labelled]:
+def _by_words(elements: Sequence[Element], known: str, values: set[str]) -> Iterator[Labelled]:
     """The elements by the words that their own text starts with, or holds."""
     texts = [_spaced(element.text[:400]) for element in elements]
     name = _narrow(elements)
     firsts = [_spaced(next((text for text in element.stripped_strings if text.strip()), "")) for element in elements]
     starts = [leading_label(first) or first for first in firsts]
+    if collapse(starts[0]) in values:
+        return
     if _is_shared(starts) and (cost := _cost(starts[0], "", len(starts), known)) is not None:
         if texts == starts:
             yield Labelled(cost, f".//{name}[{is_one_of(starts)}]", collapse(starts[0]))
@@ -185,7 +185,7 @@ def _by_words(elements: Sequence[Element], known: str) -> Iterator[Labelled]:
             yield Labelled(cost + 0.4, f".//{name}[{test}]", collapse(starts[0]))
         else:
             yield Labelled(cost + 0.6, f".//{name}[contains(., {xpath_string(starts[0])})]", collapse(starts[0]))
-    elif len(elements) > 1 and max(map(len, texts)) < 120:
+    elif len(set(texts)) > 1 and max(map(len, texts)) < 120 and not elements[0].select_one("li"):
         counts = Counter(word for text in texts for word in dict.fromkeys(_stems(text)))
         shared = [word for word, count in counts.items() if count == len(texts)]
         if shared:

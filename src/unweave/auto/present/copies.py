@@ -1,20 +1,129 @@
 """Keep each fact once, where it is most surely found."""
 
+import re
+from collections.abc import Sequence
+
+from unweave.auto.counting import commonest, mean, spread
+from unweave.auto.discover.labels import label_key
+from unweave.auto.discover.metadata import LINE_BREAK
 from unweave.auto.roles import Role, Scope
+from unweave.core.links import LINK_ATTRIBUTES
+
+_RECORDS_READ = 60
+# A copy may differ in a few records, where the template cut it short or wrote it another way.
+_NEARLY_ALWAYS = 0.85
+# A shorter text may stand inside another by chance.
+_TELLING_LENGTH = 4
+_NOT_WORD = re.compile(r"[\W_]+")
+
+Texts = dict[int, str]
 
 
 def drop_copies(scope: Scope) -> None:
-    kept: list[Role] = []
-    for role in sorted(
-        scope.roles, key=lambda role: (-len(role.values), role.is_unseen, bool(role.attribute), role.cost)
-    ):
-        original = next((other for other in kept if _is_copy(role, other)), None)
-        if original is None:
-            kept.append(role)
-        elif role.label:
-            original.hints.append(role.label)
+    """Remove the roles that say nothing that another does not. The names that they had become its hints."""
+    some = set(spread(range(len(scope.records)), _RECORDS_READ))
+    kept: dict[Role, Texts] = {}
+    listed = [_list_texts(inner, role) for inner in scope.lists for role in inner.roles] if not scope.anchors else []
+    for role in sorted(scope.roles, key=lambda role: _rank(role, scope)):
+        indices = [index for index in role.values if index in some] or list(role.values)
+        texts = {index: _plain(role.values[index]) for index in role.values}
+        original = next((other for other, theirs in kept.items() if _is_copy(role, texts, other, theirs)), None)
+        if original is not None:
+            original.hints += [role.label] * bool(role.label)
+        elif not _is_derived(role, {index: texts[index] for index in indices}, [*kept.values()], listed):
+            kept[role] = texts
     scope.roles = [role for role in scope.roles if role in kept]
 
 
-def _is_copy(role: Role, other: Role) -> bool:
-    return all(other.values.get(index) == value for index, value in role.values.items())
+def _rank(role: Role, scope: Scope) -> tuple[bool, float, bool, bool, float]:
+    """Of two copies the one that comes first is kept: seen, often filled, whole, and with the safest rule."""
+    is_heading = not role.is_unseen and not role.attribute and role.element.closest("h1") is not None
+    filled = round(len(role.values) / len(scope.records), 2)
+    is_short = any(value.endswith(("...", "…")) for value in role.values.values())
+    return (
+        role.is_unseen,
+        -filled,
+        is_short,
+        bool(role.attribute) and role.attribute not in LINK_ATTRIBUTES,
+        role.cost - is_heading - bool(role.label),
+    )
+
+
+def _plain(text: str) -> str:
+    return _NOT_WORD.sub("", text.casefold())
+
+
+def _list_texts(inner: Scope, role: Role) -> Texts:
+    joined: Texts = {}
+    for index, value in role.values.items():
+        joined[inner.owners[index]] = joined.get(inner.owners[index], "") + _plain(value)
+    return joined
+
+
+def _is_copy(role: Role, texts: Texts, other: Role, theirs: Texts) -> bool:
+    if role.is_unseen:
+        return (
+            mean(
+                _says_no_more(role.values[index], other.values.get(index, ""), text, theirs.get(index, ""))
+                for index, text in texts.items()
+            )
+            >= _NEARLY_ALWAYS
+        )
+    # "Ordered" and "Shipped" are two facts, even if the samples have the same day for both.
+    mine, yours = role.label or role.header, other.label or other.header
+    if mine and yours and label_key(mine) != label_key(yours) and not role.attribute:
+        return False
+    if role.attribute in LINK_ATTRIBUTES:
+        return all(_same_page(value, other.values.get(index, "")) for index, value in role.values.items())
+    return all(
+        _is_start(role.values[index], text, theirs.get(index, ""))
+        and _same_numbers(role.values[index], other.values.get(index, ""))
+        for index, text in texts.items()
+    )
+
+
+def _same_page(link: str, other: str) -> bool:
+    return link.partition("#")[0] == other.partition("#")[0]
+
+
+def _is_start(value: str, text: str, whole: str) -> bool:
+    return text == whole or (value.endswith(("...", "…")) and whole.startswith(text))
+
+
+def _same_numbers(one: str, other: str) -> bool:
+    """Marks do not matter between words, but 1.5 is not 15."""
+    return len(one) > 12 or re.findall(r"-?\d+", one) == re.findall(r"-?\d+", other)
+
+
+def _says_no_more(value: str, other: str, text: str, theirs: str) -> bool:
+    if text == theirs or (len(text) > 10 * _TELLING_LENGTH and text[:-_TELLING_LENGTH] in theirs):
+        return True
+    try:
+        return float(value) == float(re.sub(r"[^\d.]", "", other))
+    except ValueError:
+        return False
+
+
+def _is_derived(role: Role, texts: Texts, others: Sequence[Texts], listed: Sequence[Texts]) -> bool:
+    """Whether the role only puts other values into fixed words, as "Buy X now" or the page's title does."""
+    is_secondary = role.is_unseen or role.attribute in ("alt", "title", "aria-label", "content")
+    if (
+        role.attribute in LINK_ATTRIBUTES
+        or len(texts) < 2
+        or (not is_secondary and (role.attribute or role.label or role.element.closest("h1")))
+    ):
+        return False
+    if role.read == "lines" and role.is_unseen:
+        lines = {index: [*map(_plain, role.values[index].split(LINE_BREAK))] for index in texts}
+        return any(
+            mean(line in theirs.get(index, "") for index, own in lines.items() for line in own) >= _NEARLY_ALWAYS
+            for theirs in (*others, *listed)
+        )
+    rests = []
+    for index, text in texts.items():
+        for part in sorted((theirs.get(index, "") for theirs in others), key=len, reverse=True):
+            if len(part) >= _TELLING_LENGTH:
+                text = text.replace(part, "|")
+        rests.append(text)
+    rest, share = commonest(rests)
+    return "|" in rest and share >= _NEARLY_ALWAYS and (is_secondary or len(rest.strip("|")) >= _TELLING_LENGTH)

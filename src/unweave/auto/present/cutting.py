@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from unweave.auto.counting import commonest, mean, spread
 from unweave.auto.cuts import cut_text
@@ -35,28 +36,49 @@ def cut_roles(scope: Scope) -> None:
 
 
 def _pieces(role: Role) -> list[Role]:
-    if role.attribute == "class":
-        words = _class_words(role)
-    elif role.attribute not in ("", "title", "aria-label", "alt") or role.read == "lines" or role.is_unseen:
+    if role.attribute not in ("", "title", "aria-label", "alt", "class") or role.read == "lines" or role.is_unseen:
         return [role]
-    else:
-        words = template_words(list(role.values.values()), _is_title(role), _is_named(role))
+    values = list(role.values.values())
+    # Words inside the value only say where to cut. A label outside says that all of it is one fact.
+    outer_label = "" if role.label.rstrip(":： ") in values[0] else role.label
+    words = (
+        _class_words(role) if role.attribute == "class" else template_words(values, _is_title(role), _is_named(role))
+    )
+    if outer_label and not _keeps_one_fact(values, words):
+        words = (_shared_label(values), "")
     if not any(words):
         return [role]
     count = len(words) - 1
-    free = max(range(count), key=lambda piece: _freedom(role, Cut(words, piece, count - 1)))
+    free = max(range(count), key=lambda piece: _freedom(role, Cut(words, piece, piece)))
     pieces = []
     for piece in range(count):
         cut = Cut(words, piece, free)
-        values = {index: value for index, text in role.values.items() if (value := cut_text(text, cut))}
-        label = _piece_label(words[piece], words[piece + 1], values) or (role.label if piece == 0 else "")
-        pieces.append(replace(role, values=values, cut=cut, label=label, hints=list(role.hints)))
+        found = {index: value for index, text in role.values.items() if (value := cut_text(text, cut))}
+        own = _piece_label(words[piece], words[piece + 1], found)
+        label = f"{outer_label.rstrip(':： ')} {own}".strip() or (role.label if piece == 0 else "")
+        pieces.append(replace(role, values=found, cut=cut, label=label, hints=list(role.hints)))
     return pieces
 
 
+def _keeps_one_fact(values: Sequence[str], words: tuple[str, ...]) -> bool:
+    """Whether cutting takes only a unit from a number, splits a range, or follows further labels."""
+    if len(words) > 2:
+        return _is_range(values, words) or all(word.rstrip().endswith(COLONS) for word in words[1:-1])
+    cores = [cut_text(value, Cut(words)) or "" for value in values]
+    return (
+        len(set(values)) >= _ENOUGH_VALUES
+        and mean(core[:1].isdigit() or core[-1:].isdigit() for core in cores) == 1
+        and all(value.endswith(words[1]) for value in values)
+    )
+
+
+def _shared_label(values: Sequence[str]) -> str:
+    label, share = commonest(map(_label_with_space, values))
+    return label if share >= _NEARLY_ALL else ""
+
+
 def _is_title(role: Role) -> bool:
-    element = next(iter(role.spots.values())).element
-    return element.closest(",".join(sorted(HEADING_TAGS))) is not None
+    return role.element.closest(",".join(sorted(HEADING_TAGS))) is not None
 
 
 def _class_words(role: Role) -> tuple[str, ...]:
@@ -93,8 +115,7 @@ def _piece_label(before: str, after: str, values: dict[int, str]) -> str:
 def template_words(values: Sequence[str], is_title: bool = False, is_named: bool = False) -> tuple[str, ...]:
     """The words before, between and after the varying pieces of `values`. All are empty if there is no template."""
     distinct = spread(list(dict.fromkeys(values)), _VALUES_READ)
-    label, share = commonest(_label_with_space(value) for value in distinct)
-    only_label = (label if share >= _NEARLY_ALL and (len(distinct) > 1 or not is_title) else "", "")
+    only_label = (_shared_label(distinct) if len(distinct) > 1 or not is_title else "", "")
     if len(distinct) < 2 or mean(map(len, distinct)) > 1.5 * SENTENCE_LENGTH:
         return only_label
     if mean(map(is_single_value, distinct[:10])) > 0.5:
@@ -103,10 +124,17 @@ def template_words(values: Sequence[str], is_title: bool = False, is_named: bool
         return ("", " ", "")
     tokens = {value: _tokens(value) for value in distinct}
     skeleton = _skeleton([[value[start:end] for start, end in spans] for value, spans in tokens.items()])
-    shapes = [shape for value, spans in tokens.items() if skeleton and (shape := _split(value, spans, skeleton))]
-    if len(shapes) < _NEARLY_ALL * len(distinct):
+    readings = [
+        _gaps_joined(shapes)
+        for way in (1, -1)
+        if skeleton
+        and len(shapes := [shape for value, spans in tokens.items() if (shape := _split(value, spans, skeleton, way))])
+        >= _NEARLY_ALL * len(distinct)
+    ]
+    if not readings:
         return only_label
-    words = _accepted(_gaps_joined(shapes), len(distinct), is_title)
+    stretches = max(readings, key=lambda reading: sum(_are_single(pieces) for _, pieces in reading))
+    words = _accepted(stretches, len(distinct), is_title)
     has_words = any(map(str.isalpha, "".join(words)))
     if is_named and len(words) > 2 and not has_words and not _is_range(distinct, words):
         return only_label
@@ -147,6 +175,11 @@ def _skeleton(texts: Sequence[Sequence[str]]) -> list[str]:
     shared = {stem for stem, count in counts.items() if count >= _NEARLY_ALL * len(texts)}
     sequences = [tuple(stem for stem in map(_stem, text) if stem in shared) for text in texts]
     usual, share = commonest(sequences)
+    if any(stem.isalpha() for stem in usual) and share < _NEARLY_ALL:
+        # Beside the template's words, a mark that comes more often in some texts is also the template's.
+        shortest = min((sequence for sequence in sequences if shared <= set(sequence)), key=len, default=usual)
+        if all(stem.isalpha() or stem in "|·•" for stem in shortest):
+            return list(shortest)
     if share < 0.7:
         # A mark that comes any number of times, such as the comma of a list, is part of the value.
         uneven = {stem for stem in shared if commonest(sequence.count(stem) for sequence in sequences)[1] < 0.7}
@@ -154,17 +187,16 @@ def _skeleton(texts: Sequence[Sequence[str]]) -> list[str]:
     return list(usual) if share >= 0.7 else []
 
 
-def _split(value: str, spans: Sequence[Span], skeleton: Sequence[str]) -> list[str] | None:
-    """`value` as gap, token, gap and so on, or None if it lacks a token."""
-    parts, position = [], 0
-    remaining = iter(spans)
-    for stem in skeleton:
-        found = next((span for span in remaining if _stem(value[span[0] : span[1]]) == stem), None)
-        if found is None:
-            return None
-        parts += [value[position : found[0]], value[found[0] : found[1]]]
-        position = found[1]
-    return [*parts, value[position:]]
+def _split(value: str, spans: Sequence[Span], skeleton: Sequence[str], way: int) -> list[str] | None:
+    """`value` as gap, token, gap and so on, or None if it lacks a token. `way` is -1 to seek from the right."""
+    remaining = iter(spans[::way])
+    found = [
+        next((span for span in remaining if _stem(value[span[0] : span[1]]) == stem), None) for stem in skeleton[::way]
+    ]
+    if None in found:
+        return None
+    edges = [0, *(edge for span in found[::way] if span for edge in span), len(value)]
+    return [value[start:end] for start, end in pairwise(edges)]
 
 
 def _gaps_joined(shapes: Sequence[Sequence[str]]) -> list[tuple[str, Sequence[str]]]:
@@ -209,7 +241,7 @@ def _are_numbers(values: Sequence[str], at: int) -> bool:
 
 
 def _are_single(values: Sequence[str]) -> bool:
-    return mean(map(is_single_value, values[:12])) >= _NEARLY_ALL
+    return mean(map(is_single_value, spread(values, 12))) >= _NEARLY_ALL
 
 
 def _divides(words: str, before: Sequence[str], after: Sequence[str], is_sure: bool, is_title: bool) -> bool:
@@ -252,20 +284,17 @@ def _closes(words: str, values: Sequence[str], is_sure: bool) -> bool:
         return bare[0] in _SEPARATORS | {",", ":"} and (words.startswith(" ") or bare[0] in "),]:")
     if bare[0] in _SEPARATORS:
         return is_sure or bare[0] in "|·"
-    return (
-        _are_numbers(values, 0)
-        and mean(" " not in value or is_single_value(value) for value in values) >= _NEARLY_ALL
-        and (words.startswith(" ") or not bare[0].isascii())
-        and bare not in ("ago",)
-        and not bare.endswith(" ago")
-    )
+    is_word = words.startswith(" ") or not bare[0].isascii()
+    is_ordinal = _are_numbers(values, 0) and mean(" " not in value for value in values) >= _NEARLY_ALL
+    # "3 days ago" is a date, and not a count of something.
+    return is_word and (is_ordinal or _are_numbers(values, -1)) and bare.split()[-1] != "ago"
 
 
 def _is_named(role: Role) -> bool:
     """Whether the markup calls the text one thing, so that marks alone do not divide it."""
-    spot = next(iter(role.spots.values()))
-    element = spot.element
-    return bool(role.label) or element.tag == "time" or any(map(is_meaningful, classes_of(element)))
+    element = role.element
+    is_whole = role.rule is not None and role.rule.read == "text"
+    return is_whole and (element.tag == "time" or any(map(is_meaningful, classes_of(element))))
 
 
 def _is_range(values: Sequence[str], words: tuple[str, ...]) -> bool:

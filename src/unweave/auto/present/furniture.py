@@ -1,4 +1,4 @@
-"""Leave out the furniture of a page: menus, pagers, adverts, share buttons and links that only act."""
+"""Leave out the furniture of a page: menus, pagers, adverts, teasers for other pages, and links that only act."""
 
 from collections import Counter
 
@@ -6,96 +6,151 @@ from unweave.auto.counting import mean, spread
 from unweave.auto.discover.likeness import SENTENCE_LENGTH
 from unweave.auto.roles import Role, Scope
 from unweave.core.html import Element
-from unweave.core.links import LINK_ATTRIBUTES
+from unweave.core.text import text_of
+from unweave.core.values import infer_type
 
-# A page is about one list if that list holds this share of the text that varies.
-_MAIN_SHARE = 0.4
-# Beside such a list, another is data only if it is of comparable size.
-_SIDE_SHARE = 0.25
+# A list that holds this share of the text that varies is never furniture, whatever it looks like.
+_MAIN_SHARE = 0.35
+# With this share the list is all that the page is about.
+_WHOLE_SHARE = 0.6
 # A field that fewer records than this have is mostly an accident of some pages' markup.
 _RARE = 0.2
-_RARE_IN_LIST = 0.03
+_RARE_IN_LIST = 0.02
+# A link with this much text is the title of another page, not a name or a tag.
+_HEADLINE_LENGTH = 28
 _CONTROLS = "a[href], button, select, label:has(input), [role=button]"
 
 
 def bulk(scope: Scope) -> int:
     """How much different text a scope holds, with all that is inside it."""
-    texts = {value for role in scope.roles if not role.attribute and not role.is_unseen for value in role.values.values()}
+    texts = {
+        value for role in scope.roles if not role.attribute and not role.is_unseen for value in role.values.values()
+    }
     return sum(map(len, texts)) + sum(map(bulk, scope.lists))
 
 
+def main_list(pages: Scope) -> Scope | None:
+    """The list that the pages are mostly about, if there is one."""
+    main = max(pages.lists, key=lambda inner: bulk(inner) / (1 + 2 * inner.is_furniture), default=None)
+    return (
+        main
+        if main
+        and bulk(main)
+        >= _MAIN_SHARE
+        * (bulk(pages) - sum(bulk(inner) for inner in pages.lists if inner.is_furniture and inner is not main))
+        else None
+    )
+
+
 def drop_furniture(pages: Scope) -> None:
-    main = max(pages.lists, key=lambda inner: bulk(inner) / (1 + inner.is_furniture), default=None)
-    if main and bulk(main) >= _MAIN_SHARE * bulk(pages) and _is_results(main, pages):
-        main.is_furniture = False
-        pages.lists = [inner for inner in pages.lists if inner is main or (bulk(inner) >= _SIDE_SHARE * bulk(main) and not _is_links(inner))]
+    main = main_list(pages)
+    if main and _are_listings(pages, main):
+        pages.lists = [
+            inner for inner in pages.lists if inner is main or not _is_links(inner) or bulk(inner) > bulk(main) / 3
+        ]
         pages.roles = [role for role in pages.roles if _describes_list(role)]
-    _drop(pages)
+    _drop(pages, main)
 
 
-def _is_results(main: Scope, pages: Scope) -> bool:
-    """Whether the list is what the page is about, unlike the reviews of a product."""
-    facts = [role for role in pages.roles if role.label and not role.is_unseen and not role.is_furniture]
-    has_subject = any(role.rule and role.rule.json and "List" not in str(role.rule.json[0]) and role.label == "name" for role in pages.roles)
-    return len(set(main.owners)) >= 0.7 * len(pages.records) and (bulk(main) > 0.8 * bulk(pages) or (len(facts) < 4 and not has_subject))
+def drop_rare(scope: Scope) -> None:
+    """Remove unlabelled fields that few records have. This needs their rules, which may find them in more."""
+    least = (_RARE_IN_LIST if scope.anchors else _RARE) * len(scope.records)
+    scope.roles = [
+        role
+        for role in scope.roles
+        if len(role.values) >= least or (role.label and not role.attribute and not role.is_unseen)
+    ]
+
+
+def _are_listings(pages: Scope, main: Scope) -> bool:
+    """Whether the pages are only about their list, unlike a product with its reviews."""
+    shown = [
+        role
+        for role in pages.roles
+        if not role.is_unseen and not role.attribute and len(role.values) > len(pages.records) / 2
+    ]
+    has_story = any(mean(map(len, role.values.values())) > 3 * SENTENCE_LENGTH for role in shown)
+    return bulk(main) >= _WHOLE_SHARE * bulk(pages) and not has_story and sum(bool(role.label) for role in shown) < 4
 
 
 def _describes_list(role: Role) -> bool:
     if role.is_unseen:
-        return role.label == "page title"
-    return not role.attribute and not role.is_furniture and (not _is_control(role) or _element(role).closest("h1") is not None)
+        return False
+    return not role.attribute and (bool(role.label) or not _is_control(role) or role.element.closest("h1") is not None)
 
 
-def _drop(scope: Scope) -> None:
-    captioned = {spot.element for role in scope.roles if not role.attribute and len(set(role.values.values())) > 1 for spot in role.spots.values()}
-    scope.roles = [role for role in scope.roles if not _is_furniture(role, scope, captioned)]
-    scope.lists = [inner for inner in scope.lists if not _is_furniture_list(inner, scope)]
+def _drop(scope: Scope, main: Scope | None) -> None:
+    scope.roles = [role for role in scope.roles if role.is_unseen or not _is_furniture(role)]
+    if not scope.anchors:
+        # On its own, a link does something, such as print or log in, or leads on to another page.
+        named = {
+            spot.element for role in scope.roles if role.label and not role.attribute for spot in role.spots.values()
+        }
+        scope.roles = [
+            role
+            for role in scope.roles
+            if role.is_unseen or role.attribute != "href" or role.label or role.element in named
+        ]
+    scope.lists = [inner for inner in scope.lists if inner is main or not _is_furniture_list(inner, scope)]
     for inner in scope.lists:
-        _drop(inner)
+        _drop(inner, None)
     scope.lists = [inner for inner in scope.lists if inner.roles or inner.lists]
 
 
-def _element(role: Role) -> Element:
-    return next(iter(role.spots.values())).element
-
-
 def _is_control(role: Role) -> bool:
-    element = _element(role)
-    return element.closest(_CONTROLS) is not None
+    return role.element.closest(_CONTROLS) is not None
 
 
-def _is_furniture(role: Role, scope: Scope, captioned: set[Element]) -> bool:
-    share = len(role.values) / len(scope.records)
-    if role.is_unseen:
-        return share < _RARE
-    in_list = bool(scope.anchors)
-    if share < (_RARE_IN_LIST if in_list else _RARE) and (not role.label or role.attribute):
-        return True
-    if role.is_furniture and not role.label and (role.attribute or _is_control(role) or len(set(role.values.values())) < 2):
-        return True
-    if role.attribute == "href" and not in_list:
-        # A link whose words never change does something, such as print or log in, unless a label says what it is.
-        link = _element(role)
-        return not role.label and link not in captioned and captioned.isdisjoint(link.iter_elements())
-    return False
+def _is_furniture(role: Role) -> bool:
+    if not role.is_furniture:
+        return False
+    if role.attribute or _is_control(role):
+        return not role.label or bool(role.attribute)
+    return (
+        len(set(role.values.values())) < 2 or role.element.closest("nav, footer, dialog") is not None and not role.label
+    )
+
+
+def _link_texts(record: Element) -> list[str]:
+    return [text_of(link) for link in ([record] if record.matches(_CONTROLS) else record.select(_CONTROLS))]
 
 
 def _is_links(scope: Scope) -> bool:
-    """Whether the records are little more than short links, as those of a menu are."""
+    """Whether the records are little more than links, as those of a menu are."""
     records = spread(scope.records, 30)
-    linked = sum(len(record.text.strip()) if record.tag == "a" else sum(len(link.text.strip()) for link in record.select(_CONTROLS)) for record in records)
-    text = sum(len(" ".join(record.text.split())) for record in records)
-    return linked >= 0.6 * text and (text < len(records) * SENTENCE_LENGTH / 2 or bool(scope.lists))
+    return sum(len(text) for record in records for text in _link_texts(record)) >= 0.5 * sum(
+        len(text_of(record)) for record in records
+    )
 
 
 def _is_furniture_list(inner: Scope, scope: Scope) -> bool:
     owners = len(set(inner.owners))
     if owners < (_RARE_IN_LIST if scope.anchors else _RARE) * len(scope.records):
         return True
-    if inner.is_furniture:
+    if inner.is_furniture and (
+        _is_links(inner) or _are_teasers(inner) or inner.anchors[0].closest("nav, footer, select")
+    ):
         return True
-    if scope.anchors or owners < 2:
-        return False
-    # The same teasers on every page, whatever the page is about.
-    texts = Counter(text for _, text in {(owner, record.text) for owner, record in zip(inner.owners, inner.records, strict=True)})
-    return mean(count > owners / 2 and count > 1 for count in texts.elements() for count in [texts[count]]) > 0.8 and _is_links(inner) and len(inner.records) > 4 * owners
+    return not scope.anchors and (_are_teasers(inner) or _is_everywhere(inner, owners))
+
+
+def _are_teasers(scope: Scope) -> bool:
+    """Whether the records advertise other pages, each by a headline, or by a picture and a price."""
+    records = spread(scope.records, 30)
+    headlines = [max(map(len, _link_texts(record)), default=0) for record in records]
+    lengths = [len(text_of(record)) for record in records]
+    if mean(map(bool, headlines)) > 0.8 and mean(headlines) >= _HEADLINE_LENGTH and sum(lengths) < 8 * sum(headlines):
+        return True
+    is_pictured = mean(record.select_one("a img") is not None for record in records) > 0.8
+    return is_pictured and any(
+        infer_type(spread([*role.values.values()], 12))[0] == "money" for part in scope.nested() for role in part.roles
+    )
+
+
+def _is_everywhere(scope: Scope, owners: int) -> bool:
+    """Whether most pages have most of the same links, whatever each is about."""
+    counts = Counter(
+        text for _, text in {(owner, record.text) for owner, record in zip(scope.owners, scope.records, strict=True)}
+    )
+    shared = sum(count for count in counts.values() if count > max(1, 0.7 * owners))
+    return shared > 0.6 * counts.total() and len(scope.records) > 3 * owners and _is_links(scope)

@@ -39,6 +39,3 @@ def _is_fixed(inner: Scope, scope: Scope) -> bool:
     if len(contents) < 2 or not any("".join(texts).strip() for texts in contents.values()):
         return False
     return len({"".join("".join(texts).split()) for texts in contents.values()}) == 1
-
-
-
