@@ -25,6 +25,8 @@ class Template(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=T
     """CSS selectors for spots where all samples held the same words, as other pages of the site may too."""
     frame_length: int = 0
     """How many characters all such spots held."""
+    headings: dict[str, list[str]] = {}
+    """The cells of the main table's first row, by that row's CSS selector."""
 
     def extract(self, document: Document) -> tuple[Record | None, list[Problem]]:
         """The page's data, with a key for each of `fields`, and what the method itself found wrong."""

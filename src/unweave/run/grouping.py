@@ -11,10 +11,10 @@ from unweave.wrapper.shape import Shape
 # Pages of unrelated sites share less markup than this, even plain ones that are all tables.
 RELATED_MARKUP = 0.3
 # Close kin share this much markup and text. The less markup differs, the more the text may, as in free descriptions.
-_CLOSE = (Kinship(0.4, 0.6, 0), Kinship(0.6, 0.5, 0), Kinship(0.8, 0.4, 0))
-# A group this small learns little by itself, so it joins another if this share of its own text stands at known spots.
-_SMALL_GROUP = 2
-_DISTANT_TEXT = 0.3
+_CLOSE = (Kinship(0.35, 0.6, 0), Kinship(0.6, 0.5, 0), Kinship(0.8, 0.4, 0))
+# A group joins another if this share of its own text stands at the other's spots. The figures are for one page, two
+# and more: the fewer they are, the less they would learn by themselves, and the weaker the sign of another kind.
+_DISTANT_TEXT = (0.3, 0.45, 0.7)
 # Comparing a page with only a few of each group keeps the time linear. One that is nearly a copy adds nothing.
 _MOST_SPOKESMEN = 10
 _NEAR_COPY = 0.95
@@ -72,7 +72,7 @@ def group(samples: Iterable[Sample]) -> list[Group]:
         for other in (*kin[1:], alone):
             kin[0].absorb(other)
         groups = [each for each in groups if each not in kin[1:]]
-    return _largest_first(_settle_small_groups(_largest_first(groups)))
+    return _largest_first(_join_distant_kin(_largest_first(groups)))
 
 
 def is_close(shape: Shape, spokesmen: Sequence[Shape]) -> bool:
@@ -85,14 +85,13 @@ def is_close(shape: Shape, spokesmen: Sequence[Shape]) -> bool:
     return False
 
 
-def _settle_small_groups(groups: list[Group]) -> list[Group]:
-    for small in reversed(groups.copy()):
-        if len(small.samples) <= _SMALL_GROUP:
-            hosts = [(_distant_kinship(small, other), other) for other in groups if other is not small]
-            closeness, host = max(hosts, key=lambda pair: pair[0], default=(0.0, small))
-            if closeness >= _DISTANT_TEXT:
-                host.absorb(small)
-                groups.remove(small)
+def _join_distant_kin(groups: list[Group]) -> list[Group]:
+    for guest in reversed(groups.copy()):
+        hosts = [(_distant_kinship(guest, other), other) for other in groups if other is not guest]
+        closeness, host = max(hosts, key=lambda pair: pair[0], default=(0.0, guest))
+        if closeness >= _DISTANT_TEXT[min(len(guest.samples), len(_DISTANT_TEXT)) - 1]:
+            host.absorb(guest)
+            groups.remove(guest)
     return groups
 
 

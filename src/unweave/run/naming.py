@@ -14,6 +14,7 @@ _FALLBACK = "page"
 _ASKED_PAGES = 3
 _SCHEMA_TYPE = re.compile(r'"@type"\s*:\s*\[?\s*"([A-Za-z]{3,30})"')
 _WORD = re.compile(r"[a-z]{3,20}")
+_KIND_CLASS = re.compile(r"(?:single[-_]|page[-_])?([a-z]{4,20})(?:[-_](?:page|details?|view|title|name))?")
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
 # What pages of every kind call themselves or their parts.
 _VAGUE = re.compile(
@@ -46,8 +47,9 @@ def _self_descriptions(document: Document) -> Iterator[str]:
     heading = tree.select_one("h1")
     if heading and (item := heading.closest("[itemtype]")):
         yield from (word.lower() for word in re.findall(r"/([A-Za-z]{3,30})$", item.attr("itemtype") or ""))
-    for selector in ("article[class]", "main[class]", "main > [class]", "body[class]"):
+    for selector in ("article[class]", "main[class]", "main > [class]", "body[class]", "h1"):
         if holder := heading and heading.closest(selector):
-            yield from _WORD.findall((holder.attr("class") or "").lower())[:1]
+            classes = (holder.attr("class") or "").lower().split()
+            yield from (match[1] for name in classes[:2] if (match := _KIND_CLASS.fullmatch(name)))
     if document.base_url.startswith("http") and "[" not in document.base_url:
         yield from filter(_WORD.fullmatch, urlsplit(document.base_url).path.split("/")[1:-1])

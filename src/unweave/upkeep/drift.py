@@ -11,18 +11,21 @@ from unweave.core.wording import counted, shorten
 from unweave.upkeep.tally import FieldTally, Tally
 from unweave.wrapper.looks import LOOKS
 
-# A rate has collapsed when it falls to this share of what it was, and chance would do that less often than this.
-_COLLAPSE = 0.4
+# A rate has collapsed when it falls to this share of what it was. An optional field comes and goes with the section
+# of the site, so it must fall further, and a rare one may even vanish.
+_COLLAPSE = 0.5
+_COLLAPSE_OF_OPTIONAL = 0.1
+_NEARLY_ALWAYS = 0.95
+_RARE = 0.5
+# Chance must explain the fall less often than this, which is low because a wrapper has many fields.
 _CHANCE = 0.005
-# A field that most records lacked comes and goes with the section of the site.
-_USUAL_FILL = 0.6
 # The look or the sameness of values is judged from this many pages on.
 _LEAST_PAGES = 5
 # A field whose samples repeated each other, such as a category, may well be the same all through a run.
 _LEAST_VARIETY = 0.8
 _LEAST_DISTINCT = 3
 # Lists are shorter on last pages and rare queries, but not nearly all of them by this much.
-_SHRUNKEN = 0.2
+_SHRUNKEN = 0.12
 
 
 class FieldReport(Struct):
@@ -62,10 +65,11 @@ def _reports(
 
 
 def _emptied(field: Field, tally: FieldTally, sample_pages: int) -> str | None:
-    if not tally.records or field.filled < _USUAL_FILL:
+    if not tally.records or field.filled < _RARE:
         return None
     share = tally.filled / tally.records
-    if share > _COLLAPSE * field.filled or _chance_of_fall(field.filled, sample_pages, share, tally.pages) > _CHANCE:
+    collapse = _COLLAPSE if field.filled >= _NEARLY_ALWAYS else _COLLAPSE_OF_OPTIONAL
+    if share > collapse * field.filled or _chance_of_fall(field.filled, sample_pages, share, tally.pages) > _CHANCE:
         return None
     return f"filled in {share:.0%} of the records, against {field.filled:.0%} in the samples"
 

@@ -16,7 +16,16 @@ from unweave.wrapper.methods import METHOD_NAMES, template_class
 
 FORMAT = 1
 # What a reader looks for comes first in its object, and long lists for the machine come last.
-_KEY_RANKS = {"name": -2, "method": -1, "pages": -1, "fields": 1, "landmarks": 2, "frame": 2, "frame_length": 2}
+_KEY_RANKS = {
+    "name": -2,
+    "method": -1,
+    "pages": -1,
+    "fields": 1,
+    "landmarks": 2,
+    "frame": 2,
+    "frame_length": 2,
+    "headings": 2,
+}
 
 
 class _File(msgspec.Struct, forbid_unknown_fields=True):

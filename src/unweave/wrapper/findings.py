@@ -22,8 +22,12 @@ class Lapse:
     records: int
     odd_value: str | None = None
 
+    @property
+    def name(self) -> str:
+        return ".".join(self.path)
+
     def problem(self) -> Problem:
-        name = ".".join(self.path)
+        name = self.name
         if self.odd_value is not None:
             expected = LOOKS[self.field.look].description
             return Problem("odd_value", name, f"Expected {expected} in {name}, but found {shorten(self.odd_value)!r}.")

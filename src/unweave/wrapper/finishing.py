@@ -7,9 +7,10 @@ from statistics import median
 from unweave.core.html import Document
 from unweave.core.method import Template
 from unweave.core.schema import Record
+from unweave.wrapper.headings import find_headings
 from unweave.wrapper.landmarks import mark
 from unweave.wrapper.methods import method_of, reads_tree
-from unweave.wrapper.profile import profile
+from unweave.wrapper.profile import main_list, profile
 from unweave.wrapper.shape import Shape
 from unweave.wrapper.verdict import is_empty_list
 
@@ -22,8 +23,9 @@ _HTML_TAG = r"(?i)<(?:html|body|table|div)[\s>]"
 def finish(template: Template, documents: Sequence[Document], shapes: Sequence[Shape], rivals: Sequence[Shape]) -> None:
     """Describe the samples in `template`. `rivals` are shapes of the wrapper's other templates."""
     template.pages = len(documents)
-    if reads_tree(method_of(template)) or all(map(_is_html, documents)):
-        mark(template, shapes, rivals)
+    has_markup = reads_tree(method_of(template)) or all(map(_is_html, documents))
+    if has_markup:
+        mark(template, documents, shapes, rivals)
     extracted = [(document, template.extract(document)[0] or {}) for document in documents]
     usual = median(_filled_count(data) for _, data in extracted)
     records = [
@@ -32,6 +34,8 @@ def finish(template: Template, documents: Sequence[Document], shapes: Sequence[S
         if _filled_count(data) >= _STRAY_SHARE * usual or is_empty_list(template, document, data)
     ]
     profile(template.fields, records)
+    listed = main_list(template)
+    template.headings = find_headings(documents, listed.seen) if listed and has_markup else {}
 
 
 def _filled_count(data: Record) -> int:

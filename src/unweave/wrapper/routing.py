@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from unweave.core.html import Document
 from unweave.core.method import Template
-from unweave.wrapper.landmarks import share_found
+from unweave.wrapper.landmarks import Layout, layout_of
 from unweave.wrapper.verdict import SAME_LAYOUT, Verdict, judge
 
 # Running a template's rules costs far more than seeking its landmarks, so only the likeliest few are tried.
@@ -22,12 +22,12 @@ def route(templates: Sequence[Template], document: Document) -> Verdict:
     return next((verdict for verdict in verdicts if verdict.data is not None), verdicts[0])
 
 
-def _likeliest(templates: Sequence[Template], document: Document) -> list[tuple[float, Template]]:
+def _likeliest(templates: Sequence[Template], document: Document) -> list[tuple[Layout, Template]]:
     if len(templates) == 1:
-        return [(share_found(templates[0].landmarks, document), templates[0])]
-    # A page of a known template ends the search for the others' landmarks early.
-    scored = [(layout, each) for each in templates if (layout := share_found(each.landmarks, document, SAME_LAYOUT))]
-    if scored:
-        return sorted(scored, key=lambda pair: (-pair[0], -len(pair[1].landmarks)))[:_MOST_TRIED]
-    scored = [(share_found(template.landmarks, document), template) for template in templates]
-    return sorted(scored, key=lambda pair: -pair[0] - share_found(pair[1].frame, document))[:_MOST_TRIED]
+        return [(layout_of(document, templates[0].landmarks), templates[0])]
+    scored = [(layout_of(document, template.landmarks, least=SAME_LAYOUT), template) for template in templates]
+    if near := [pair for pair in scored if pair[0].found]:
+        return sorted(near, key=lambda pair: (-pair[0].found, pair[0].moved, -len(pair[1].landmarks)))[:_MOST_TRIED]
+    # After a redesign or on an empty page, what is left of the landmarks and the frame must do.
+    scored = [(layout_of(document, template.landmarks), template) for template in templates]
+    return sorted(scored, key=lambda pair: -pair[0].found - layout_of(document, pair[1].frame).found)[:_MOST_TRIED]

@@ -17,6 +17,8 @@ _STEPS_BELOW_ANCHOR = 2
 _STEPS_BELOW_BODY = 12
 # Every table has these, so they are not counted as steps.
 _FREE_STEPS = frozenset({"tbody", "tr"})
+# Writers use these as they please, so below a class or an id they make no spot of their own.
+_PROSE_TAGS = frozenset({"p", "font", "span", "b", "i", "u", "em", "strong"})
 
 _DIGITS = re.compile(r"\d+")
 # Safe in a selector without escaping, and not numbered as `post-1234` is.
@@ -53,12 +55,17 @@ def shape_of(document: Document) -> Shape:
                 marks.update(own_marks)
                 if anchor:
                     pending.append((node, anchor, _STEPS_BELOW_ANCHOR))
-                elif steps_left and tag.isalnum():
+                elif steps_left and tag.isalnum() and (tag not in _PROSE_TAGS or spot.partition(" ")[0] == "body"):
                     marks.add(below := f"{spot} > {tag}")
                     pending.append((node, below, steps_left - (tag not in _FREE_STEPS)))
                 else:
                     pending.append((node, spot, 0))
     return Shape(frozenset(marks), {spot: _content(words) for spot, words in texts.items() if words})
+
+
+def anchor_of(element: Element) -> str:
+    """A selector for `element` by its own class or id, or "" if it has none to rely on."""
+    return _describe(element.tag, element.attr("class"), element.attr("id"))[0]
 
 
 @lru_cache(maxsize=4096)

@@ -5,21 +5,24 @@ samples never show all that a template can do, so one witness alone must be very
 where both speak against the page.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from unweave.core.errors import Problem
 from unweave.core.html import Document
 from unweave.core.method import Template
 from unweave.core.schema import Record
 from unweave.core.text import text_of
+from unweave.core.wording import counted
 from unweave.wrapper.findings import Findings, Lapse, examine
-from unweave.wrapper.landmarks import share_found
+from unweave.wrapper.headings import shifted_headings
+from unweave.wrapper.landmarks import Layout, layout_of
 from unweave.wrapper.screening import stand_in
 
-# Shares of the landmarks. Below the first a page has another layout, and below the second none of this one is left.
+# Shares of the landmarks, from which on the layout is intact, the same but for optional parts, or still to be traced.
+_INTACT_LAYOUT = 0.75
 SAME_LAYOUT = 0.5
 _TRACE_OF_LAYOUT = 0.25
-# Shares of the fields that must hold, for data to be trusted in those two cases.
+# Shares of the fields that must hold, for data to be trusted with a trace of the layout, and with none.
 _HELD_IN_CHANGED_LAYOUT = 0.5
 _HELD_IN_OTHER_LAYOUT = 0.8
 # Any page has a heading and a picture, so fewer fields than this prove nothing.
@@ -29,6 +32,10 @@ _TOLERATED_LAPSES = 0.3
 # From this many samples on, the first few fields of a record, which are its most telling, are taken to be required.
 _CONVINCING_SAMPLES = 5
 _LEADING_FIELDS = 3
+# So is any field that this many records had, when a whole list lacks it.
+_CONVINCING_RECORDS = 30
+# One landmark that has moved may be a variant of the template. It takes a second, or a field that lapsed.
+_SIGNS_OF_REDESIGN = 2
 # What a page may say in place of its records, such as "Nothing was found", in characters.
 _NOTICE_LENGTH = 300
 
@@ -41,33 +48,47 @@ class Verdict(NamedTuple):
     problems: list[Problem]
 
 
-def judge(template: Template, document: Document, layout: float) -> Verdict:
-    """Extract and check `document`, which has the share `layout` of the template's landmarks."""
+def judge(template: Template, document: Document, layout: Layout) -> Verdict:
+    """Extract and check `document`, whose `layout` is that of the template's landmarks."""
     data, problems = template.extract(document)
     if data is None and problems:
         return Verdict(None, None, problems)
     data = data or {}
     findings = examine(template.fields, data)
-    if layout >= SAME_LAYOUT and findings.expected and not findings.lapses:
-        return Verdict(template, data, problems)
-    if layout < SAME_LAYOUT or findings.share_held < _HELD_IN_CHANGED_LAYOUT:
+    if layout.found < SAME_LAYOUT or findings.share_held < _HELD_IN_CHANGED_LAYOUT:
         if substitute := stand_in(document):
             return Verdict(None, None, [substitute])
         if is_empty_list(template, document, data):
             return Verdict(template, data, [lapse.problem() for lapse in findings.lapses if lapse.field.fields])
         if not _is_trusted(template, findings, layout):
-            return Verdict(None, None, [_misfit(template, findings, layout)])
-    if layout < SAME_LAYOUT:
-        problems.append(_changed_layout(template, layout))
-    if problems or _are_alarming(template, findings):
+            return Verdict(None, None, [_misfit(template, findings, layout.found)])
+    if change := _layout_change(template, document, layout, findings):
+        problems.append(Problem("layout_changed", None, f"Expected the layout of {template.name}, but found {change}."))
+        data = _without_doubts(data, findings, problems)
+    if shift := shifted_headings(template.headings, document):
+        problems.append(Problem("columns_moved", None, shift))
+        data = _emptied(data, set(_list_names(template)[:1]), "")
+    if findings.lapses and (problems or _are_alarming(template, findings)):
         problems += [lapse.problem() for lapse in findings.lapses]
     return Verdict(template, data, problems)
 
 
-def _is_trusted(template: Template, findings: Findings, layout: float) -> bool:
-    if layout >= SAME_LAYOUT:
+def _layout_change(template: Template, document: Document, layout: Layout, findings: Findings) -> str | None:
+    total = len(template.landmarks)
+    if layout.found < SAME_LAYOUT:
+        return f"only {round(layout.found * total)} of its {total} landmarks"
+    if not layout.moved and not findings.lapses:
+        return None
+    moved = layout.moved + layout_of(document, template.frame).moved
+    if moved and moved + bool(findings.lapses) >= _SIGNS_OF_REDESIGN:
+        return f"{counted(moved, 'landmark')} on another tag or in another place"
+    return None
+
+
+def _is_trusted(template: Template, findings: Findings, layout: Layout) -> bool:
+    if layout.found >= _INTACT_LAYOUT and not layout.moved:
         return findings.share_held > 0 or (bool(template.landmarks) and not findings.lapses)
-    if layout >= _TRACE_OF_LAYOUT:
+    if layout.found >= _TRACE_OF_LAYOUT:
         return findings.share_held >= _HELD_IN_CHANGED_LAYOUT
     return findings.share_held >= _HELD_IN_OTHER_LAYOUT and findings.expected >= _TELLING_FIELDS
 
@@ -79,6 +100,8 @@ def _are_alarming(template: Template, findings: Findings) -> bool:
 
 
 def _is_required(template: Template, lapse: Lapse) -> bool:
+    if lapse.records >= _CONVINCING_SAMPLES and lapse.field.seen >= _CONVINCING_RECORDS:
+        return True
     if lapse.field.seen < _CONVINCING_SAMPLES:
         return False
     siblings = template.fields
@@ -89,18 +112,37 @@ def _is_required(template: Template, lapse: Lapse) -> bool:
 
 def is_empty_list(template: Template, document: Document, data: Record) -> bool:
     """Whether the page is the template's frame with no records, and nothing else in their place."""
-    lists = [field for field in template.fields if field.many and field.fields]
-    if not lists or data.get(lists[0].name) or not template.frame or share_found(template.frame, document) <= 0.5:
+    lists = _list_names(template)
+    if (
+        not lists
+        or data.get(lists[0])
+        or not template.frame
+        or layout_of(document, template.frame).found <= SAME_LAYOUT
+    ):
         return False
     body = document.tree.select_one("body")
     values_length = sum(len(value) for value in data.values() if isinstance(value, str))
     return body is not None and len(text_of(body)) <= template.frame_length + values_length + _NOTICE_LENGTH
 
 
-def _changed_layout(template: Template, layout: float) -> Problem:
-    total = len(template.landmarks)
-    message = f"Expected the layout of {template.name}, but found only {round(layout * total)} of {total} landmarks."
-    return Problem("layout_changed", None, message)
+def _list_names(template: Template) -> list[str]:
+    return [field.name for field in template.fields if field.many and field.fields]
+
+
+def _without_doubts(data: Record, findings: Findings, problems: list[Problem]) -> Record:
+    """In a changed layout, a value that looks wrong or that two rules dispute is probably another field's."""
+    doubted = {lapse.name for lapse in findings.lapses} | {problem.field for problem in problems if problem.field}
+    return _emptied(data, doubted, "") if doubted else data
+
+
+def _emptied(value: Any, names: set[str], path: str) -> Any:
+    if path in names:
+        return [] if isinstance(value, list) else None
+    if isinstance(value, list):
+        return [_emptied(item, names, path) for item in value]
+    if isinstance(value, dict):
+        return {key: _emptied(inner, names, f"{path}.{key}" if path else key) for key, inner in value.items()}
+    return value
 
 
 def _misfit(template: Template, findings: Findings, layout: float) -> Problem:

@@ -1,0 +1,115 @@
+"""How well the checks tell foreign and redesigned pages from a site's own, and how much `repair` restores.
+
+    python benchmarks/drift.py CORPUS [SET_OR_SITE...] [--taught] [--verbose]
+
+Each site's wrapper is learned from the first half of its pages. Repair sees only redesigned pages of the other half.
+"""
+
+import argparse
+from collections import Counter
+from functools import partial
+from multiprocessing import Pool
+
+from gold import best_columns, columns, f1, read_site, site_folders
+from redesigns import REDESIGNS, redesigned
+
+import unweave
+
+# A gold attribute counts where the wrapper had it right before the redesign, by the same bar as after.
+RIGHT_F1 = 0.9
+REDESIGNED_PAGES = 12
+EXAMPLE_PAGES = EXAMPLE_RECORDS = 3
+
+
+def learn(site, taught):
+    examples = [
+        {"source": page.source, "data": {name: _first_few(name, value) for name, value in gold.items() if value}}
+        for page, gold in zip(site.pages[: min(site.cut, EXAMPLE_PAGES)], site.gold, strict=False)
+    ]
+    return unweave.learn(site.pages[: site.cut], examples=examples if taught else None)
+
+
+def _first_few(name, value):
+    return value[:EXAMPLE_RECORDS] if name == "records" else value
+
+
+def measure(folder, all_folders, taught):
+    """Counts for one site, as {(what, "hit" or "of"): number}."""
+    site, counts = read_site(folder), Counter()
+
+    def count(what, hits):
+        hits = list(hits)
+        counts[what, "hit"] += sum(map(bool, hits))
+        counts[what, "of"] += len(hits)
+
+    try:
+        wrapper = learn(site, taught)
+    except unweave.UnweaveError:
+        count("sites not learned", [True])
+        return site.name, counts
+    unseen = unweave.extract(site.pages[site.cut :], wrapper)
+    results = list(unseen)
+    count("own pages flagged", (result.problems for result in results))
+    count("own pages withheld", (result.data is None for result in results))
+    count("own runs that fail `check`", [unseen.check().drift])
+    foreign = list(
+        unweave.extract([min((other / "pages").iterdir()) for other in all_folders if other != folder], wrapper)
+    )
+    count("foreign pages flagged", (result.problems for result in foreign))
+    count("foreign pages withheld", (result.data is None for result in foreign))
+
+    pages, gold = (each[site.cut :][:REDESIGNED_PAGES] for each in (site.pages, site.gold))
+    before = [result.data for result in results[:REDESIGNED_PAGES]]
+    paths = {name: path for name, (score, path) in best_columns(gold, before).items() if score >= RIGHT_F1}
+    for name, steps in REDESIGNS.items():
+        changed = redesigned(pages, steps)
+        after = zip(before, unweave.extract(changed, wrapper), strict=True)
+        flags = [new.problems for old, new in after if _differ(old, new.data, paths.values())]
+        restored = _restored(wrapper, changed, gold, paths)
+        for label in (name, "any"):
+            count(f"wrong pages flagged: {label}", flags)
+            count(f"fields repaired: {label}", (score >= RIGHT_F1 for score, _ in restored))
+        count("fields repaired to other values", (score < 0.5 and is_filled for score, is_filled in restored))
+    return site.name, counts
+
+
+def _differ(first, second, paths):
+    first, second = columns([first]), columns([second])
+    return any(first[path] != second[path] for path in paths)
+
+
+def _restored(wrapper, pages, gold, paths):
+    """For each attribute after repair: its F1 under the old name, and whether it has values at all."""
+    try:
+        repaired, _ = unweave.repair(wrapper, pages)
+    except unweave.UnweaveError:
+        return [(0.0, False)] * len(paths)
+    wanted, got = columns(gold), columns(result.data for result in unweave.extract(pages, repaired))
+    return [(f1(wanted[attribute], got[path]), bool(got[path])) for attribute, path in paths.items()]
+
+
+def _lines(counts):
+    for what in sorted({what for what, _ in counts}):
+        hit, of = counts[what, "hit"], counts[what, "of"]
+        yield f"{what:36} {hit:5} of {of:5}  {hit / (of or 1):6.1%}"
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("corpus")
+    parser.add_argument("sites", nargs="*")
+    parser.add_argument("--taught", action="store_true", help="learn from the gold values of three pages")
+    parser.add_argument("--verbose", action="store_true", help="print each site's counts")
+    args = parser.parse_args()
+    work = partial(measure, all_folders=site_folders(args.corpus), taught=args.taught)
+    total = Counter()
+    with Pool() as pool:
+        for name, counts in pool.imap(work, site_folders(args.corpus, args.sites)):
+            total.update(counts)
+            if args.verbose:
+                print(*(f"{name} {line}" for line in _lines(counts)), sep="\n", flush=True)
+    print(*_lines(total), sep="\n")
+
+
+if __name__ == "__main__":
+    main()
