@@ -10,6 +10,7 @@ from unweave.core.schema import Field, FieldPath, Record
 from unweave.core.values.infer import LONGEST_VALUE, READERS
 from unweave.core.values.numbers import Money, read_number
 from unweave.core.values.readings import Readings, choose
+from unweave.core.wording import shorten
 
 _EXPECTED = {
     "integer": "a whole number",
@@ -76,9 +77,8 @@ def _convert_item(item: Any, field: Field, path: FieldPath, problems: dict[Field
         return value
     if path not in problems:
         name = ".".join(path)
-        shown = item if len(item) <= LONGEST_VALUE else item[:LONGEST_VALUE] + "…"
         doubt = ", which is ambiguous or written unlike the samples" if readings else ""
-        message = f'Expected {_EXPECTED[field.type]} in {name}, but found "{shown}"{doubt}. It is kept as text.'
+        message = f'Expected {_EXPECTED[field.type]} in {name}, but found "{shorten(item)}"{doubt}. It is kept as text.'
         problems[path] = Problem("type", name, message)
     return item
 

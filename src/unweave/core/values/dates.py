@@ -10,8 +10,8 @@ from datetime import date, datetime, time, timedelta, timezone
 from unweave.core.values.readings import ANY_FORMAT
 from unweave.core.values.vocabulary import months, weekdays
 
-# Two-digit years from here on are in the twentieth century, as in POSIX.
-FIRST_SHORT_YEAR = 69
+# Two-digit years from here on are in the twentieth century, as in the dates of email (RFC 5322).
+FIRST_SHORT_YEAR = 50
 # Outside these years, four digits are likelier a part number, or a year of another calendar (Persian, Thai).
 YEARS = range(1500, 2200)
 
@@ -19,6 +19,7 @@ _YEAR_FIRST = re.compile(r"(\d{4})(?:([-/.]) ?(\d\d?)\2 ?(\d\d?)\.?| ?[年년] ?
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)\.?")
 _TOKEN = re.compile(r"\d+|[^\d\s,./'’()（）|·•-]+")
 _WORD_AT_EDGE = re.compile(r"^([^\d\s,.]+)[.,]* ?(?=\d)|(?<=[\d日일.]) ?[(（]?([^\d\s()（）日일]+?)[.)）]?$")
+_SPAN_OF_DAYS = re.compile(r"(?<![-/\d])\d+ ?[-/] ?\d")
 _FILLERS = frozenset("st nd rd th er º ° de del of the den le el г года р року r roku".split())  # noqa: SIM905
 
 # Abbreviations with several meanings, such as CST and IST, are left out, so their times stay text.
@@ -101,7 +102,7 @@ def _read_words(text: str) -> dict[str, str]:
     if len(numbers) != 2:
         return {}
     day, year = reversed(numbers) if len(numbers[0]) == 4 else numbers
-    if len(day) > 2 or len(year) not in (2, 4) or re.search(r"\d ?[-/] ?\d", text):  # "May 10-12" is a span of days.
+    if len(day) > 2 or len(year) not in (2, 4) or _SPAN_OF_DAYS.search(text):
         return {}
     return _valid({language: (year, str(month), day) for language, month in _named_months(words).items()})
 

@@ -23,12 +23,14 @@ LONGEST_VALUE = 64
 PLACEHOLDER_SHARE = 1 / 3
 # The share of values with digits that may be of another kind, such as a range among prices.
 STRAY_SHARE = 0.05
+# Currencies that are divided into a thousand.
+_THOUSANDTHS = frozenset({"BHD", "IQD", "JOD", "KWD", "LYD", "OMR", "TND"})
 
 _DIGIT = re.compile(r"\d")
 # Counts this long are written in groups, so these are ISBNs, phone numbers and the like.
 _IDENTIFIER = re.compile(r"0\d+|\+\d{7,}|\d{10,}")
 _URL = re.compile(r"(?:https?://|ftp://|//\w|www\.\w|mailto:|data:image/)\S+", re.IGNORECASE)
-_PATH = re.compile(r"\.{0,2}/\S*|\?\w+=\S*|[^\s?]+\.(?:s?html?|php|aspx?|jsp|cgi|pdf)(?:[?#]\S*)?", re.IGNORECASE)
+_PATH = re.compile(r"\.{0,2}/\S*|[\w./-]*\?\w\S*|[^\s?]+\.(?:s?html?|php|aspx?|jsp|cgi|pdf)(?:[?#]\S*)?", re.IGNORECASE)
 _IMAGE = re.compile(r"^data:image/|\.(?:jpe?g|png|gif|webp|avif|svg|bmp)(?:$|[?#/@!])", re.IGNORECASE)
 _PHONE = re.compile(r"\+?(?:\d{1,3}[-. ]?)?(?:\(\d{1,5}\)[-. ]?)?\d{1,5}(?:[-.]\d{2,8}| \d{2,8}|/\d{4,8}){1,4}")
 _PHONE_DIGITS = range(7, 16)
@@ -125,7 +127,3 @@ def _mark_beside_thousands(kind: str, read: dict[str, Readings[Any]]) -> str | N
     if kind == "money" and any(money.currency in _THOUSANDTHS for text in marked for money in read[text].values()):
         return None
     return ({".", ","} - separators).pop() if fits_plain or is_large_price else None
-
-
-# Currencies that are divided into a thousand.
-_THOUSANDTHS = frozenset({"BHD", "IQD", "JOD", "KWD", "LYD", "OMR", "TND"})

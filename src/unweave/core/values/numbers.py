@@ -65,12 +65,10 @@ def read_percentage(text: str) -> dict[str, Number]:
 
 def read_money(text: str) -> dict[str, Money]:
     """The readings of an amount with a currency before it, after it, or both (`$5 CAD`)."""
-    text = text.translate(_ASCII_MARKS)
+    text = text.translate(_ASCII_MARKS).rstrip("* ")  # A star points to the small print.
     if around := _MONEY_AROUND_SIGN.fullmatch(text):
         return {ANY_FORMAT: Money(float(f"{around[1]}.{around[2]}"), "EUR")}
-    in_brackets = text.startswith("(") and text.endswith(")")
-    # Accountants mean a loss by brackets and shops an aside, so the sign is unknown.
-    match = None if in_brackets else _MONEY.fullmatch(text)
+    match = _MONEY.fullmatch(text)
     if not match or not (currency := _currency(match["before"], match["after"])):
         return {}
     amount = match["amount"]

@@ -11,7 +11,7 @@ import msgspec
 
 # What shops write, beyond the signs in CLDR. A sign that several currencies share stands for itself.
 _COMMON_SIGNS = {
-    **{sign: sign for sign in ("$", "¥", "kr", "Rs", "元", "Fr", "R")},
+    **{sign: sign for sign in ("$", "¥", "kr", "Rs", "元", "Fr")},
     "￥": "¥", "＄": "$", "£": "GBP", "￡": "GBP", "US$": "USD", "$US": "USD", "C$": "CAD", "CDN$": "CAD",
     "AU$": "AUD", "S$": "SGD", "RMB": "CNY", "円": "JPY", "원": "KRW", "TL": "TRY", "đ": "VND", "лв": "BGN",
     "руб": "RUB", "грн": "UAH", "euro": "EUR", "euros": "EUR", "eur": "EUR", "usd": "USD", "DM": "DEM",
