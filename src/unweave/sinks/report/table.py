@@ -1,0 +1,113 @@
+"""Nested records as one table, as in Figure 1c of the RoadRunner paper: a value spans the rows of its lists."""
+
+from collections.abc import Mapping, Sequence
+from html import escape
+from typing import Any, TypeAlias
+
+from unweave.core.schema import Field, FieldPath, Record, walk
+from unweave.core.wording import shorten
+
+# The golden angle: however many fields there are, neighbours differ.
+_HUE_STEP = 137.5
+_FIRST_HUE = 255
+# Enough to judge a list or a text by. The output has the rest.
+SHOWN_ITEMS = 12
+_SHOWN_LENGTH = 400
+# A text of more characters needs a wider column.
+_LONG_TEXT = 40
+
+_Rows: TypeAlias = list[list[str]]
+
+
+def hues_of(fields: Sequence[Field]) -> dict[FieldPath, int]:
+    """A hue of the OKLCH colour wheel for each field that holds values."""
+    leaves = [path for path, field in walk(fields) if not field.fields]
+    return {path: round(_FIRST_HUE + index * _HUE_STEP) % 360 for index, path in enumerate(leaves)}
+
+
+def nested_table(fields: Sequence[Field], pages: Sequence[tuple[str, Record]]) -> str:
+    """A table of the data of `pages`, each given with its source. `table.css` styles it."""
+    depth = max((len(path) for path, _ in walk(fields)), default=1)
+    head: _Rows = [[] for _ in range(depth)]
+    _add_headings(head, fields, (), hues_of(fields))
+    bodies = []
+    for source, record in pages:
+        rows: _Rows = [[] for _ in range(_height(fields, record))]
+        _add_record(rows, fields, record)
+        band = f'<th colspan="{sum(map(_width, fields))}" class="source"><span>{escape(source)}</span></th>'
+        bodies.append(f"<tbody>{_joined([[band], *rows])}</tbody>")
+    return f'<table class="nested"><thead>{_joined(head)}</thead>{"".join(bodies)}</table>'
+
+
+def _joined(rows: _Rows) -> str:
+    return "\n".join(f"<tr>{''.join(cells)}</tr>" for cells in rows)
+
+
+def _width(field: Field) -> int:
+    return sum(map(_width, field.fields)) or 1
+
+
+def _add_headings(rows: _Rows, fields: Sequence[Field], path: FieldPath, hues: Mapping[FieldPath, int]) -> None:
+    for field in fields:
+        place, name = (*path, field.name), escape(field.name)
+        if field.fields:
+            rows[0].append(f'<th colspan="{_width(field)}" class="group">{name}</th>')
+            _add_headings(rows[1:], field.fields, place, hues)
+        else:
+            rows[0].append(f'<th rowspan="{len(rows)}" class="field" style="--hue: {hues[place]}">{name}</th>')
+
+
+def _inner_records(value: Any) -> list[Record]:
+    return value if isinstance(value, list) else [value] if value else []
+
+
+def _height(fields: Sequence[Field], record: Record) -> int:
+    heights = [1]
+    for field in fields:
+        if field.fields:
+            records = _inner_records(record.get(field.name))
+            shown = sum(_height(field.fields, inner) for inner in records[:SHOWN_ITEMS])
+            heights.append(shown + (len(records) > SHOWN_ITEMS))
+    return max(heights)
+
+
+def _add_record(rows: _Rows, fields: Sequence[Field], record: Record) -> None:
+    for field in fields:
+        value = record.get(field.name)
+        if field.fields:
+            _add_list(rows, field, _inner_records(value))
+        else:
+            rows[0].append(f'<td rowspan="{len(rows)}" class="{_style(field, value)}">{_content(value)}</td>')
+
+
+def _add_list(rows: _Rows, field: Field, records: list[Record]) -> None:
+    top = 0
+    for record in records[:SHOWN_ITEMS]:
+        bottom = top + _height(field.fields, record)
+        _add_record(rows[top:bottom], field.fields, record)
+        top = bottom
+    if top < len(rows):
+        more = f"and {len(records) - SHOWN_ITEMS:,} more" if len(records) > SHOWN_ITEMS else ""
+        rows[top].append(f'<td rowspan="{len(rows) - top}" colspan="{_width(field)}" class="rest">{more}</td>')
+
+
+def _style(field: Field, value: Any) -> str:
+    if field.type in ("url", "image"):
+        return "link"
+    if field.many:
+        return "items"
+    if field.type in ("integer", "decimal", "money", "percentage"):
+        return "number"
+    return "prose" if " " in str(value) and field.type == "text" else "word"
+
+
+def _content(value: Any) -> str:
+    if value is None or value == []:
+        return '<span class="none">–</span>'
+    if not isinstance(value, list):
+        text = str(value)
+        shown = escape(shorten(text, _SHOWN_LENGTH))
+        return f'<div class="{"long" * (len(text) > _LONG_TEXT)}" title="{shown}">{shown}</div>'
+    items = "".join(f'<span class="item">{escape(shorten(str(item)))}</span> ' for item in value[:SHOWN_ITEMS])
+    more = f'<span class="none">and {len(value) - SHOWN_ITEMS:,} more</span>' if len(value) > SHOWN_ITEMS else ""
+    return f"<div>{items}{more}</div>"
