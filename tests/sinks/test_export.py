@@ -1,0 +1,125 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+from typing import get_args
+
+import jsonschema
+import msgspec
+import pytest
+
+import unweave
+from unweave.auto.rules import JSON_LD, AutoField, Cut, Reading, Rule, Run
+from unweave.auto.template import AutoTemplate
+from unweave.core.html import Document
+from unweave.sinks.export import to_jsonschema, to_parsel
+
+BOOKSHOP = Path(__file__).parents[2] / "examples/bookshop/pages"
+
+PAGE = """<link rel=canonical href="https://shop.example/a/b">
+<script type="application/ld+json">{"@graph": [{"@type": "Book", "offers": [{"price": 1.50}, {"price": 2}]}]}</script>
+<h1 class="--title">The <b>Sa</b>lt<br>Ledger<script>1</script><!-- no --></h1>
+<p id=by>Posted by Kim on 5 April</p>
+<p id=line>Lead <b>Price:</b> £3 <i>each</i> <a href="../c">more</a><br>next</p>
+<div class=box><div>inner</div></div>
+<dl><hr><dt>One</dt><dd>1</dd><dd>uno</dd><hr><dt>Two</dt> loose <dd>2</dd><p>After the list</p></dl>
+<table>
+  <tr class=group><th colspan=3>Spring
+  <tr class=row><td rowspan=2>A<td colspan=2>1
+  <tr class=row><td>2<td>3
+  <tr class=group><th colspan=3>Autumn
+  <tr class=row><td>B<td>4<td>5
+  <tr class=row><td><td><td>
+</table>"""
+TERMS = Rule("dt", run=Run(("dd", "#text"), 2, ("hr",)))
+BYLINE = ("Posted by ", " on ", "")
+
+
+def field(name, rule, *fields, **more):
+    return AutoField(name=name, rule=rule, fields=fields, **more)
+
+
+EVERY_KIND = [
+    field("title", Rule("h1.--title")),
+    field("author", Rule("#by"), cut=Cut(BYLINE)),
+    field("date", Rule("#by"), cut=Cut(BYLINE, piece=1)),
+    field("own", Rule("#line", read="own", stop="b, a")),
+    field("start", Rule("#line", read="start", stop="b")),
+    field("after", Rule(".//b[.='Price:']", read="after", stop="a")),
+    field("before", Rule("#line a", read="before", stop="b")),
+    field("lines", Rule("#line", read="lines"), many=True),
+    field("url", Rule("#none", attribute="href", otherwise=Rule("#line a", attribute="href"))),
+    field("link", Rule(".//p/a/@href")),
+    field("price", Rule(JSON_LD, json=("@type=Book", "offers", 0, "price"))),
+    field("offers", Rule(JSON_LD, json=("@type=Book", "offers")), field("price", Rule(json=("price",))), many=True),
+    field("box", Rule("div.box"), field("inner", Rule("div"), many=True), field("all", Rule())),
+    field("within", Rule("dl", within=Rule("dd"))),
+    field("firsts", msgspec.structs.replace(TERMS, within=Rule("dd")), many=True),
+    field("terms", TERMS, field("text", Rule()), field("meanings", Rule(":scope > dd"), many=True), many=True),
+    field(
+        "rows",
+        Rule("table > tbody > tr.row"),
+        field("season", Rule("tr.group", heading=True)),
+        *(field(f"cell_{number}", Rule(f":scope > td:nth-child({number})")) for number in (1, 2, 3)),
+        many=True,
+    ),
+]
+
+
+def loaded(source):
+    exec(source, namespace := {})
+    return namespace
+
+
+def test_the_exported_code_reads_every_kind_of_rule_as_the_wrapper_does():
+    template = AutoTemplate(fields=EVERY_KIND)
+    data, _ = template.extract(Document(unweave.Page(PAGE)))
+    assert all(data.values())
+    source, notes = to_parsel([template])
+    assert (loaded(source)["extract"](PAGE), notes) == (data, [])
+
+
+def test_the_test_above_leaves_out_no_part_of_a_rule():
+    stored = msgspec.json.encode(EVERY_KIND).decode()
+    parts = {*Rule.__struct_fields__, *Run.__struct_fields__, *get_args(Reading)} - {"text"}
+    assert [part for part in parts if f'"{part}"' not in stored] == []
+
+
+def test_the_command_exports_code_that_runs_without_unweave(tmp_path):
+    wrapper = unweave.learn(unweave.read(BOOKSHOP))
+    wrapper.save(tmp_path / "shop.json")
+    command = [sys.executable, "-m", "unweave", "export", "-w", tmp_path / "shop.json", "--to", "parsel"]
+    source = subprocess.run(command, check=True, capture_output=True).stdout.decode()
+    assert "from unweave" not in source and "import unweave" not in source
+    for path in BOOKSHOP.iterdir():
+        assert loaded(source)["extract"](path.read_text("utf-8")) == wrapper.extract(path)
+
+
+def test_text_from_a_page_stays_a_string():
+    text = '"\'\'\'"""\n\\\u2028 + str(1 / 0) # {x}'
+    inner = field(text, Rule("p"), cut=Cut((text, "")))
+    templates = [AutoTemplate(name=name, fields=[field(text, Rule("body"), inner, many=True)]) for name in (text, "名")]
+    functions = [value for name, value in loaded(to_parsel(templates)[0]).items() if name.startswith("extract")]
+    assert [function("<p>a") for function in functions] == [{text: [{text: "a"}]}] * 2
+
+
+def test_a_field_that_parsel_cannot_select_is_named():
+    template = AutoTemplate(fields=[field("box", Rule("input:indeterminate")), field("title", Rule("h1"))])
+    source, [note] = to_parsel([template])
+    assert "box" in note and "# Not exported" in source
+    assert loaded(source)["extract"]("<h1>Salt") == {"box": None, "title": "Salt"}
+
+
+@pytest.mark.parametrize("types", [False, True])
+def test_the_output_validates_against_its_schema(types):
+    pages = list(unweave.read(BOOKSHOP))
+    wrapper = unweave.learn(pages)
+    schema = json.loads(to_jsonschema(wrapper.templates, types=types))
+    jsonschema.Draft202012Validator.check_schema(schema)
+    odd = unweave.Page(pages[0].content.replace("£".encode(), b"about ", 1))
+    for page in [*pages, odd, b"", "<h1>Not found</h1>"]:
+        jsonschema.validate(json.loads(msgspec.json.encode(wrapper.result(page, types=types))), schema)
+    line = json.loads(msgspec.json.encode(wrapper.result(pages[0], types=types)))
+    line["data"].popitem()
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate(line, schema)
