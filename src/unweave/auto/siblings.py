@@ -5,6 +5,7 @@ The page's tree is shared and stays unchanged, so such a record is a new element
 
 from collections.abc import Collection, Iterator, Sequence
 from copy import copy
+from itertools import chain
 
 from unweave.auto.rules import TEXT, Run
 from unweave.core.html import Element, Node, Text
@@ -25,10 +26,11 @@ def records_at(anchors: Sequence[Element], run: Run | None) -> Sequence[Element]
 
 
 def headings_above(anchors: Sequence[Element], headings: Collection[Element]) -> list[Element | None]:
-    """For each anchor, the nearest of `headings` among its earlier siblings."""
+    """For each anchor, the nearest of `headings` among its earlier siblings, or else those of its parent."""
     found: dict[Node, Element | None] = {heading: heading for heading in headings}
     for anchor in anchors:
-        found[anchor] = next((found[node] for node in anchor.previous_siblings if node in found), None)
+        earlier = chain(anchor.previous_siblings, anchor.parent.previous_siblings if anchor.parent else ())
+        found[anchor] = next((found[node] for node in earlier if node in found), None)
     return [found[anchor] for anchor in anchors]
 
 

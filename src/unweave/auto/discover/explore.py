@@ -12,7 +12,7 @@ from unweave.auto.discover.align import align
 from unweave.auto.discover.attributes import attribute_roles
 from unweave.auto.discover.landmarks import is_furniture, own_selector
 from unweave.auto.discover.likeness import SENTENCE_LENGTH, is_rich, profile, similarity
-from unweave.auto.discover.lists import are_one_list, outliers, unwrapped
+from unweave.auto.discover.lists import are_one_list, group_headings, outliers, unwrapped
 from unweave.auto.discover.metadata import metadata_roles
 from unweave.auto.discover.nodes import Node, Row, children, repeats
 from unweave.auto.discover.repetition import Group
@@ -189,7 +189,11 @@ class _Explorer:
         joined: list[tuple[Listing, _Context]] = []
         for listing, context in sorted(self.listings, key=lambda pair: pair[1].order):
             if whole := next((other for other, _ in joined if are_one_list(other, listing)), None):
-                whole.anchors = whole.anchors + listing.anchors
+                whole.anchors, whole.headings = whole.anchors + listing.anchors, whole.headings + listing.headings
+            elif joined and (headings := group_headings(joined[-1][0], listing)):
+                whole, whole_context = joined.pop()
+                whole.anchors, whole.headings, whole.label = whole.anchors + listing.anchors, headings, ""
+                joined.append((whole, replace(whole_context, label="")))
             else:
                 joined.append((listing, context))
         taken = {node.element for listing, _ in joined for node in listing.anchors}

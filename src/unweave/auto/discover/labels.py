@@ -137,7 +137,7 @@ def _first_words(node: Node, texts: Sequence[str]) -> _Label | None:
         return None
     if len(texts) == 1:
         masked = without_numbers(first)
-        return _Label(masked) if masked != first else None
+        return _Label(masked) if masked != first and len(first.split()) <= 3 else None
     marker = next(node.element.iter_elements(_KEY_TAGS), None)
     is_key = marker is not None and collapse(marker.text).startswith(first)
     if marker is not None and is_key and len(node.element.select(":scope > td")) < 2:

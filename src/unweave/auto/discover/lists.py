@@ -1,6 +1,7 @@
 """Mend lists that the layout has divided."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
 from unweave.auto.counting import spread
@@ -13,6 +14,7 @@ from unweave.auto.roles import Scope
 from unweave.core.html import Element
 
 _ALIKE = 0.6
+_TWINS = 0.8
 # The parts of one list meet within this many ancestors.
 _NEAR = 3
 _HEADINGS = ",".join(sorted(HEADING_TAGS))
@@ -21,14 +23,19 @@ _HEADINGS = ",".join(sorted(HEADING_TAGS))
 def are_one_list(one: Listing, other: Listing) -> bool:
     """Whether two lists are alike, and stand in different records or side by side."""
     a, b = one.anchors, other.anchors
-    if a[0].tag != b[0].tag or bool(one.run) != bool(other.run) or one.headings or other.headings:
-        return False
-    if not is_rich(a) or similarity(profile(a), profile(b)) < _ALIKE:
+    if a[0].tag != b[0].tag or bool(one.run) != bool(other.run) or similarity(profile(a), profile(b)) < _ALIKE:
         return False
     mine, theirs = grouped(a, lambda node: node.owner), grouped(b, lambda node: node.owner)
     both = [owner for owner in mine if owner in theirs]
     if not both:
-        return one.label == other.label
+        return one.label == other.label and (is_rich(a) or _way_up(a[0].element) == _way_up(b[0].element))
+    if (
+        one.headings
+        or other.headings
+        or not (is_rich(a) or _way_up(a[0].element) == _way_up(b[0].element))
+        or one.label != other.label
+    ):
+        return False
     return all(
         _side_by_side([node.element for node in mine[owner]], [node.element for node in theirs[owner]])
         for owner in both[:3]
@@ -83,3 +90,41 @@ def unwrapped(scope: Scope) -> Scope:
         part.owners = [scope.owners[owner] for owner in part.owners]
     cells.label, cells.is_furniture = scope.label, scope.is_furniture or cells.is_furniture
     return cells
+
+
+def _way_up(element: Element) -> list[str]:
+    return [
+        f"{node.tag}.{node.attr('class')}"
+        for node in islice((element, *element.ancestors), _NEAR)
+        if type(node) is Element
+    ]
+
+
+def group_headings(one: Listing, other: Listing) -> list[Node]:
+    """The headings of two lists of like records that stand one after the other, each under its heading. Or []."""
+    anchors = [*one.anchors, *other.anchors]
+    if one.run or other.run or _way_up(anchors[0].element) != _way_up(anchors[-1].element):
+        return []
+    linked = [
+        node
+        for node in spread(anchors, 16)
+        if (link := node.element.select_one("a")) and len(link.text.strip()) < len(node.text) - 3
+    ]
+    if len(linked) < min(16, len(anchors)) or similarity(profile(one.anchors), profile(other.anchors)) < _TWINS:
+        return []
+    containers = {parent: node.owner for node in anchors if type(parent := node.element.parent) is Element}
+    headings = {
+        heading: owner
+        for container, owner in containers.items()
+        if type(heading := next((node for node in container.previous_siblings if type(node) is Element), None))
+        is Element
+    }
+    are_alike = (
+        len(headings) == len(containers) and len({(heading.tag, heading.attr("class")) for heading in headings}) == 1
+    )
+    are_siblings = len({heading.parent for heading in headings}) == len(set(headings.values())) < len(headings)
+    return (
+        [Node(*pair) for pair in headings.items()]
+        if are_alike and are_siblings and next(iter(headings)).tag in HEADING_TAGS
+        else []
+    )

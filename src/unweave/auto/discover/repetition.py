@@ -89,6 +89,8 @@ def _is_tuple(rows: Sequence[Row]) -> bool:
     nodes = [node for row in usual for node in row]
     if count > 3 and _has_repeating_kind(usual):
         return False
+    if count <= 3 and _are_sections(usual):
+        return True
     alike = _neighbour_likeness(usual)
     are_linked = all(node.tag == "a" or node.element.select_one("a[href]") for node in spread(nodes, _ROWS_COMPARED))
     if alike >= _TWINS and (are_linked or (is_rich(nodes) and count > 2)):
@@ -245,3 +247,9 @@ def _header(rows: Sequence[Row]) -> set[Node]:
         return with_digits == 1 and not any(map(str.isdigit, node.text))
 
     return {node for row in rows for node in takewhile(is_header, row[:3])}
+
+
+def _are_sections(rows: Sequence[Row]) -> bool:
+    """Whether one place always holds many times more than another, as the content does beside a menu."""
+    sizes = [mean(len(node.text) for node in spread(place, 8)) for place in zip(*rows, strict=True)]
+    return max(sizes) > 5 * min(sizes) + 200

@@ -55,7 +55,13 @@ def largest_list(rows: Sequence[Row], repeated: Sequence[Group]) -> Listing | No
         leader = _leader(parts)
     if not any(_interleaved(group, leader) for group in parts if group is not leader):
         return Listing(leader.nodes, {*leader.nodes, *headings}, headings=headings) if leader is largest else alone
-    return _run(rows, leader, repeated, headings) if _is_regular(leader, parts) else alone
+    if not _is_regular(leader, parts):
+        return alone
+    listing = _run(rows, leader, repeated, headings)
+    # Parts that stand around something much larger, as two pagers do around a list, are no records.
+    members = {node for group in repeated for node in group.nodes}
+    others = sum(len(node.text) for node in listing.taken if node not in members)
+    return listing if others < 0.5 * sum(len(node.text) for node in listing.taken) else alone
 
 
 def _weight(group: Group) -> float:
@@ -106,7 +112,7 @@ def _leader(parts: Sequence[Group]) -> Group:
 
 
 def _is_heading(leader: Group, others: Sequence[Group]) -> bool:
-    if all(group.nodes[0].tag == TEXT for group in others):
+    if all(group.nodes[0].tag == TEXT for group in others) or not all(node.text for node in leader.nodes):
         return False
     segments, _ = _segments(leader, others)
     for number in range(len(others)):

@@ -188,8 +188,11 @@ def _best_list_rule(inner: Scope, records: Sequence[Any], wanted: Sequence[set[E
         for index in tried:
             found = set(find(records[index]))
             if found != wanted[index]:
-                # An element without text makes no record, so it does no harm.
-                extra = sum(bool(inner.run or element.text.strip()) for element in found - wanted[index])
+                # An empty element makes no record, so it does no harm.
+                extra = sum(
+                    bool(inner.run or element.text.strip() or element.select_one("a, img"))
+                    for element in found - wanted[index]
+                )
                 if count := extra + len(wanted[index] - found):
                     total += each * _MISSED * count + _ANY_FAULT * (not total)
                 if total >= limit:

@@ -18,6 +18,10 @@ from unweave.core.text import UNSEEN_TAGS, collapse
 MARKED_LABEL = 2.2
 PLAIN_WORDS = 4.5
 _LEVELS_TRIED = 6
+_ELEMENTS_READ = 12
+# Text beside a value that is no more than a unit, and text that makes an ancestor a whole section of the page.
+_BESIDE_LENGTH = 12
+_SECTION_LENGTH = 400
 _SIBLINGS_TRIED = 30
 _LABEL_TAGS = HEADING_TAGS | {"th", "dt", "label", "b", "strong", "legend", "caption"}
 _XML_SPACE = re.compile(r"[ \t\r\n]+")
@@ -32,20 +36,37 @@ class Labelled(NamedTuple):
 
 
 def labelled_selectors(targets: Targets, many: bool, known: str = "", is_read: bool = True) -> Iterator[Labelled]:
-    """Selectors by the words before, or inside, the elements or their near ancestors. `known` is the label of their section. If the elements' own text `is_read`, all of it is never the label."""
-    down, risk = "", 0.0
+    """Selectors by the words before, or inside, the elements or their near ancestors.
+
+    `known` is the label of their section. If the elements' own text `is_read`, all of it is never the label.
+    """
+    if not targets.levels:
+        return
+    values = {collapse(element.text) for element in spread(targets.levels[0], _ELEMENTS_READ)} if is_read else set()
+    own_size = _size(targets.levels[0])
     for level, all_elements in enumerate(targets.levels[:_LEVELS_TRIED]):
-        elements = spread(all_elements, 12)
-        if many and not level:
-            elements = list({element.parent: element for element in reversed(all_elements)}.values())
-        found = [*_after_label(elements, many and not level, known)]
-        if level or not many:
-            own = {collapse(element.text) for element in spread(targets.levels[0], 12)} if is_read else set()
-            found += _by_words(elements, known, own)
-        if found and level:
-            down, risk = _way_down(targets, level)
+        are_items = many and not level
+        firsts = {element.parent: element for element in reversed(all_elements)}.values() if are_items else all_elements
+        elements = spread([*firsts], _ELEMENTS_READ)
+        # What else the ancestor shows. With little, words beside the ancestor are beside the value too.
+        besides = (
+            (_size(all_elements) - own_size) / len(all_elements)
+            if many
+            else _size(elements[:1]) - _size(targets.levels[0][:1])
+        )
+        found = [*_after_label(elements, are_items, known)]
+        if not are_items and besides < _SECTION_LENGTH:
+            found += _by_words(elements, known, values)
+        down, risk = _way_down(targets, level) if found else ("", 0)
         for cost, xpath, label in found:
-            yield Labelled(cost + risk, xpath + down, label if risk < POSITION - 2 else "")
+            is_close = besides <= _BESIDE_LENGTH + len(label) and (
+                cost < PLAIN_WORDS - 1 or (len(label.split()) <= 2 and level < 2)
+            )
+            yield Labelled(cost + risk + (not is_close), xpath + down, label if is_close else "")
+
+
+def _size(elements: Sequence[Element]) -> int:
+    return sum(len(collapse(element.text)) for element in elements)
 
 
 def _way_down(targets: Targets, level: int) -> tuple[str, float]:
@@ -134,7 +155,9 @@ def _after_label(elements: Sequence[Element], many: bool, known: str) -> Iterato
             return
     marks = [node for node in labels if type(node) is Element]
     cost = _cost(labels[0].text, marks[0].tag if marks else "", len(labels), known)
-    is_item = bool(marks) and marks[0].tag in ("li", "a") and cost != MARKED_LABEL
+    is_item = (
+        bool(marks) and (marks[0].tag == "li" or _is_link(marks[0])) and not labels[0].text.strip().endswith(COLONS)
+    )
     if cost is None or is_item or 0 < len(marks) < len(labels):
         return
     test, name = is_one_of([node.text for node in labels]), _name(elements)
@@ -175,7 +198,11 @@ def _by_words(elements: Sequence[Element], known: str, values: set[str]) -> Iter
     starts = [leading_label(first) or first for first in firsts]
     if collapse(starts[0]) in values:
         return
-    if _is_shared(starts) and (cost := _cost(starts[0], "", len(starts), known)) is not None:
+    if (
+        _is_shared(starts)
+        and (starts[0].endswith(COLONS) or not _is_link(elements[0]))
+        and (cost := _cost(starts[0], "", len(starts), known)) is not None
+    ):
         if texts == starts:
             yield Labelled(cost, f".//{name}[{is_one_of(starts)}]", collapse(starts[0]))
         elif all(text.startswith(start) for text, start in zip(texts, starts, strict=True)):
@@ -195,3 +222,7 @@ def _by_words(elements: Sequence[Element], known: str, values: set[str]) -> Iter
 
 def _stems(text: str) -> list[str]:
     return [word.removesuffix("s") for word in re.findall(r"[^\W\d_]{3,}|[^\x00-\u2fff]+|[$€£%]", text)]
+
+
+def _is_link(element: Element) -> bool:
+    return element.tag == "a" or (element.tag not in _LABEL_TAGS and element.select_one("a[href]") is not None)

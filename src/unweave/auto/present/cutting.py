@@ -24,6 +24,7 @@ _LONGEST_ATOM = 9
 
 _TOKEN = re.compile(r"https?://\S+|[^\x00-\u2fff]|[^\W\d_][^\W_]*(?:['’.-][^\W_]+)*|\d+(?:[.,:/]\d+)*|\S")
 _QUANTITY = re.compile(r"[\d,.]*\d[.,]\d+ ([^\W\d_][^\d]*)")
+_INNER_WORD = re.compile(r" [^\W\d_]|[:：]")
 _SEPARATORS = frozenset("|·•()[];—–-/»›~@=（）")
 _MARKS = " ,.:：;|·•-–—/»›()[]（）"
 
@@ -135,7 +136,7 @@ def template_words(values: Sequence[str], is_title: bool = False, is_named: bool
         return only_label
     stretches = max(readings, key=lambda reading: sum(_are_single(pieces) for _, pieces in reading))
     words = _accepted(stretches, len(distinct), is_title)
-    has_words = any(map(str.isalpha, "".join(words)))
+    has_words = any(_INNER_WORD.search(word) for word in words[1:-1])
     if is_named and len(words) > 2 and not has_words and not _is_range(distinct, words):
         return only_label
     return words if any(words) else only_label
@@ -282,6 +283,8 @@ def _closes(words: str, values: Sequence[str], is_sure: bool) -> bool:
         return False
     if not any(map(str.isalpha, bare)):
         return bare[0] in _SEPARATORS | {",", ":"} and (words.startswith(" ") or bare[0] in "),]:")
+    if bare.endswith(COLONS) and words.startswith(" "):
+        return True
     if bare[0] in _SEPARATORS:
         return is_sure or bare[0] in "|·"
     is_word = words.startswith(" ") or not bare[0].isascii()
