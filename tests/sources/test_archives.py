@@ -212,6 +212,13 @@ def test_layers_and_headers_have_an_end(pages_of):
         content = gzip.compress(content)
     assert codes(pages_of(content)) == ["too_large"]
     assert codes(pages_of(b"WARC/1.0\r\n" + b"Name: value\r\n" * 100_000)) == ["damaged"]
+    assert codes(pages_of(warc(PAGES[:1]) + b"\n" * 100_000)) == [None, "damaged"]
+
+
+def test_a_har_entry_has_a_limit(pages_of, monkeypatch):
+    monkeypatch.setattr("unweave.sources.archives.har.MAX_ENTRY_BYTES", 4 * limits.MIB)
+    contents = [{"mimeType": "text/html", "text": "a" * size * limits.MIB} for size in (3, 3, 9)]
+    assert codes(pages_of(har(contents))) == [None, None, "too_large"]
 
 
 def test_an_archive_on_a_web_server_is_streamed_and_its_signature_not_shown():

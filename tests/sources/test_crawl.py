@@ -162,7 +162,7 @@ def test_a_crawl_that_gets_nothing_leaves_the_earlier_archive(archive):
     assert [path.read_text() for path in archive.parent.iterdir()] == ["earlier"]
 
 
-def test_urls_are_inputs_in_their_order(tmp_path):
+def test_urls_are_inputs_in_their_order(tmp_path, capfd):
     (tmp_path / "a.html").write_text("<p>file")
     routes = {
         "/old": (301, {"Location": "/new"}, ""),
@@ -178,3 +178,4 @@ def test_urls_are_inputs_in_their_order(tmp_path):
         (f"{site.url}/logo", "fetch_failed"),
     ]
     assert "/more" not in site.paths
+    assert capfd.readouterr() == ("", "")

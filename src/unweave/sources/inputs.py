@@ -2,11 +2,12 @@
 
 import os
 import sys
+import weakref
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import groupby
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO
 from urllib.parse import quote
 
 from unweave.core.errors import InputError
@@ -15,9 +16,6 @@ from unweave.sources import remote
 from unweave.sources.names import is_archive, is_listed
 from unweave.sources.parts import File, Part
 from unweave.sources.responses import without_password
-
-if TYPE_CHECKING:
-    from tempfile import TemporaryDirectory
 
 STANDARD_INPUT = "-"
 # Enough pages that handing a part to a worker costs little beside reading it, and few enough to spread the work.
@@ -96,17 +94,21 @@ class Pages:
         return self._url + quote(os.fsencode(path)) if self._url and self._url.endswith("/") else self._url
 
     @cached_property
-    def _scratch(self) -> "TemporaryDirectory[str]":
-        from tempfile import TemporaryDirectory
+    def _scratch(self) -> Path:
+        """A private folder that lasts as long as these pages do."""
+        from shutil import rmtree
+        from tempfile import mkdtemp
 
-        return TemporaryDirectory(prefix="unweave-")
+        folder = mkdtemp(prefix="unweave-")
+        weakref.finalize(self, rmtree, folder, ignore_errors=True)
+        return Path(folder)
 
     def _spool(self, stream: IO[bytes], source: str) -> File:
         """Keep what can be read only once."""
         from shutil import copyfileobj
         from tempfile import NamedTemporaryFile
 
-        with NamedTemporaryFile(dir=self._scratch.name, delete=False) as copy:
+        with NamedTemporaryFile(dir=self._scratch, delete=False) as copy:
             copyfileobj(stream, copy)
         return File(copy.name, self._url, source)
 
@@ -115,7 +117,7 @@ class Pages:
             return {}
         from unweave.sources.crawler import fetch
 
-        archives = fetch(urls, Path(self._scratch.name))
+        archives = fetch(urls, self._scratch)
         return {url: [File(str(path), source=without_password(url))] for url, path in zip(urls, archives, strict=True)}
 
 

@@ -5,7 +5,7 @@ import tarfile
 from collections.abc import Iterator
 
 from unweave.sources.archives import Member
-from unweave.sources.limits import Allowance
+from unweave.sources.limits import MIB, Allowance
 from unweave.sources.names import is_listed, printable
 
 
@@ -32,3 +32,6 @@ def read(stream: io.BufferedReader, source: str, allowance: Allowance) -> Iterat
             if member.isfile() and is_listed(name, listed) and (content := archive.extractfile(member)):
                 listed.add(name)
                 yield Member(printable(name), content)
+    # The checksum of a compressed file is tested only at its very end.
+    while stream.read(MIB):
+        pass

@@ -18,6 +18,8 @@ from unweave.sources.responses import is_page, page_of_response, without_passwor
 FAILURE_HEADER = "Unweave-Failure"
 # Servers refuse headers of a tenth of this size.
 _MAX_HEADER_BYTES = MIB
+# Two stand between records.
+_MAX_BLANK_LINES = 16
 
 
 def read(stream: io.BufferedReader, source: str, allowance: Allowance) -> Iterator[Page]:
@@ -33,9 +35,7 @@ def records(stream: io.BufferedIOBase) -> Iterator[tuple[Any, bytes]]:
     warcio's own iterator takes a break in the file for its end, and so would hide lost pages.
     """
     loader = ArcWarcRecordLoader(verify_http=False, arc2warc=False)
-    while first_line := stream.readline(_MAX_HEADER_BYTES):
-        if first_line.isspace():
-            continue
+    while first_line := _next_first_line(stream):
         record = loader.parse_record_stream(_BoundedHeaders(stream), first_line, known_format="warc")
         if not record.rec_headers.get_header("Content-Length"):
             raise EOFError("a record has no length")
@@ -45,6 +45,13 @@ def records(stream: io.BufferedIOBase) -> Iterator[tuple[Any, bytes]]:
         if record.raw_stream.limit:
             raise EOFError("it ends inside a record")
         yield record, body
+
+
+def _next_first_line(stream: io.BufferedIOBase) -> bytes:
+    for _ in range(_MAX_BLANK_LINES):
+        if not (line := stream.readline(_MAX_HEADER_BYTES)).isspace():
+            return line
+    raise ValueError("blank lines stand in place of a record")
 
 
 class _BoundedHeaders:

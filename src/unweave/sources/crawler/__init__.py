@@ -40,6 +40,7 @@ def crawl(job: Job, path: Path, *, resume: bool = False, watch: Callable[[Progre
     unfinished = path.with_name(f"{path.name}.part")
     if resume and path.exists() and not unfinished.exists():
         _copy(path, unfinished, pack=not is_packed)
+    unfinished.touch(0o600)  # Its pages may be private, and it does not inherit the archive's permissions.
     progress = _run(Order(job, str(unfinished)), watch)
     if progress.error:
         raise UnweaveError(progress.error)

@@ -40,7 +40,7 @@ class Progress(Struct):
     forbidden: int = 0
     waiting: int = 0
     failures: list[str] = []
-    """What went wrong with the first few that failed."""
+    """What went wrong with the first few that failed, and with the latest."""
     error: str | None = None
     """Why the crawl gave up."""
     done: bool = False

@@ -10,8 +10,6 @@ import msgspec
 from scrapy import Spider
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.http import Response
-from scrapy.utils.gz import gunzip
-from scrapy.utils.sitemap import Sitemap
 
 from unweave.core.errors import UnweaveError
 from unweave.core.page import Page
@@ -19,15 +17,14 @@ from unweave.sources.crawler.archive import KEPT_HEADERS, Archive, prepare
 from unweave.sources.crawler.client import USER_AGENT, Client, Failure, Forbidden, Overloaded, Unwanted, header
 from unweave.sources.crawler.frontier import Frontier, plain
 from unweave.sources.crawler.job import Job, Order, Progress
-from unweave.sources.limits import MAX_PAGE_BYTES, MIB
+from unweave.sources.crawler.sitemap import Sitemap, read_sitemap
+from unweave.sources.limits import MAX_PAGE_BYTES
 from unweave.sources.responses import is_page, page_of_response
 
 # So many failures in a row mean that the site is down or has shut us out. Broken links do not count.
 _GIVE_UP_AFTER = 10
 _BROKEN_LINK = frozenset({404, 410})
 _FAILURES_SHOWN = 5
-# The sitemap protocol's own limit.
-_MAX_SITEMAP_BYTES = 50 * MIB
 _RESUME_HINT = "Run the same command later to resume."
 
 
@@ -130,7 +127,7 @@ class SiteSpider(Spider):
             if max(count, len(self._frontier)) > self._job.limit:
                 break
             try:
-                is_index, links = _entries_of(await self._client.get(url, only_html=False))
+                links, is_index = _sitemap_of(await self._client.get(url, only_html=False))
             except Failure as failure:
                 self._fail(url, str(failure), is_broken_link=True)
                 continue
@@ -148,18 +145,13 @@ class SiteSpider(Spider):
             os._exit(1)  # Whoever ordered the crawl was killed.
 
 
-def _entries_of(response: Response) -> tuple[bool, list[str]]:
-    """Whether a sitemap lists further sitemaps, and the addresses in it."""
+def _sitemap_of(response: Response) -> Sitemap:
     if response.status >= 300:
         raise Failure(f"the server answered with status {response.status}")
-    body = response.body
     try:
-        sitemap = Sitemap(gunzip(body, max_size=_MAX_SITEMAP_BYTES) if body.startswith(b"\x1f\x8b") else body)
-        if sitemap.type in ("urlset", "sitemapindex"):
-            return sitemap.type == "sitemapindex", [entry["loc"] for entry in sitemap]
-    except Exception as error:  # Those of lxml, gzip and Scrapy share no base class.
-        raise Failure("it is not a sitemap") from error
-    raise Failure("it is not a sitemap")
+        return read_sitemap(response.body)
+    except ValueError as error:
+        raise Failure(f"it is not a sitemap ({error})") from error
 
 
 def _settings(job: Job) -> dict[str, Any]:
