@@ -60,6 +60,11 @@ def test_a_value_spans_the_rows_of_the_lists_beside_it():
     assert rows == [[("A", "2"), ("1", "1"), ("Kim", "3")], [("2", "1")], [("B", "1"), ("", "1")]]
 
 
+def test_the_copy_holds_no_tokens():
+    page = Page("<meta name=csrf content=secret><input type=HIDDEN value=secret><a href=?secret data-key=secret>a</a>")
+    assert "secret" not in Snapshot(Document(page)).html()
+
+
 def test_a_piece_of_a_text_is_highlighted_alone_and_the_original_is_untouched():
     document = Document(Page("<title>Kim</title><p>Posted by Kim\n Lee on 5 April"))
     before = document.tree.serialize()

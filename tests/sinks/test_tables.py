@@ -184,6 +184,12 @@ def test_key_merges_runs(tmp_path):
     assert "1 new row, and 1 seen before" in notes[0]
 
 
+def test_a_merge_into_a_column_of_numbers_keeps_leading_zeros(tmp_path):
+    for pages in ("90", "007"):
+        write([author("Ann", book("Salt", pages), types=True)], tmp_path / "a.db", [AUTHOR], types=True, key="source")
+    assert query(tmp_path / "a.db", "SELECT CAST(pages AS TEXT) FROM author_books") == [("007",)]
+
+
 def test_a_row_with_a_key_outlives_the_record_that_it_stood_in(tmp_path):
     path = tmp_path / "a.sqlite"
     for isbn in ("01", "02"):

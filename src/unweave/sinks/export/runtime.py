@@ -5,6 +5,7 @@ they import from unweave, so their docstrings are written for the reader of an e
 """
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
 from typing import Any, NamedTuple
@@ -147,14 +148,17 @@ class Copy(Selector):
             if not isinstance(node, str):
                 root.append(deepcopy(node))
                 root[-1].tail = None
-            elif len(root):
-                root[-1].tail = (root[-1].tail or "") + collapse(f"|{node}|")[1:-1]
+                continue
+            spaced = re.sub(r"[\s\0-\x1f\ufffe\uffff]", " ", node)  # lxml parses these, but will not be given them.
+            if len(root):
+                root[-1].tail = (root[-1].tail or "") + spaced
             else:
-                root.text = (root.text or "") + collapse(f"|{node}|")[1:-1]
+                root.text = (root.text or "") + spaced
         super().__init__(root=root, type="html")
         self.anchor = anchor
 
     def xpath(self, *arguments: Any, **options: Any) -> Any:
+        """parsel makes matches of the class that it is asked through, and they are no copies."""
         return Selector(root=self.root, type="html").xpath(*arguments, **options)
 
 

@@ -34,10 +34,9 @@ def selection(scope: str, select: str, scope_tag: str | None) -> str:
     """Code for the matches of `select` in `scope`, an element with the tag `scope_tag`, or None if that is unknown."""
     if select == SELF:
         return f"SelectorList([{scope}])"
-    bare = _STRING.sub("_", select)
     if is_xpath(select):
-        for function in sorted(set(re.findall(r"([a-z][a-z-]*)\s*\(", bare)) - _XPATH_FUNCTIONS):
-            raise NotExportable(f"lxml has no XPath function {function}()")
+        if unknown := set(re.findall(r"([a-z][a-z-]*)\s*\(", _STRING.sub("_", select))) - _XPATH_FUNCTIONS:
+            raise NotExportable(f"lxml has no XPath function {min(unknown)}()")
         return f"{scope}.xpath({literal(select)})"
     select = portable_css(select)
     # parsel's search includes the scope itself, unlike a browser's.
@@ -51,8 +50,8 @@ def selection(scope: str, select: str, scope_tag: str | None) -> str:
 def portable_css(select: str) -> str:
     """`select` as parsel can read it. Raises NotExportable."""
     bare = re.sub(r"\[[^]]*\]", "", _STRING.sub("_", select))
-    for name in sorted(set(re.findall(r":([a-z-]+)", bare)) - _PSEUDO_CLASSES):
-        raise NotExportable(f"parsel has no :{name}")
+    if unknown := set(re.findall(r":([a-z-]+)", bare)) - _PSEUDO_CLASSES:
+        raise NotExportable(f"parsel has no :{min(unknown)}")
     if " of " in bare:
         raise NotExportable("parsel has no :nth-child(… of …)")
     # Its grammar is older than names that begin with two dashes.

@@ -10,9 +10,10 @@ POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; form-act
 """A second guard: were anything to slip through, the browser would still refuse to run or load it."""
 NUMBER_ATTRIBUTE = "data-unweave-node"
 
+# Hidden inputs hold session tokens, and a report is made to be passed around.
 _REMOVED = """
     applet, audio, base, embed, frame, frameset, iframe, link, math, meta, noembed, noframes, noscript, object,
-    plaintext, script, source, svg, template, track, video, xmp
+    plaintext, script, source, svg, template, track, video, xmp, input[type=hidden i], input[type=password i]
 """
 # Only attributes that affect the look are kept, so no list of harmful ones has to be complete.
 _KEPT_ATTRIBUTES = frozenset(

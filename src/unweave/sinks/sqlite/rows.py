@@ -11,7 +11,8 @@ from unweave.core.wording import counted
 from unweave.sinks.sqlite.layout import SOURCE, SqlTable, quote
 from unweave.sinks.tables import value_at
 
-_READ_AS_NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
+# Text that loses a leading zero or some digits when it is stored as a number.
+_HARMED_AS_NUMBER = re.compile(r"[-+]?(?:0\d[\d.]*|[\d.]{16,})", re.ASCII)
 
 
 class RowWriter:
@@ -71,23 +72,19 @@ class RowWriter:
     def _guard_text(self, table: SqlTable, values: dict[str, Any]) -> None:
         """A column of numbers from an earlier run would turn the text "007" into 7. It leaves bytes alone."""
         for column in self._numeric[table.name]:
-            if isinstance(value := values.get(column), str) and _READ_AS_NUMBER.fullmatch(value):
-                values[column] = value.encode() if re.match(r"[-+]?0\d|[-+]?\d{16}", value) else value
+            if isinstance(value := values.get(column), str) and _HARMED_AS_NUMBER.fullmatch(value):
+                values[column] = value.encode()
 
     def _find(self, table: SqlTable, values: dict[str, Any]) -> int | None:
         """The row that these values update. A page without its key is known by its source."""
         assert table.key
         select = f"SELECT _id, last_seen FROM {quote(table.name)} WHERE {quote(table.key)}"
+        row, outcome = None, "keyless"
         if values[table.key] is not None:
             row = self._database.execute(f"{select} = ?", [values[table.key]]).fetchone()
             outcome = "new" if row is None else "repeated" if row[1] == self._now else "known"
-        else:
-            by_source = (
-                self._database.execute(f"{select} IS NULL AND {SOURCE} = ?", [values[SOURCE]])
-                if not table.parent
-                else None
-            )
-            row, outcome = by_source and by_source.fetchone(), "keyless"
+        elif not table.parent:
+            row = self._database.execute(f"{select} IS NULL AND {SOURCE} = ?", [values[SOURCE]]).fetchone()
         # Where a list has the key, its pages are merged by source only to give it a parent.
         if table.key != SOURCE or not any(inner.key for inner in table.walk() if inner is not table):
             self._counts[outcome] += 1
