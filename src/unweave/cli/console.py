@@ -23,8 +23,8 @@ _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u206
 
 
 def printable(text: str) -> str:
-    """`text` with whatever a terminal would obey written as an escape, since much of it comes from pages."""
-    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+    """`text` with whatever a terminal would obey written as an escape that JSON and Python both read."""
+    return _UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
 def say(lines: Iterable[str]) -> None:

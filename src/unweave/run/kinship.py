@@ -28,8 +28,7 @@ def shared_markup(first: Shape, second: Shape) -> float:
 
 
 def kinship(first: Shape, second: Shape) -> Kinship:
-    at_same_spots = _GRANTED_WEIGHT
-    only_first = 0.0
+    at_same_spots = only_first = 0.0
     for spot, content in first.contents.items():
         other = second.contents.get(spot)
         if other is None:
@@ -39,6 +38,6 @@ def kinship(first: Shape, second: Shape) -> Kinship:
     only_second = sum(content.weight for spot, content in second.contents.items() if spot not in first.contents)
     return Kinship(
         markup=shared_markup(first, second),
-        text=at_same_spots / (at_same_spots + (only_first + only_second) / 2),
-        own_text=at_same_spots / (at_same_spots + only_first),
+        text=(at_same_spots + _GRANTED_WEIGHT) / (at_same_spots + _GRANTED_WEIGHT + (only_first + only_second) / 2),
+        own_text=at_same_spots / (at_same_spots + only_first) if only_first else 1.0,
     )

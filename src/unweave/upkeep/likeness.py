@@ -12,7 +12,7 @@ from functools import cached_property
 from math import log
 
 from unweave.auto.rules import AutoField
-from unweave.core.schema import Field
+from unweave.core.schema import Field, Record, gather
 from unweave.core.wording import shorten
 from unweave.wrapper.looks import has_look
 
@@ -32,6 +32,9 @@ _SAME_NAME = 1.0
 _SAME_SOURCE = 1.0
 _OLD_RULE_AGREES = 1.5
 
+# Columns that share this much of their values are one fact.
+COPY_AGREEMENT = 0.7
+
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _RUNS = re.compile(r"(.)\1+")
 _NUMBERED = re.compile(r"_\d+$")
@@ -41,10 +44,14 @@ _STUDIED_VALUES = 300
 
 @dataclass
 class Column:
-    """A profiled field with its values on the new pages."""
+    """A profiled field, with the records of the new pages that hold it."""
 
     field: Field
-    values: Sequence[str]
+    records: Sequence[Record]
+
+    @cached_property
+    def values(self) -> list[str]:
+        return gather(self.records, self.field.name)
 
     @cached_property
     def shown(self) -> frozenset[str]:
@@ -62,6 +69,12 @@ class Column:
     def agreement(self, other: "Column") -> float:
         """The share of their distinct values that both have."""
         return len(self.shown & other.shown) / (len(self.shown | other.shown) or 1)
+
+    def is_copy_of(self, other: "Column") -> bool:
+        """Whether two columns of the same records nearly always hold the same where both hold something."""
+        pairs = ((record.get(self.field.name), record.get(other.field.name)) for record in self.records)
+        same = [first == second for first, second in pairs if first and second]
+        return bool(same) and sum(same) >= COPY_AGREEMENT * len(same)
 
 
 def likeness(old: Column, new: Column) -> float:

@@ -9,8 +9,6 @@ from unweave.upkeep.likeness import Column, likeness
 # A pair needs this many points, and must lead any rival with other values by the margin.
 LEAST_POINTS = 2.5
 _MARGIN = 0.4
-# Columns that share this much of their values are copies, so either will do.
-COPY_AGREEMENT = 0.7
 
 
 @dataclass
@@ -28,8 +26,8 @@ def match_fields(
     old: Sequence[Field], old_records: Sequence[Record], new: Sequence[Field], new_records: Sequence[Record]
 ) -> list[Match]:
     """A match for each of `old`. Both lists of records come from the new pages."""
-    old_columns = [Column(item, gather(old_records, item.name)) for item in old if not item.fields]
-    new_columns = [Column(item, gather(new_records, item.name)) for item in new if not item.fields]
+    old_columns = [Column(item, old_records) for item in old if not item.fields]
+    new_columns = [Column(item, new_records) for item in new if not item.fields]
     matches = {match.old.name: match for match in _match_columns(old_columns, [c for c in new_columns if c.values])}
     for item in old:
         if item.fields:
@@ -63,7 +61,7 @@ def _match_columns(old: Sequence[Column], new: Sequence[Column]) -> list[Match]:
         rivals = [
             new[place].field
             for place in free
-            if row[place] > row[best] - _MARGIN and new[place].agreement(new[best]) < COPY_AGREEMENT
+            if row[place] > row[best] - _MARGIN and not new[place].is_copy_of(new[best])
         ]
         if rivals:
             matches[index].rivals = [new[best].field, *rivals]

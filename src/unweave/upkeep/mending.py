@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -12,8 +11,8 @@ from unweave.core.html import Document
 from unweave.core.method import Template
 from unweave.core.schema import Field, FieldPath, Record, gather
 from unweave.upkeep.changes import Change, Kind
-from unweave.upkeep.likeness import Column, value_likeness
-from unweave.upkeep.matching import COPY_AGREEMENT, LEAST_POINTS, Match, match_fields
+from unweave.upkeep.likeness import COPY_AGREEMENT, Column, value_likeness
+from unweave.upkeep.matching import LEAST_POINTS, Match, match_fields
 from unweave.wrapper.profile import profile
 
 # A field that less than this share of the records had may well be missing from a few new pages.
@@ -72,18 +71,18 @@ class _Review:
         self, matches: Sequence[Match], drafts: Sequence[AutoField], records: Sequence[Record], path: FieldPath
     ) -> list[AutoField]:
         return [
-            self._settle(match, draft, gather(records, draft.name), (*path, draft.name))
+            self._settle(match, draft, records, (*path, draft.name))
             for match, draft in zip(matches, drafts, strict=True)
         ]
 
-    def _settle(self, match: Match, draft: AutoField, values: list[Any], path: FieldPath) -> AutoField:
-        old = match.old
+    def _settle(self, match: Match, draft: AutoField, records: Sequence[Record], path: FieldPath) -> AutoField:
+        old, values = match.old, gather(records, draft.name)
         if old.fields:
             inner = self.settle(match.inner or [*map(Match, old.fields)], draft.fields, values, path)
             return replace(draft, fields=inner)
         if match.new:
             self._note(path, "same" if _has_same_rule(old, draft) else "moved", _such_as(draft))
-        elif values and not match.rivals and value_likeness(old, Column(draft, values)) >= LEAST_POINTS:
+        elif values and not match.rivals and value_likeness(old, Column(draft, records)) >= LEAST_POINTS:
             self._note(path, "same", _such_as(draft))
         elif not values and old.filled < _RARE:
             self._note(path, "unseen", "it was rare, so it keeps its rule")
@@ -114,8 +113,7 @@ def _columns(
     fields: Sequence[Field], records: Sequence[Record], path: FieldPath = ()
 ) -> Iterator[tuple[FieldPath, Column]]:
     for item in fields:
-        values = gather(records, item.name)
         if item.fields:
-            yield from _columns(item.fields, values, (*path, item.name))
+            yield from _columns(item.fields, gather(records, item.name), (*path, item.name))
         else:
-            yield (*path, item.name), Column(item, values)
+            yield (*path, item.name), Column(item, records)

@@ -1,0 +1,76 @@
+import random
+
+import pytest
+from shop import BOT_WALL, SHELL, framed, product_html, products, shelf_html, shelves, tool, values
+
+import unweave
+from unweave.core.errors import LearnError
+from unweave.run.sampling import SAMPLE_PAGES
+
+
+def test_lists_and_products_part_despite_their_frame_and_new_pages_find_their_template():
+    wrapper = unweave.learn(products(range(5)) + shelves(range(2)))
+    assert [template.name for template in wrapper.templates] == ["product", "tools_page"]
+    results = list(unweave.extract([shelf_html(9), product_html(9)], wrapper))
+    assert [(result.template, result.problems) for result in results] == [("tools_page", []), ("product", [])]
+
+
+def test_variants_of_one_template_stay_together():
+    reviews = (
+        '<section class="reviews"><h2>Reviews</h2><blockquote class="review">Good, {0} of 9</blockquote></section>'
+    )
+    pages = [product_html(number, extra=reviews.format(number) * (number % 2)) for number in range(6)]
+    assert [template.pages for template in unweave.learn(pages).templates] == [6]
+
+
+@pytest.mark.parametrize(
+    "strays",
+    [
+        [SHELL],
+        [b"", b"GIF89a"],
+        [framed("404 Not Found", "<h1>Not here</h1>")],
+        [framed("Ironmongery", '<div class="oops"><h2>We have looked everywhere for that, and it is gone</h2></div>')],
+        [BOT_WALL.format(number) for number in range(9)],
+    ],
+)
+def test_stray_samples_change_nothing(strays):
+    wrapper = unweave.learn([*products(range(3)), *strays])
+    assert wrapper.dumps() == unweave.learn(products(range(3))).dumps()
+    assert any(note.startswith(("Did not learn from", "Left out")) for note in wrapper.notes)
+
+
+def test_one_page_with_a_list_is_enough_alone_and_among_others():
+    assert len(values(unweave.learn(shelf_html(1)).extract(shelf_html(2)))) == 18
+    assert len(unweave.learn([*products(range(3)), shelf_html(1)]).templates) == 2
+
+
+@pytest.mark.parametrize(
+    ("pages", "cause"),
+    [
+        ([], "no page"),
+        ([SHELL, SHELL + " "], "JavaScript shell"),
+        ([product_html(1)], "examples"),
+        ([product_html(1), BOT_WALL.format(1)], "two or more pages of one kind"),
+    ],
+)
+def test_what_cannot_be_learned_says_why(pages, cause):
+    with pytest.raises(LearnError, match=cause):
+        unweave.learn(pages)
+
+
+def test_a_rare_template_and_a_rare_field_in_a_large_crawl_are_found_in_any_order():
+    count = 6 * SAMPLE_PAGES
+    rare = [
+        product_html(count + number, extra=f'<p class="award">Prize {year}</p>') for number, year in enumerate("ABC")
+    ]
+    pages = [*map(product_html, range(count)), *rare, shelf_html(1), shelf_html(2)]
+    wrapper = unweave.learn(pages)
+    assert any(value.endswith("B") for value in values(wrapper.extract(rare[1])))
+    assert tool(9000)["name"] in values(wrapper.extract(shelf_html(9)))
+    random.Random(0).shuffle(pages)
+    assert unweave.learn(pages, jobs=2).dumps() == wrapper.dumps()
+
+
+def test_a_file_name_is_not_taken_for_a_page():
+    with pytest.raises(unweave.UnweaveError, match=r"unweave\.read"):
+        unweave.learn("pages/")

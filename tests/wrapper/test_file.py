@@ -1,0 +1,121 @@
+import json
+import pickle
+import random
+from pathlib import Path
+
+import pytest
+from hypothesis import given, seed, settings
+from hypothesis import strategies as st
+from shop import name_of, product_html, products, save, shelf_html, shelves, tool
+
+import unweave
+from unweave.core.errors import WrapperError
+
+TEXT = unweave.learn(products(range(6)) + shelves(range(3))).dumps()
+
+
+def edited(change):
+    content = json.loads(TEXT)
+    change(content)
+    return json.dumps(content)
+
+
+def first_fields(content):
+    return content["templates"][0]["fields"]
+
+
+def test_the_same_pages_give_the_same_file_whatever_their_order_and_paths(tmp_path):
+    pages = products(range(6)) + shelves(range(3))
+    random.Random(1).shuffle(pages)
+    renamed = [unweave.Page(page.content, source=f"{number}.html") for number, page in enumerate(pages)]
+    assert unweave.learn(unweave.read(save(renamed, tmp_path / "größe 1"))).dumps() == TEXT
+
+
+def test_a_wrapper_survives_saving_and_pickling_after_use(tmp_path):
+    wrapper = unweave.Wrapper.loads(TEXT)
+    data = wrapper.extract(product_html(50))
+    wrapper.save(tmp_path / "w.json")
+    for copy in (unweave.load(tmp_path / "w.json"), pickle.loads(pickle.dumps(wrapper))):
+        assert (copy.extract(product_html(50)), copy.dumps()) == (data, TEXT)
+
+
+def test_a_file_of_the_first_release_still_loads():
+    wrapper = unweave.load(Path(__file__).with_name("format-1.json"))
+    assert wrapper.extract(product_html(50)) == {"name": tool(50)["name"], "price": tool(50)["price"]}
+    assert len(wrapper.extract(shelf_html(50))["tools"]) == 6
+
+
+def test_fields_can_be_renamed_and_deleted_by_hand():
+    before = unweave.Wrapper.loads(TEXT).extract(product_html(50))
+    price, maker = name_of(before, tool(50)["price"]), name_of(before, tool(50)["maker"])
+
+    def change(content):
+        fields = first_fields(content)
+        fields[:] = [field for field in fields if field["name"] != maker]
+        next(field for field in fields if field["name"] == price)["name"] = "prix"
+
+    after = unweave.Wrapper.loads(edited(change)).extract(product_html(50))
+    assert after == {"prix" if name == price else name: value for name, value in before.items() if name != maker}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_saved_on_windows_loads(tmp_path, encoding):
+    (tmp_path / "w.json").write_text(TEXT, encoding, newline="\r\n")
+    assert unweave.load(tmp_path / "w.json").dumps() == TEXT
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "one JSON object"),
+        (TEXT[:200], "line .*, column .* is not valid JSON"),
+        ("[" * 100_000, "nested too deeply"),
+        ('{"format": 2, "anything": 1}', "upgrade unweave"),
+        ('{"format": 1, "format": 1}', "'format' twice"),
+        (edited(lambda c: c.update(templates=[])), "no templates"),
+        (edited(lambda c: c["templates"][0].update(method="exec")), "one of auto, match, islands"),
+        (edited(lambda c: c["templates"][0].update(landmarks=["p >"])), "no CSS selector"),
+        (edited(lambda c: first_fields(c)[1].update(name=first_fields(c)[0]["name"])), "2 fields are named"),
+        (edited(lambda c: first_fields(c)[1].update(nmae="x")), r"`nmae` - at `\$.templates\[0\].fields\[1\]`"),
+        (edited(lambda c: first_fields(c)[0].update(name="\ud800")), "surrogate"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_damaged_file_is_refused_with_the_cause(text, cause):
+    with pytest.raises(WrapperError, match=cause):
+        unweave.Wrapper.loads(text)
+
+
+def slots(value):
+    for key in range(len(value)) if isinstance(value, list) else value if isinstance(value, dict) else ():
+        yield value, key
+        yield from slots(value[key])
+
+
+JSON = st.recursive(
+    st.none()
+    | st.booleans()
+    | st.integers()
+    | st.floats()
+    | st.text(max_size=8)
+    | st.sampled_from(["*", "money", ".."]),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=4), inner, max_size=3),
+    max_leaves=4,
+)
+
+
+@seed(1)
+@settings(max_examples=300, deadline=None, database=None)
+@given(st.randoms(use_true_random=True), JSON)
+def test_any_edit_either_works_or_gets_one_of_our_errors(rng, value):
+    def change(content):
+        holder, key = rng.choice(list(slots(content)))
+        holder[key] = value
+
+    try:
+        wrapper = unweave.Wrapper.loads(edited(change))
+    except WrapperError:
+        return
+    assert str(wrapper)
+    pages = [*products(range(50, 55)), *shelves(range(50, 55)), "<p>Another site</p>"]
+    assert len(list(unweave.extract(pages, wrapper, types=True))) == unweave.extract(pages, wrapper).check().pages
