@@ -30,7 +30,8 @@ PAGE = """<link rel=canonical href="https://shop.example/a/b">
   <tr class=group><th colspan=3>Autumn
   <tr class=row><td>B<td>4<td>5
   <tr class=row><td><td><td>
-</table>"""
+</table>
+<h2>Maps</h2><ul><li>North<li>South</ul><h2>Atlases</h2><ul><li>World</ul>"""
 TERMS = Rule("dt", run=Run(("dd", "#text"), 2, ("hr",)))
 BYLINE = ("Posted by ", " on ", "")
 
@@ -53,6 +54,7 @@ EVERY_KIND = [
     field("price", Rule(JSON_LD, json=("@type=Book", "offers", 0, "price"))),
     field("offers", Rule(JSON_LD, json=("@type=Book", "offers")), field("price", Rule(json=("price",))), many=True),
     field("box", Rule("div.box"), field("inner", Rule("div"), many=True), field("all", Rule())),
+    field("items", Rule("li"), field("shelf", Rule("h2", heading=True)), field("name", Rule()), many=True),
     field("within", Rule("dl", within=Rule("dd"))),
     field("firsts", msgspec.structs.replace(TERMS, within=Rule("dd")), many=True),
     field("terms", TERMS, field("text", Rule()), field("meanings", Rule(":scope > dd"), many=True), many=True),

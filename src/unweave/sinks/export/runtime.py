@@ -227,6 +227,6 @@ def span(cell: Any, name: str) -> int:
 
 
 def above(record: Selector, headings: SelectorList[Selector]) -> SelectorList[Selector]:
-    """Those of `headings` that stand before `record` among its siblings, the nearest first."""
-    earlier = set(getattr(record, "anchor", record.root).itersiblings(preceding=True))
+    """Those of `headings` that stand before `record` among its siblings or its parent's, the nearest first."""
+    earlier = set(getattr(record, "anchor", record.root).xpath("(.|..)/preceding-sibling::*"))
     return SelectorList(heading for heading in reversed(headings) if heading.root in earlier)

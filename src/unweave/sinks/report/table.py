@@ -15,6 +15,8 @@ SHOWN_ITEMS = 12
 _SHOWN_LENGTH = 400
 # A text of more characters needs a wider column.
 _LONG_TEXT = 40
+# More fields of the page than this would push its main list off the screen.
+_COLUMNS_BEFORE_LIST = 6
 
 _Rows: TypeAlias = list[list[str]]
 
@@ -27,9 +29,10 @@ def hues_of(fields: Sequence[Field]) -> dict[FieldPath, int]:
 
 def nested_table(fields: Sequence[Field], pages: Sequence[tuple[str, Record]]) -> str:
     """A table of the data of `pages`, each given with its source. `table.css` styles it."""
+    hues, fields = hues_of(fields), _main_list_in_view(fields)
     depth = max((len(path) for path, _ in walk(fields)), default=1)
     head: _Rows = [[] for _ in range(depth)]
-    _add_headings(head, fields, (), hues_of(fields))
+    _add_headings(head, fields, (), hues)
     bodies = []
     for source, record in pages:
         rows: _Rows = [[] for _ in range(_height(fields, record))]
@@ -37,6 +40,13 @@ def nested_table(fields: Sequence[Field], pages: Sequence[tuple[str, Record]]) -
         band = f'<th colspan="{sum(map(_width, fields))}" class="source"><span>{escape(source)}</span></th>'
         bodies.append(f"<tbody>{_joined([[band], *rows])}</tbody>")
     return f'<table class="nested"><thead>{_joined(head)}</thead>{"".join(bodies)}</table>'
+
+
+def _main_list_in_view(fields: Sequence[Field]) -> Sequence[Field]:
+    main = next((index for index, field in enumerate(fields) if field.fields and field.many), 0)
+    if main <= _COLUMNS_BEFORE_LIST:
+        return fields
+    return [fields[0], fields[main], *fields[1:main], *fields[main + 1 :]]
 
 
 def _joined(rows: _Rows) -> str:
