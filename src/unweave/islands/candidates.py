@@ -21,6 +21,7 @@ _LEFT_LENGTHS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 17, 20, 24, 30)
 _RIGHT_LENGTHS = (1, 2, 3, 4, 5, 6, 8, 12)
 # With more alternatives than this, a language that the marks do not force only memorises them.
 _MOST_FREE_ALTERNATIVES = 3
+_SYMBOLS = re.compile(r"[^\w\s]+")
 _WHOLE_TAGS = re.compile(r"[^<>]*(?:<[^<>]*>[^<>]*)*(?:<[^<>]*)?")
 
 
@@ -52,11 +53,6 @@ def right_candidates(evidence: Evidence, is_html: bool) -> list[Language]:
         ]
         found.update(_languages(contexts, extended, starts_in_a_value, _RIGHT_LENGTHS))
     return sorted(found, key=lambda language: (len(language), max(_right_rank(w, is_html) for w in language), language))
-
-
-def is_telling(language: Language) -> bool:
-    """Whether every word holds a label or a tag, and so is unlikely to occur by chance."""
-    return all(any(map(str.isalpha, word)) for word in language)
 
 
 def _with_and_without_space(contexts: Iterable[str]) -> list[list[str]]:
@@ -121,9 +117,11 @@ def _left_rank(word: str, is_html: bool) -> tuple[bool, int]:
 def _right_rank(word: str, is_html: bool) -> tuple[bool, bool, int]:
     """The shortest word that is more than a space and does not stop inside a tag.
 
-    A longer one would fail where the next value is missing. But `a - b` keeps its space, or it would cut `well-known`.
+    A longer one would fail where the next value is missing. But `a - b` keeps its space, or it would cut `well-known`,
+    and a run of symbols such as `]]` stays whole.
     """
     is_blank = word.isspace() if is_html else word == " "
     stops_in_tag = is_html and word.rfind("<") > word.rfind(">")
     is_spaced_off = word.startswith(" ") and "<" not in word
-    return is_blank or stops_in_tag, not is_spaced_off, len(word)
+    is_symbols = not is_html and bool(_SYMBOLS.fullmatch(word))
+    return is_blank or stops_in_tag, not is_spaced_off, -len(word) if is_symbols else len(word)

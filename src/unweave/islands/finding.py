@@ -31,7 +31,7 @@ class SearchablePage:
 
     def __init__(self, document: Document, is_html: bool) -> None:
         self.document = document
-        self.text = source_of(document)
+        self.text = source_of(document, is_html)
         self.is_html = is_html
         self._found: dict[str, dict[Span, bool]] = {}
 

@@ -6,8 +6,11 @@ changes one delimiter at a time, towards the consistent wrapper that finds most 
 
 from collections.abc import Iterable, Sequence
 
+from msgspec.structs import replace
+
 from unweave.core.errors import LearnError
 from unweave.islands.marked import MarkedDocument, MarkedText
+from unweave.islands.scanning import Island, heads
 from unweave.islands.search import Judge, Search
 from unweave.islands.stones import Path, find_path
 from unweave.islands.wrappers import IslandWrapper
@@ -64,19 +67,43 @@ def induce(
         if touching := next((span for _, _, span in example.marks() if span[0] in ends), None):
             raise Inconsistent(number, example.text[slice(*touching)])
     judge = Judge(examples, width, unmarked, is_html, first_only)
-    paths = [find_path(examples, index, judge.everything, is_html) for index in range(width)]
-    wrapper = max((Search(judge, plan).best_wrapper() for plan in _plans(paths)), key=judge.score)
+    wrapper = max((Search(judge, plan).best_wrapper() for plan in _plans(judge, width)), key=judge.score)
+    for allowance in (_with_first_value_optional, _with_line_ends):
+        if judge.is_no_worse(tolerant := allowance(wrapper), than=wrapper):
+            wrapper = tolerant
     for number, example in enumerate(examples):
         if error := next(judge.errors(example, wrapper), None):
             raise Inconsistent(number, example.text[slice(*error)])
     return wrapper
 
 
-def _plans(paths: Sequence[Path]) -> list[list[Path]]:
+def _plans(judge: Judge, width: int) -> list[list[Path]]:
     """Where stepping stones are tried: nowhere, before the first island, before the others, and everywhere."""
-    direct = [Path({}, 0)] * len(paths)
-    plans = [direct, [paths[0], *direct[1:]], [direct[0], *paths[1:]], list(paths)]
-    return list({tuple(path.length for path in plan): plan for plan in plans}.values())
+    direct = [Path({}, 0)] * width
+    paths = [find_path(judge.examples, index, judge.everything, judge.is_html) for index in range(width)]
+    plans = [direct, [paths[0], *direct[1:]], [direct[0], *paths[1:]], paths]
+    return [plan for number, plan in enumerate(plans) if plan not in plans[:number]]
+
+
+def _with_first_value_optional(wrapper: IslandWrapper) -> IslandWrapper:
+    """The label or tag of the second value can begin a record that lacks the first."""
+    second = heads(wrapper.islands)[1:2]
+    return replace(wrapper, openers=max(2, wrapper.openers)) if second and _is_labelled(second[0]) else wrapper
+
+
+def _with_line_ends(wrapper: IslandWrapper) -> IslandWrapper:
+    """Where a record ends with its line, so does a labelled value after which the others are missing."""
+    if wrapper.islands[-1].right != ("\n",):
+        return wrapper
+    islands = (
+        replace(island, right=tuple(sorted({*island.right, "\n"}))) if _is_labelled(island) else island
+        for island in wrapper.islands
+    )
+    return replace(wrapper, islands=tuple(islands))
+
+
+def _is_labelled(island: Island) -> bool:
+    return all(any(map(str.isalpha, word)) for word in island.left)
 
 
 def _shows_every_island(examples: Sequence[MarkedText]) -> bool:

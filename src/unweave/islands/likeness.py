@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import compress, islice
 from statistics import fmean, median_low
 
 from unweave.core.text import BREAKING_TAGS
@@ -15,11 +15,12 @@ from unweave.islands.scanning import END, START, Row, Span
 # record with gaps is still worth having, but a value from the wrong place is worse than none.
 _EVEN = 0.6
 _MISSING = 0.55
-# The first and the last record of a list have one odd edge, so the better edge counts for more.
-_BETTER_EDGE_WEIGHT = 0.75
-# Surroundings are compared over about two tags, or over one where a single example cannot show what is constant.
+# Two tags, or a label with its colon, vouch for a record.
+_TELLING_HTML_TOKENS = 6
+_TELLING_PLAIN_TOKENS = 2
+# Surroundings are compared over about four tags, or over three where a single example cannot show what is constant.
 _WINDOW_TOKENS = 20
-_LONE_WINDOW_TOKENS = 6
+_LONE_WINDOW_TOKENS = 14
 # What a value keeps of its likeness for each trait that no example has: crossing a block or line, or merely being odd.
 _CROSSES = 0.2
 _ODD = 0.6
@@ -30,6 +31,7 @@ _LENGTH_SLACK = 50
 _TOKEN = re.compile(r"[^\W\d]+|\d+|\S|\n")
 _TAG = re.compile(r"</?([a-zA-Z]\w*)[^<>]*>")
 _ATTRIBUTE_VALUE = re.compile(r"""(?<==")(?<!class=")[^"<>]+(?=")|(?<==')(?<!class=')[^'<>]+(?=')""")
+_ATTRIBUTE_VALUE_OR_TEXT = re.compile(rf"{_ATTRIBUTE_VALUE.pattern}|(?<=>)\s*[^<>\s][^<>]*")
 _STRUCTURAL_TAGS = (BREAKING_TAGS | {"a"}) - {"br"}
 
 
@@ -37,59 +39,91 @@ class Likeness:
     """Rates the tuples of one wrapper's texts. It remembers each rating, as most wrappers find the same values."""
 
     def __init__(self, examples: Sequence[MarkedText], width: int, texts: Sequence[str], is_html: bool) -> None:
-        blur = _blur_attributes if is_html else str
         self._texts = texts
-        self._blurred = [START + blur(text) + END for text in texts]
-        exact = gather_evidence(examples, width)
-        blurred = gather_evidence([replace(example, text=blur(example.text)) for example in examples], width)
-        self._values = [_Values([s.value for s in island.sightings], is_html) for island in exact]
-        self._lefts = [_Surroundings([s.before[::-1] for s in island.sightings]) for island in blurred]
-        self._rights = [_Surroundings([s.after for s in island.sightings]) for island in blurred]
-        self._rated_values: dict[tuple[int, int, Span], tuple[float, float, float]] = {}
-        self._rated_rows: dict[tuple[int, Row], float] = {}
+        self._telling = _TELLING_HTML_TOKENS if is_html else _TELLING_PLAIN_TOKENS
+        self._values = [
+            _Values([s.value for s in island.sightings], is_html) for island in gather_evidence(examples, width)
+        ]
+        self._near = _View(examples, width, texts, _ATTRIBUTE_VALUE if is_html else None)
+        # Only the tags further out tell a table's second column from its third.
+        self._views = [self._near, _View(examples, width, texts, _ATTRIBUTE_VALUE_OR_TEXT)] if is_html else [self._near]
+        self._rated: dict[tuple[int, Row], float] = {}
 
     def worth(self, text_number: int, row: Row) -> float:
         """Positive if `row` seems to be a record, and negative if it seems to be something else."""
-        if (worth := self._rated_rows.get((text_number, row))) is None:
-            worth = self._rated_rows[text_number, row] = self._rate_row(text_number, row) - _EVEN
+        if (worth := self._rated.get((text_number, row))) is None:
+            edge = min(_better_edge(view.edges(text_number, row), self._telling) for view in self._views)
+            first = next(index for index, span in enumerate(row) if span)
+            if first and self._near.lefts[first].expected < self._telling:
+                edge = 0  # A mere separator cannot show that a record begins.
+            worth = self._rated[text_number, row] = self._inside(text_number, row) * edge - _EVEN
         return worth
 
-    def _rate_row(self, text_number: int, row: Row) -> float:
-        rated = {index: self._rate_value(text_number, index, span) for index, span in enumerate(row) if span}
-        inside = [_MISSING] * (len(row) - len(rated))
-        for index, (left, value, right) in rated.items():
+    def _inside(self, text_number: int, row: Row) -> float:
+        total = 0.0
+        for index, span in enumerate(row):
+            if span is None:
+                total += _MISSING
+                continue
             # Next to a missing value the text is bound to differ.
-            sides = [side for side, neighbour in ((left, index - 1), (right, index + 1)) if neighbour in rated]
-            inside.append(value * fmean(sides or [1]))
-        edges = [rated[index][side] for index, side in ((0, 0), (len(row) - 1, 2)) if index in rated]
-        edges = edges or [rated[min(rated)][0]]
-        return fmean(inside) * (_BETTER_EDGE_WEIGHT * max(edges) + (1 - _BETTER_EDGE_WEIGHT) * min(edges))
+            neighbours = (index > 0 and row[index - 1], index + 1 < len(row) and row[index + 1])
+            sides = list(compress(self._near.sides(text_number, index, span), neighbours)) or [1]
+            total += self._values[index].likeness(self._texts[text_number][slice(*span)]) * sum(sides) / len(sides)
+        return total / len(row)
 
-    def _rate_value(self, text_number: int, index: int, span: Span) -> tuple[float, float, float]:
-        """The likeness of what is left of the value, of the value, and of what is right of it."""
-        if (rated := self._rated_values.get((text_number, index, span))) is None:
-            text, start, end = self._blurred[text_number], span[0] + len(START), span[1] + len(START)
-            rated = self._rated_values[text_number, index, span] = (
-                self._lefts[index].likeness(text[max(0, start - LONGEST_CONTEXT) : start][::-1]),
-                self._values[index].likeness(self._texts[text_number][slice(*span)]),
-                self._rights[index].likeness(text[end : end + LONGEST_CONTEXT]),
+
+class _View:
+    """The surroundings of values, in texts where what `blurred` matches is zeros, as it varies among like records."""
+
+    def __init__(
+        self, examples: Sequence[MarkedText], width: int, texts: Sequence[str], blurred: re.Pattern[str] | None
+    ) -> None:
+        def blur(text: str) -> str:
+            return blurred.sub(lambda part: "0" * len(part[0]), text) if blurred else text
+
+        self._texts = [START + blur(text) + END for text in texts]
+        evidence = gather_evidence([replace(example, text=blur(example.text)) for example in examples], width)
+        self.lefts = [_Surroundings([s.before[::-1] for s in island.sightings], bool(blurred)) for island in evidence]
+        self.rights = [_Surroundings([s.after for s in island.sightings], bool(blurred)) for island in evidence]
+        self._rated: dict[tuple[int, int, Span], tuple[float, float]] = {}
+
+    def sides(self, text_number: int, index: int, span: Span) -> tuple[float, float]:
+        """The likeness of what is left of a value, and of what is right of it."""
+        if (rated := self._rated.get((text_number, index, span))) is None:
+            text, start, end = self._texts[text_number], span[0] + len(START), span[1] + len(START)
+            rated = self._rated[text_number, index, span] = (
+                self.lefts[index].likeness(text[max(0, start - LONGEST_CONTEXT) : start][::-1]),
+                self.rights[index].likeness(text[end : end + LONGEST_CONTEXT]),
             )
         return rated
 
+    def edges(self, text_number: int, row: Row) -> list[tuple[float, int]]:
+        """For both edges of a record: their likeness, and on how many tokens the examples agree there."""
+        left = self.sides(text_number, 0, row[0])[0] if row[0] else 0
+        right = self.sides(text_number, len(row) - 1, row[-1])[1] if row[-1] else 0
+        return [(left, self.lefts[0].expected), (right, self.rights[-1].expected)]
 
-def _blur_attributes(html: str) -> str:
-    """`html` with zeros for attribute values, which vary among like records. Classes stay, and so do offsets."""
-    return _ATTRIBUTE_VALUE.sub(lambda value: "0" * len(value[0]), html)
+
+def _better_edge(edges: Sequence[tuple[float, int]], telling: int) -> float:
+    """The likeness of a record's better edge, since the first and the last record of a list each have an odd one.
+
+    An edge at which the examples agree on fewer than `telling` tokens must be backed by the other.
+    """
+    needed = max(1, min(telling, max(expected for _, expected in edges)))
+    return max(
+        fmean([likeness, other], [min(expected, needed), max(0, needed - expected)])
+        for (likeness, expected), (other, _) in zip(edges, reversed(edges), strict=True)
+    )
 
 
 class _Surroundings:
     """The text on one side of an island's marked values, read from the value outward."""
 
-    def __init__(self, contexts: Sequence[str]) -> None:
+    def __init__(self, contexts: Sequence[str], is_html: bool) -> None:
         windows = sorted(map(_window, contexts))
         self.windows = set(windows)
         if len(windows) == 1:
-            self.expected = min(len(windows[0]), _LONE_WINDOW_TOKENS)
+            self.expected = min(len(windows[0]), _LONE_WINDOW_TOKENS) if is_html else _lone_plain_tokens(windows[0])
         else:
             # Once sorted, each window shares most with one of its two neighbours.
             shared = [0, *map(_shared, windows, windows[1:]), 0]
@@ -100,6 +134,11 @@ class _Surroundings:
             return 1
         window = _window(context)
         return min(1, max(_shared(window, known) for known in self.windows) / self.expected)
+
+
+def _lone_plain_tokens(window: tuple[str, ...]) -> int:
+    """In plain text only the separator next to a value is likely to be constant, with its label if it has one."""
+    return min(len(window), 2 if window[:1] in ((":",), ("=",)) else 1)
 
 
 def _window(context: str) -> tuple[str, ...]:

@@ -10,12 +10,12 @@ from unweave.core.method import Learned, Lesson
 from unweave.islands.finding import SearchablePage
 from unweave.islands.learner import Inconsistent, induce
 from unweave.islands.marking import Task, headings, list_task, place_table, single_tasks
-from unweave.islands.reading import clean, source_of
+from unweave.islands.reading import clean
 from unweave.islands.tables import Shape, Table, tabulate
 from unweave.islands.template import IslandField, IslandTemplate
 from unweave.islands.wrappers import IslandWrapper
 
-# A log or a mail may hold `<kim@example.org>` or quote a tag, but hardly a closing tag within its first lines.
+# A log or a mail may hold `<kim@example.org>` or `<none>`, but hardly a closing tag or one of these.
 _HTML_SIGN = re.compile(r"</[a-z]+\d?>|<(?:!doctype html|html|body|br|hr|li|p|td|tr)(?:\s[^<>@]*)?/?>", re.IGNORECASE)
 # The search runs hundreds of wrappers over the unmarked pages, and gains little from more than these.
 _MOST_UNMARKED_PAGES = 10
@@ -41,7 +41,7 @@ def learn_islands(lesson: Lesson) -> Learned:
 
 
 def _is_html(document: Document) -> bool:
-    return bool(_HTML_SIGN.search(source_of(document)))
+    return bool(_HTML_SIGN.search(document.source_text))
 
 
 def _unmarked_texts(pages: Sequence[SearchablePage], tables: Sequence[Table]) -> list[str]:

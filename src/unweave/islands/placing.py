@@ -12,8 +12,9 @@ from math import log1p
 from statistics import fmean
 from typing import TypeAlias
 
+from unweave.islands.evidence import common_prefix
 from unweave.islands.finding import SearchablePage
-from unweave.islands.scanning import Span
+from unweave.islands.scanning import START, Span
 
 # Costs are in the unit of distance, which is the logarithm of the characters between two values.
 _UNLIKE_SURROUNDINGS = 8.0
@@ -22,7 +23,7 @@ _PART_OF_A_TEXT = 0.5
 _OUT_OF_SIGHT = 3.0
 _ALREADY_TAKEN = 10.0
 _BEFORE_THE_LAST_RECORD = 3.0
-_SINGLE_VALUE_IN_A_LIST = 1.5
+_AMBIGUOUS = 4.0
 _OWN_ORDER = 8.0
 _NOT_THE_EXAMPLES_ORDER = 2.0
 # Records may be far apart, since examples need not list them all.
@@ -30,8 +31,6 @@ _RECORD_DISTANCE_WEIGHT = 0.2
 # How many tokens on each side make up the surroundings, and how many characters surely hold them.
 _CONTEXT_TOKENS = 6
 _CONTEXT_CHARACTERS = 120
-# About one tag, or one label.
-_RECURRING_CHARACTERS = 24
 # How many occurrences are weighed: of a record's rarest value, and of each other value on either side of it.
 _MOST_ANCHORS = 40
 _MOST_NEIGHBOURS = 50
@@ -65,7 +64,7 @@ def place_records(records: Sequence[Given]) -> list[Placed]:
 
 
 def place_single(records: Sequence[Given]) -> list[Placed]:
-    """The span of a value that each page has once. Pages repeat values, so the spans must be in one spot of them all."""
+    """The span of a value that each page has once. Pages repeat values, so one spot must be chosen for all."""
     pages = [
         {
             span: (_own_cost(record.page, value, span), set(_contexts(record.page.text, span)))
@@ -74,9 +73,8 @@ def place_single(records: Sequence[Given]) -> list[Placed]:
         }
         for record in records
     ]
-    fewest = min(range(len(pages)), key=lambda number: len(pages[number]))
     attempts = []
-    for model, (_, around) in sorted(pages[fewest].items(), key=lambda item: item[1][0])[:_MOST_ANCHORS]:
+    for _, around in sorted(min(pages, key=len).values(), key=lambda rated: rated[0])[:_MOST_ANCHORS]:
         chosen = [
             min(
                 (cost + _UNLIKE_SURROUNDINGS * len(around - other) / len(around), span)
@@ -84,8 +82,8 @@ def place_single(records: Sequence[Given]) -> list[Placed]:
             )
             for page in pages
         ]
-        in_a_list = _SINGLE_VALUE_IN_A_LIST * _is_in_a_list(records[fewest].page.text, model)
-        attempts.append((fmean(cost for cost, _ in chosen) + in_a_list, [span for _, span in chosen]))
+        spans = [span for _, span in chosen]
+        attempts.append((fmean(cost for cost, _ in chosen) + _AMBIGUOUS * _is_ambiguous(records, spans), spans))
     return [dict.fromkeys(record.values, span) for record, span in zip(records, min(attempts)[1], strict=True)]
 
 
@@ -204,11 +202,12 @@ def _own_cost(page: SearchablePage, value: str, span: Span) -> float:
     return cost
 
 
-def _is_in_a_list(text: str, span: Span) -> bool:
-    """Whether the text just before `span` recurs, its numbers aside, as it does for the entries of a menu."""
-    before = text[max(0, span[0] - _RECURRING_CHARACTERS) : span[0]]
-    pattern = r"\d+".join(map(re.escape, re.split(r"\d+", before)))
-    return span[0] >= _RECURRING_CHARACTERS and len(re.findall(pattern, text)) > 1
+def _is_ambiguous(records: Sequence[Given], spans: Sequence[Span]) -> bool:
+    """Whether the text before all the spans, its numbers aside, also occurs earlier, as for the entries of a menu."""
+    marks = [(START + record.page.text, len(START) + start) for record, (start, _) in zip(records, spans, strict=True)]
+    before = common_prefix([text[max(0, at - _CONTEXT_CHARACTERS) : at][::-1] for text, at in marks])[::-1]
+    pattern = re.compile(r"\d+".join(map(re.escape, re.split(r"\d+", before))))
+    return any(pattern.search(text, 0, at - 1) for text, at in marks)
 
 
 def _sequence_cost(span: Span, taken: Sequence[Span]) -> float:

@@ -14,8 +14,13 @@ _CELL_TAG = re.compile(r"(?=</?t[dhr]\b)", re.IGNORECASE)
 _TERMINATED_ENTITY = re.compile(r"&#?\w+;")
 
 
-def source_of(document: Document) -> str:
-    """The page as the text that delimiters are sought in. Line ends are alike whichever system wrote them."""
+def source_of(document: Document, is_html: bool) -> str:
+    """The page as the text that delimiters are sought in.
+
+    Line ends are alike whichever system wrote them. HTML loses its indentation and blank lines, which mean nothing.
+    """
+    if is_html:
+        return "\n".join(filter(None, map(str.strip, document.source_text.splitlines())))
     return document.source_text.replace("\r\n", "\n")
 
 

@@ -5,16 +5,23 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import TypeAlias
 
-from unweave.islands.candidates import Language, is_telling, left_candidates, right_candidates
+from unweave.islands.candidates import Language, left_candidates, right_candidates
 from unweave.islands.evidence import gather_evidence
 from unweave.islands.likeness import Likeness
 from unweave.islands.marked import MarkedText
-from unweave.islands.scanning import END, START, Island, Row, Span, heads
+from unweave.islands.scanning import END, START, Island, Row, Span
 from unweave.islands.stones import Path, with_stones
 from unweave.islands.wrappers import IslandWrapper
 
-# A further delimiter must earn about half of what one more record does.
-_DELIMITER_COST = 0.2
+# Costs are in the unit of worth, in which a faultless record earns 0.4.
+_ALTERNATIVE_COST = 0.3
+_STONE_COST = 0.05
+# In plain text, digits and the padding of a column are shared by chance more often than not.
+_BY_CHANCE = re.compile(r"\d|(?<=  ) ")
+_BY_CHANCE_COST = 0.1
+# Beyond a tag or two, a delimiter is likely to hold something that the samples share by chance.
+_FREE_CHARACTERS = 40
+_CHARACTER_COST = 0.005
 # Scores this close are a tie, which the more natural delimiter wins.
 _TIE = 0.02
 # The search has nearly always settled after two rounds.
@@ -40,7 +47,7 @@ class Judge:
         self._open_texts = [text for text in texts if text not in settled]
         self._likeness = Likeness(examples, width, self._open_texts, is_html)
         self._agreements: dict[IslandWrapper, int] = {}
-        self._worths: dict[IslandWrapper, float] = {}
+        self._finds: dict[IslandWrapper, float] = {}
 
     def score(self, wrapper: IslandWrapper) -> Score:
         return self.agreement(wrapper), self.worth(wrapper)
@@ -53,21 +60,26 @@ class Judge:
         }
         return next(index for index, worth in worths.items() if worth >= max(worths.values()) - _TIE)
 
+    def is_no_worse(self, wrapper: IslandWrapper, than: IslandWrapper) -> bool:
+        """Whether `wrapper` extracts as well as `than`, whatever its delimiters cost."""
+        return self.agreement(wrapper) >= self.agreement(than) and self._found(wrapper) >= self._found(than) - _TIE
+
     def agreement(self, wrapper: IslandWrapper) -> int:
         if wrapper not in self._agreements:
             self._agreements[wrapper] = -sum(1 for example in self.examples for _ in self.errors(example, wrapper))
         return self._agreements[wrapper]
 
     def worth(self, wrapper: IslandWrapper) -> float:
-        if wrapper not in self._worths:
-            found = sum(
+        return self._found(wrapper) - sum(_cost(island, self.is_html) for island in wrapper.islands)
+
+    def _found(self, wrapper: IslandWrapper) -> float:
+        if wrapper not in self._finds:
+            self._finds[wrapper] = sum(
                 self._likeness.worth(number, row)
                 for number, text in enumerate(self._open_texts)
                 for row in islice(wrapper.spans(text), 1 if self.first_only else _MOST_ROWS)
             )
-            delimiters = sum(len(island.left + island.right) for island in wrapper.islands)
-            self._worths[wrapper] = found - _DELIMITER_COST * delimiters
-        return self._worths[wrapper]
+        return self._finds[wrapper]
 
     def errors(self, example: MarkedText, wrapper: IslandWrapper) -> Iterator[Span]:
         rows: list[Row] = []
@@ -108,9 +120,6 @@ class Search:
                 choice = self._best([(*choice[:place], option, *choice[place + 1 :]) for option in range(size)])
             if choice == before:
                 break
-        # A label or tag that never occurs outside a record can begin one whose first value is missing.
-        if self.width > 1 and choice[-2] == 0 and is_telling(heads(self._wrapper(choice).islands)[1].left):
-            choice = self._best([(*choice[:-2], 1, choice[-1]), choice])
         return choice
 
     def _best(self, choices: Sequence[_Choice]) -> _Choice:
@@ -120,6 +129,19 @@ class Search:
         languages = [options[index] for options, index in zip(self.options, choice, strict=False)]
         islands = tuple(map(Island, languages[::2], languages[1::2], self.stones))
         return IslandWrapper(islands, openers=choice[-2] + 1, least=choice[-1] + 1)
+
+
+def _cost(island: Island, is_html: bool) -> float:
+    """What speaks against an island, however much it finds: signs that it memorises its examples."""
+    words = island.left + island.right
+    excess = sum(max(0, len(word) - _FREE_CHARACTERS) for word in words)
+    by_chance = 0 if is_html else sum(len(_BY_CHANCE.findall(word)) for word in words)
+    return (
+        _ALTERNATIVE_COST * (len(words) - 2)
+        + _STONE_COST * island.stone
+        + _CHARACTER_COST * excess
+        + _BY_CHANCE_COST * by_chance
+    )
 
 
 def _rarest_first(languages: Sequence[Language], text: str) -> list[Language]:

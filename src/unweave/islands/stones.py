@@ -7,20 +7,35 @@ of its own, whose value is dropped, `<h3><a href="` does.
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import inf
 from types import EllipsisType
 
 from unweave.islands.evidence import common_prefix
 from unweave.islands.marked import MarkedText
 from unweave.islands.scanning import START, Span
 
-# What may vary: in HTML an attribute's value or a text, and elsewhere a word, or a column that may hold spaces.
-_HTML_PIECES = [re.compile(r"""(?<==")[^"<>]+(?=")|(?<==')[^'<>]+(?=')|(?<==)[^\s"'<>]+|(?<=>)[^<>]+(?=<)""")]
-_PLAIN_PIECES = [re.compile(r"""[^\s,;|="()\[\]<>]+"""), re.compile(r"(?:[^\s,;|]| (?! ))+")]
 # Enough for the unmarked columns of a log line or a table row.
 _MOST_STONES = 8
 _REACH = 2000
 # A further stone is worth having if the text before it is this much rarer.
 _RARER = 0.8
+
+
+@dataclass(frozen=True)
+class _Walk:
+    """A way to walk back from a value: the `pieces` that may vary, and those that are `suspect` though they do not."""
+
+    pieces: re.Pattern[str]
+    suspect: re.Pattern[str] | None = None
+
+
+_ATTRIBUTE_OR_TEXT = re.compile(r"""(?<==")[^"<>]+(?=")|(?<==')[^'<>]+(?=')|(?<==)[^\s"'<>]+|(?<=>)[^<>]+(?=<)""")
+_WORD = re.compile(r"""[^\s,;|="()\[\]<>]+""")
+_COLUMN = re.compile(r"(?:[^\s,;|]| (?! ))+")
+# A few lines of a log often share a date by chance. In HTML most numbers are layout.
+_DIGIT = re.compile(r"\d")
+_HTML_WALKS = [_Walk(_ATTRIBUTE_OR_TEXT)]
+_PLAIN_WALKS = [_Walk(_WORD, _DIGIT), _Walk(_COLUMN, _DIGIT)]
 
 
 @dataclass(frozen=True)
@@ -33,27 +48,33 @@ class Path:
 
 def find_path(examples: Sequence[MarkedText], index: int, everything: str, is_html: bool) -> Path:
     """The fewest stones that reach back from island `index` to the constant text that is rarest in `everything`."""
-    found = [_walk(examples, index, everything, pieces) for pieces in (_HTML_PIECES if is_html else _PLAIN_PIECES)]
-    return min(found, key=lambda walk: (walk[0], walk[1].length))[1]
+    found = [_follow(examples, index, everything, walk) for walk in (_HTML_WALKS if is_html else _PLAIN_WALKS)]
+    return min(found, key=lambda result: (result[0], result[1].length))[1]
 
 
-def _walk(examples: Sequence[MarkedText], index: int, everything: str, pieces: re.Pattern[str]) -> tuple[int, Path]:
+def _follow(examples: Sequence[MarkedText], index: int, everything: str, walk: _Walk) -> tuple[float, Path]:
     approaches = {}
     for number, example in enumerate(examples):
         previous_end = 0
         for _, island, span in example.marks():
             if island == index:
-                approaches[number, span] = _Approach(example.text, max(previous_end, span[0] - _REACH), span[0], pieces)
+                approaches[number, span] = _Approach(example.text, max(previous_end, span[0] - _REACH), span[0], walk)
             previous_end = span[1]
     walkers = list(approaches.values())
-    fewest, length = everything.count(_constant_text(walkers)), 0
+
+    def commonness() -> float:
+        constant = _constant_text(walkers)
+        # After the first island, a delimiter must be the first of its kind since the previous value.
+        is_useless = not constant or (index and any(constant in w.text[w.start : w.at - 1] for w in walkers))
+        return inf if is_useless else everything.count(constant)
+
+    fewest, length = commonness(), 0
     for count in range(1, _MOST_STONES + 1):
         if not _step_back(walkers):
             break
-        constant = _constant_text(walkers)
-        if constant and (found := everything.count(constant)) < _RARER * fewest:
+        if (found := commonness()) < _RARER * fewest:
             fewest, length = found, count
-    return fewest, Path({mark: walker.stones[:length][::-1] for mark, walker in approaches.items()}, length)
+    return fewest, Path({mark: walker.stones[:length][::-1] for mark, walker in approaches.items() if length}, length)
 
 
 def with_stones(examples: Sequence[MarkedText], paths: Sequence[Path]) -> list[MarkedText]:
@@ -74,12 +95,12 @@ def with_stones(examples: Sequence[MarkedText], paths: Sequence[Path]) -> list[M
 class _Approach:
     """The text before one marked value, walked backwards from piece to piece."""
 
-    def __init__(self, text: str, start: int, end: int, pattern: re.Pattern[str]) -> None:
+    def __init__(self, text: str, start: int, end: int, walk: _Walk) -> None:
         self.text, self.start, self.at = text, start, end
-        self.is_html = pattern in _HTML_PIECES
+        self.suspect = walk.suspect
         self.pieces = [
             (piece.end() - len(piece[0].lstrip()), piece.start() + len(piece[0].rstrip()))
-            for piece in pattern.finditer(text, start, end)
+            for piece in walk.pieces.finditer(text, start, end)
             if piece[0].strip() and piece.end() < end
         ]
         self.stones: list[Span] = []
@@ -88,17 +109,16 @@ class _Approach:
         """The text that is left, read backwards."""
         return ((START if self.start == 0 else "") + self.text[self.start : self.at])[::-1]
 
-    def is_number(self, piece: Span) -> bool:
-        """Examples often share a date or a number by chance. In HTML, though, most numbers are layout."""
-        return not self.is_html and any(map(str.isdigit, self.text[slice(*piece)]))
+    def is_suspect(self, piece: Span) -> bool:
+        return bool(self.suspect and self.suspect.search(self.text, *piece))
 
 
 def _constant_text(walkers: Sequence[_Approach]) -> str:
     """What stands before all the walkers, up to the next piece that may vary."""
     constant = common_prefix([walker.behind() for walker in walkers])
     first = walkers[0]
-    numbers = (first.at - piece[1] for piece in reversed(first.pieces) if first.is_number(piece))
-    return constant[: next(numbers, None)][::-1]
+    suspects = (first.at - piece[1] for piece in reversed(first.pieces) if first.is_suspect(piece))
+    return constant[: next(suspects, None)][::-1]
 
 
 def _step_back(walkers: Sequence[_Approach]) -> bool:
@@ -108,7 +128,7 @@ def _step_back(walkers: Sequence[_Approach]) -> bool:
         if len({"".join(walker.text[end : walker.at].split()) for walker, _, end in pieces}) > 1:
             return False
         values = {walker.text[start:end] for walker, start, end in pieces}
-        if len(values) > 1 or walkers[0].is_number(walkers[0].pieces[-depth]):
+        if len(values) > 1 or walkers[0].is_suspect(walkers[0].pieces[-depth]):
             for walker, start, end in pieces:
                 walker.stones.append((start, end))
                 walker.at = start

@@ -35,12 +35,8 @@ class IslandTemplate(Template, kw_only=True, tag="islands"):
     html: bool = True
 
     def extract(self, document: Document) -> tuple[Record | None, list[Problem]]:
-        reader = _Reader(self, document, source_of(document))
-        record = {field.name: reader.read(field) for field in self.fields}
-        if any(record.values()) or not record:
-            return record, []
-        expected = f"a value {_describe(self.wrappers[self.fields[0].wrapper])[0]}"
-        return None, [Problem("mismatch", None, f"Expected {expected}, but found none, nor any other field.")]
+        reader = _Reader(self, document, source_of(document, self.html))
+        return {field.name: reader.read(field) for field in self.fields}, []
 
     def validate(self) -> None:
         for outer in self.fields:

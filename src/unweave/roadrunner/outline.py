@@ -27,7 +27,7 @@ class Part:
     @property
     def constant(self) -> str:
         """The text of an optional that counts as a value."""
-        return constant_text(self.node.body) if self.label and isinstance(self.node, Hook) else ""
+        return _constant_text(self.node.body) if self.label and isinstance(self.node, Hook) else ""
 
 
 def outline(grammar: Region) -> list[Part]:
@@ -41,17 +41,27 @@ def _outline(region: Region, letters: Iterator[str], lists: Iterator[str]) -> li
         if isinstance(node, PCData):
             parts.append(Part(node, next(letters)))
         elif isinstance(node, Hook | Plus):
-            inner = _outline(node.body, letters, lists)
-            has_data = any(part.has_data for part in inner)
-            if isinstance(node, Plus):
-                parts.append(Part(node, next(lists) if has_data else "", inner))
-            else:
-                is_value = not has_data and any(map(str.isalnum, constant_text(node.body)))
-                parts.append(Part(node, next(letters) if is_value else "", inner))
+            label = next(lists) if isinstance(node, Plus) and _holds_data(node.body) else ""
+            if isinstance(node, Hook) and _has_words(node.body) and not _holds_data(node.body):
+                label = next(letters)
+            parts.append(Part(node, label, _outline(node.body, letters, lists)))
     return parts
 
 
-def constant_text(region: Region) -> str:
+def _holds_data(region: Region) -> bool:
+    return any(
+        isinstance(node, PCData)
+        or (isinstance(node, Hook) and _has_words(node.body))
+        or (isinstance(node, Hook | Plus) and _holds_data(node.body))
+        for node in region
+    )
+
+
+def _has_words(region: Region) -> bool:
+    return any(map(str.isalnum, _constant_text(region)))
+
+
+def _constant_text(region: Region) -> str:
     return " ".join(node.value for node in region if isinstance(node, String) and not node.attribute)
 
 
