@@ -256,3 +256,13 @@ def test_some_columns_of_a_table_whose_cells_look_alike(columns):
     names = " ".join(["name", "phone", "mail"][columns])
     wrapper = learn([as_table(STAFF)], records(names, *(person[columns] for person in STAFF[:2])))
     assert rows(wrapper, as_table(STAFF[::-1])) == [person[columns] for person in STAFF[::-1]]
+
+
+def test_a_value_that_follows_all_the_records_that_share_it_is_refused():
+    with pytest.raises(UnweaveError, match="share one 'terms'"):
+        learn(SHOPS, records("name terms", ("Assam", "Terms"), ("Sencha", "Terms")))
+
+
+def test_a_delimiter_that_only_memorises_is_reported():
+    wrapper = learn(["a(x) b(y) c(z)"], {"data": {"values": ["x", "z"]}, "complete": True})
+    assert any("differs in every example" in note for note in wrapper.notes)

@@ -88,8 +88,13 @@ def test_show_says_which_page_to_add():
     assert 'B was always "owls@example.org". Add a page with another value.' in str(wrapper)
     assert wrapper.extract(BANDS[0])["B"] == "owls@example.org"
     shown = str(learn(band("Owls", None, Dusk=[1], Dawn=[2]), band("Moths", None, Lamp=[3], Wool=[4])))
-    assert "exactly 2 <li> at B to E. If they are a list, add a page with more or fewer." in shown
+    assert "exactly 2 of the items that begin with <li>, at B to E. If they are a list, add a page" in shown
     assert 'taken for template: "Albums"' in shown
+
+
+def test_show_notices_a_fixed_number_of_records_that_are_several_siblings():
+    pages = ["<dl>" + "".join(f"<dt>{term}</dt><dd>{term * 2}</dd>" for term in terms) for terms in ("abc", "def")]
+    assert "exactly 3 of the items that begin with <dt>, at A to F" in str(learn(*pages))
 
 
 def test_attributes_are_part_of_a_tags_identity():

@@ -1,7 +1,9 @@
 """What marked texts show about each island: its values, what stands on either side, and what is no delimiter."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import TypeVar
 
 from unweave.islands.marked import MarkedText
@@ -10,6 +12,7 @@ from unweave.islands.scanning import END, START
 # Long enough for a few tags with their attributes. No delimiter is longer.
 LONGEST_CONTEXT = 500
 
+_TOKEN = re.compile(r"[^\W\d]+|\d+|\S|\n")
 _Sliceable = TypeVar("_Sliceable", str, tuple[str, ...])
 
 
@@ -39,6 +42,11 @@ class Evidence:
 def common_prefix(sequences: Sequence[_Sliceable]) -> _Sliceable:
     first, last = min(sequences), max(sequences)
     return first[: next((at for at, item in enumerate(first) if item != last[at]), None)]
+
+
+def leading_tokens(context: str, count: int) -> tuple[str, ...]:
+    """The first words and signs of `context`, for comparing surroundings. All numbers are alike."""
+    return tuple("0" if token[0].isdigit() else token[0] for token in islice(_TOKEN.finditer(context), count))
 
 
 def gather_evidence(examples: Sequence[MarkedText], width: int) -> list[Evidence]:

@@ -12,7 +12,7 @@ from unweave.core.errors import LearnError
 from unweave.islands.marked import MarkedDocument, MarkedText
 from unweave.islands.scanning import Island, heads
 from unweave.islands.search import Judge, Search
-from unweave.islands.stones import Path, find_path
+from unweave.islands.stones import Path, find_paths
 from unweave.islands.wrappers import IslandWrapper
 
 
@@ -80,8 +80,9 @@ def induce(
 def _plans(judge: Judge, width: int) -> list[list[Path]]:
     """Where stepping stones are tried: nowhere, before the first island, before the others, and everywhere."""
     direct = [Path({}, 0)] * width
-    paths = [find_path(judge.examples, index, judge.everything, judge.is_html) for index in range(width)]
-    plans = [direct, [paths[0], *direct[1:]], [direct[0], *paths[1:]], paths]
+    plans = [direct]
+    for paths in find_paths(judge.examples, width, judge.everything, judge.is_html):
+        plans += [[paths[0], *direct[1:]], [direct[0], *paths[1:]], paths]
     return [plan for number, plan in enumerate(plans) if plan not in plans[:number]]
 
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import compress, islice
+from itertools import compress
 from statistics import fmean, median_low
 
 from unweave.core.text import BREAKING_TAGS
-from unweave.islands.evidence import LONGEST_CONTEXT, common_prefix, gather_evidence
+from unweave.islands.evidence import LONGEST_CONTEXT, common_prefix, gather_evidence, leading_tokens
 from unweave.islands.marked import MarkedText
 from unweave.islands.scanning import END, START, Row, Span
 
@@ -28,7 +28,6 @@ _ODD = 0.6
 _LENGTH_FACTOR = 5
 _LENGTH_SLACK = 50
 
-_TOKEN = re.compile(r"[^\W\d]+|\d+|\S|\n")
 _TAG = re.compile(r"</?([a-zA-Z]\w*)[^<>]*>")
 _ATTRIBUTE_VALUE = re.compile(r"""(?<==")(?<!class=")[^"<>]+(?=")|(?<==')(?<!class=')[^'<>]+(?=')""")
 _ATTRIBUTE_VALUE_OR_TEXT = re.compile(rf"{_ATTRIBUTE_VALUE.pattern}|(?<=>)\s*[^<>\s][^<>]*")
@@ -120,7 +119,7 @@ class _Surroundings:
     """The text on one side of an island's marked values, read from the value outward."""
 
     def __init__(self, contexts: Sequence[str], is_html: bool) -> None:
-        windows = sorted(map(_window, contexts))
+        windows = sorted(leading_tokens(context, _WINDOW_TOKENS) for context in contexts)
         self.windows = set(windows)
         if len(windows) == 1:
             self.expected = min(len(windows[0]), _LONE_WINDOW_TOKENS) if is_html else _lone_plain_tokens(windows[0])
@@ -132,17 +131,13 @@ class _Surroundings:
     def likeness(self, context: str) -> float:
         if not self.expected:
             return 1
-        window = _window(context)
+        window = leading_tokens(context, _WINDOW_TOKENS)
         return min(1, max(_shared(window, known) for known in self.windows) / self.expected)
 
 
 def _lone_plain_tokens(window: tuple[str, ...]) -> int:
     """In plain text only the separator next to a value is likely to be constant, with its label if it has one."""
     return min(len(window), 2 if window[:1] in ((":",), ("=",)) else 1)
-
-
-def _window(context: str) -> tuple[str, ...]:
-    return tuple("0" if token[0].isdigit() else token[0] for token in islice(_TOKEN.finditer(context), _WINDOW_TOKENS))
 
 
 def _shared(one: tuple[str, ...], other: tuple[str, ...]) -> int:

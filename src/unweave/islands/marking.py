@@ -9,7 +9,7 @@ from unweave.islands.evidence import LONGEST_CONTEXT, common_prefix
 from unweave.islands.finding import SearchablePage
 from unweave.islands.marked import MarkedRow, MarkedText
 from unweave.islands.placing import Given, Placed, place_records, place_single
-from unweave.islands.scanning import START
+from unweave.islands.scanning import START, Span
 from unweave.islands.tables import Cells, Shape, Statement, Table
 
 
@@ -63,20 +63,19 @@ def headings(statements: Sequence[PlacedStatement]) -> list[str]:
 
 def list_task(statements: Sequence[PlacedStatement], columns: Sequence[str]) -> Task:
     """The task of finding `columns` of a list's records, as one tuple."""
-    kept = [
-        [
-            (cells, {name: span for name, span in placed.items() if name in columns})
-            for cells, placed in zip(s.said.records, s.placed, strict=True)
-        ]
-        for s in statements
-    ]
-    order = _common_order([sorted(placed, key=placed.__getitem__) for records in kept for _, placed in records])
+    kept = [[_only(columns, placed) for placed in statement.placed] for statement in statements]
+    order = _common_order([sorted(placed, key=placed.__getitem__) for records in kept for placed in records])
     examples = []
     for statement, records in zip(statements, kept, strict=True):
-        by_place = {min(placed.values()): _row(order, cells, placed) for cells, placed in records if placed}
-        rows = [by_place[span] for span in sorted(by_place)]
-        examples.append(_marked_text(statement.said, order, rows))
+        given = zip(statement.said.records, records, strict=True)
+        # The records under one heading all mark the same place, which is one tuple.
+        by_place = {min(placed.values()): _row(order, cells, placed) for cells, placed in given if placed}
+        examples.append(_marked_text(statement.said, order, [by_place[span] for span in sorted(by_place)]))
     return Task(order, [statement.said.page for statement in statements], examples)
+
+
+def _only(columns: Sequence[str], placed: Placed) -> Placed:
+    return {name: span for name, span in placed.items() if name in columns}
 
 
 def single_tasks(columns: dict[str, Sequence[PlacedStatement]]) -> Iterator[Task]:
@@ -92,10 +91,10 @@ def single_tasks(columns: dict[str, Sequence[PlacedStatement]]) -> Iterator[Task
         else:
             runs.append([name])
     for run in runs:
-        yield list_task(_merged([statement for name in run for statement in columns[name]], run, columns), run)
+        yield list_task(_merged({name: columns[name] for name in run}), run)
 
 
-def _leans_on(spans: dict[SearchablePage, tuple[int, int]], before: dict[SearchablePage, tuple[int, int]]) -> bool:
+def _leans_on(spans: dict[SearchablePage, Span], before: dict[SearchablePage, Span]) -> bool:
     """Whether a value always follows another closely, and no label between them sets it apart on its page."""
     if not all(page in before and before[page][1] < span[0] for page, span in spans.items()):
         return False
@@ -107,16 +106,21 @@ def _leans_on(spans: dict[SearchablePage, tuple[int, int]], before: dict[Searcha
     return not is_label or any(common in START + page.text[: start - 1] for page, (start, _) in spans.items())
 
 
-def _merged(
-    statements: Sequence[PlacedStatement], run: Sequence[str], columns: dict[str, Sequence[PlacedStatement]]
-) -> list[PlacedStatement]:
+def _merged(run: dict[str, Sequence[PlacedStatement]]) -> list[PlacedStatement]:
     """The statements about a run of single values, as one record a page."""
+    by_page: dict[SearchablePage, dict[str, PlacedStatement]] = {}
+    for name, statements in run.items():
+        for statement in statements:
+            by_page.setdefault(statement.said.page, {})[name] = statement
     merged = []
-    for page in dict.fromkeys(statement.said.page for statement in statements):
-        about = [(name, statement) for name in run for statement in columns[name] if statement.said.page is page]
-        cells = {name: s.said.records[0][name] if s.placed else None for name, s in about if s.said.complete}
-        placed = {name: s.placed[0][name] for name, s in about if s.placed}
-        wrong = [record for _, s in about for record in s.said.wrong]
+    for page, about in by_page.items():
+        cells: dict[str, str | None] = {name: None for name, statement in about.items() if statement.said.complete}
+        placed: Placed = {}
+        for statement in about.values():
+            for record, spans in zip(statement.said.records, statement.placed, strict=True):
+                cells |= record
+                placed |= spans
+        wrong = [record for statement in about.values() for record in statement.said.wrong]
         said = Statement(page, [cells] if placed else [], bool(placed) or len(cells) == len(run), wrong)
         merged.append(PlacedStatement(said, [placed] if placed else []))
     return merged

@@ -9,7 +9,7 @@ from unweave.core.html import Document
 from unweave.core.method import Learned, Lesson
 from unweave.islands.finding import SearchablePage
 from unweave.islands.learner import Inconsistent, induce
-from unweave.islands.marking import Task, headings, list_task, place_table, single_tasks
+from unweave.islands.marking import PlacedStatement, Task, headings, list_task, place_table, single_tasks
 from unweave.islands.reading import clean
 from unweave.islands.tables import Shape, Table, tabulate
 from unweave.islands.template import IslandField, IslandTemplate
@@ -55,6 +55,19 @@ def _unmarked_texts(pages: Sequence[SearchablePage], tables: Sequence[Table]) ->
     return texts
 
 
+def _check_heading(column: str, wrapper: IslandWrapper, statements: Sequence[PlacedStatement]) -> None:
+    """A record takes the last heading before it, which must be the one that its example gives."""
+    for statement in statements:
+        found = [span for (span,) in wrapper.spans(statement.said.page.text) if span]
+        for placed in statement.placed:
+            start = min((span for name, span in placed.items() if name != column), default=None)
+            if start and column in placed and placed[column] != max((s for s in found if s < start), default=None):
+                raise LearnError(
+                    f"Several records share one {column!r} in {statement.said.page.name}, but it is not a heading "
+                    "before them. Give it beside the list, as a value of the page."
+                )
+
+
 @dataclass
 class _Builder:
     """Learns the wrappers of a template, and makes the fields that refer to them."""
@@ -83,6 +96,7 @@ class _Builder:
         wrapper = columns[own[0]].wrapper
         for column in shared:
             columns |= self._learn(f"{table.name}.{column}", list_task(statements, [column]))
+            _check_heading(column, self.wrappers[columns[column].wrapper], statements)
         return IslandField(
             name=table.name, many=True, wrapper=wrapper, fields=[columns[name] for name in table.columns]
         )

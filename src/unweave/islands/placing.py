@@ -12,7 +12,7 @@ from math import log1p
 from statistics import fmean
 from typing import TypeAlias
 
-from unweave.islands.evidence import common_prefix
+from unweave.islands.evidence import common_prefix, leading_tokens
 from unweave.islands.finding import SearchablePage
 from unweave.islands.scanning import START, Span
 
@@ -35,7 +35,6 @@ _CONTEXT_CHARACTERS = 120
 _MOST_ANCHORS = 40
 _MOST_NEIGHBOURS = 50
 
-_TOKEN = re.compile(r"[^\W\d]+|\d+|\S|\n")
 _EDGES_OF_A_TEXT = '<>"\n'
 
 Placed: TypeAlias = dict[str, Span]
@@ -180,14 +179,10 @@ class _Placer:
 def _contexts(text: str, span: Span) -> list[tuple[str, ...]]:
     """The surroundings of `span` on each side, cut to each length."""
     start, end = span
-    left = _tokens(text[max(0, start - _CONTEXT_CHARACTERS) : start][::-1] + "\n")
-    right = _tokens(text[end : end + _CONTEXT_CHARACTERS] + "\n")
+    left = leading_tokens(text[max(0, start - _CONTEXT_CHARACTERS) : start][::-1] + "\n", _CONTEXT_TOKENS)
+    right = leading_tokens(text[end : end + _CONTEXT_CHARACTERS] + "\n", _CONTEXT_TOKENS)
     lengths = range(1, _CONTEXT_TOKENS + 1)
     return [(side, *tokens[:length]) for side, tokens in (("left", left), ("right", right)) for length in lengths]
-
-
-def _tokens(text: str) -> list[str]:
-    return ["0" if token.isdigit() else token for token in _TOKEN.findall(text)[:_CONTEXT_TOKENS]]
 
 
 def _own_cost(page: SearchablePage, value: str, span: Span) -> float:

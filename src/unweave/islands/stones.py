@@ -31,7 +31,7 @@ class _Walk:
 
 _ATTRIBUTE_OR_TEXT = re.compile(r"""(?<==")[^"<>]+(?=")|(?<==')[^'<>]+(?=')|(?<==)[^\s"'<>]+|(?<=>)[^<>]+(?=<)""")
 _WORD = re.compile(r"""[^\s,;|="()\[\]<>]+""")
-_COLUMN = re.compile(r"(?:[^\s,;|]| (?! ))+")
+_COLUMN = re.compile(r"[^\s,;|]+(?: [^\s,;|]+)*")
 # A few lines of a log often share a date by chance. In HTML most numbers are layout.
 _DIGIT = re.compile(r"\d")
 _HTML_WALKS = [_Walk(_ATTRIBUTE_OR_TEXT)]
@@ -46,13 +46,14 @@ class Path:
     length: int
 
 
-def find_path(examples: Sequence[MarkedText], index: int, everything: str, is_html: bool) -> Path:
+def find_paths(examples: Sequence[MarkedText], width: int, everything: str, is_html: bool) -> list[list[Path]]:
+    """For each way of walking, the path to each island."""
+    walks = _HTML_WALKS if is_html else _PLAIN_WALKS
+    return [[_follow(examples, index, everything, walk) for index in range(width)] for walk in walks]
+
+
+def _follow(examples: Sequence[MarkedText], index: int, everything: str, walk: _Walk) -> Path:
     """The fewest stones that reach back from island `index` to the constant text that is rarest in `everything`."""
-    found = [_follow(examples, index, everything, walk) for walk in (_HTML_WALKS if is_html else _PLAIN_WALKS)]
-    return min(found, key=lambda result: (result[0], result[1].length))[1]
-
-
-def _follow(examples: Sequence[MarkedText], index: int, everything: str, walk: _Walk) -> tuple[float, Path]:
     approaches = {}
     for number, example in enumerate(examples):
         previous_end = 0
@@ -74,7 +75,7 @@ def _follow(examples: Sequence[MarkedText], index: int, everything: str, walk: _
             break
         if (found := commonness()) < _RARER * fewest:
             fewest, length = found, count
-    return fewest, Path({mark: walker.stones[:length][::-1] for mark, walker in approaches.items() if length}, length)
+    return Path({mark: walker.stones[:length][::-1] for mark, walker in approaches.items() if length}, length)
 
 
 def with_stones(examples: Sequence[MarkedText], paths: Sequence[Path]) -> list[MarkedText]:

@@ -4,9 +4,9 @@ The true type is unknown, so these are suspicions: a constant may be a label, an
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import pairwise
 
-from unweave.roadrunner.grammar import Hook, Node, PCData, Plus, Region, String, Tag
+from unweave.roadrunner.grammar import Hook, Node, PCData, Plus, Region, String, Tag, char_sample
 from unweave.roadrunner.outline import Part
 from unweave.roadrunner.squares import siblings
 
@@ -14,6 +14,8 @@ from unweave.roadrunner.squares import siblings
 _ITEM_TAGS = frozenset({"li", "option"})
 # Like cells in a row are columns far more often than they are a list.
 _CELL_TAGS = frozenset({"td", "th"})
+# The most siblings that one record is expected to have.
+_WIDEST_RECORD = 12
 # A page's furniture is mostly constant text, so only some of it is quoted.
 _MOST_QUOTED = 6
 _LONGEST_QUOTE = 40
@@ -38,7 +40,7 @@ def _poor_patterns(region: Region, parts: Sequence[Part], names: Mapping[str, st
         if inside:
             span = inside[0] if len(inside) == 1 else f"{inside[0]} to {inside[-1]}"
             yield (
-                f"Not rich: every sample had exactly {times} <{item.name}> at {span}. "
+                f"Not rich: every sample had exactly {times} of the items that begin with <{item.name}>, at {span}. "
                 "If they are a list, add a page with more or fewer."
             )
     for part in parts:
@@ -49,23 +51,45 @@ def _poor_patterns(region: Region, parts: Sequence[Part], names: Mapping[str, st
 
 
 def _fixed_lists(region: Region) -> Iterator[tuple[Tag, int, int, int]]:
-    """Runs of like elements with no iterator over them: their tag, their number, and where they start and end."""
+    """Repeats with no iterator over them: how each occurrence begins, their number, and where they start and end."""
     pending = [0]
     while pending:
         first = pending.pop()
-        ends = [end for end, _ in siblings(region, first)]
-        children = zip([first, *ends], ends, strict=False)
-        inner = []
-        for node, group in groupby(children, key=lambda child: region[child[0]]):
-            run = list(group)
+        starts = [first, *(end for end, _ in siblings(region, first))]
+        shapes = [_shape(region[start:end]) for start, end in pairwise(starts)]
+        inner, at = [], 0
+        while at < len(shapes):
+            node = region[starts[at]]
+            width, times = _longest_repeat(shapes, at)
+            is_whole_pattern = first == 0 and len(shapes) == 1
             if not isinstance(node, Tag):
-                continue
-            is_whole_pattern = run == [(0, len(region))]
-            if node.name not in _CELL_TAGS and (len(run) > 1 or (node.name in _ITEM_TAGS and not is_whole_pattern)):
-                yield node, len(run), run[0][0], run[-1][1]
+                at += 1
+            elif node.name not in _CELL_TAGS and (times > 1 or (node.name in _ITEM_TAGS and not is_whole_pattern)):
+                yield node, times, starts[at], starts[at + width * times]
+                at += width * times
             else:
-                inner += [start + 1 for start, _ in run]
+                inner.append(starts[at] + 1)
+                at += 1
         pending += reversed(inner)
+
+
+def _shape(sibling: Region) -> frozenset[Node]:
+    """What like siblings have in common, however their values and inner lists differ."""
+    if isinstance(item := sibling[0], Tag) and item.name in _ITEM_TAGS:
+        return frozenset([item])
+    return frozenset(node for node in char_sample(sibling)[0] if isinstance(node, Tag))
+
+
+def _longest_repeat(shapes: Sequence[frozenset[Node]], at: int) -> tuple[int, int]:
+    """The width and the number of the occurrences that cover most siblings from `at` on."""
+    repeats = [(1, 1)]
+    for width in range(1, _WIDEST_RECORD + 1):
+        times = 1
+        while shapes[at + width * times : at + width * (times + 1)] == shapes[at : at + width]:
+            times += 1
+        if times > 1:
+            repeats.append((width, times))
+    return max(repeats, key=lambda repeat: repeat[0] * repeat[1])
 
 
 def _kept_names(parts: Sequence[Part], names: Mapping[str, str]) -> list[str]:
