@@ -9,6 +9,10 @@ __all__ = ["AutoTemplate", "learn"]
 def learn(lesson: Lesson) -> Learned:
     """Learn a template from the lesson's pages, with only the fields of its examples if it has any."""
     # Imported here, so that extracting with a saved wrapper does not pay for loading the learner.
+    if lesson.examples:
+        from unweave.auto.teach import teach
+
+        return teach(lesson)
     from unweave.auto.learner import learn_unlabelled
 
     return learn_unlabelled(lesson)

@@ -74,7 +74,10 @@ def alternatives(rule: Rule | None) -> Iterator[Rule]:
 
 def places_of(rule: Rule, records: Records) -> Sequence[Place]:
     """What a heading rule points at for each record."""
-    return headings_above(records.anchors, finder(rule)(records.holder)) if records.anchors else [None]
+    if not records.anchors:
+        return [None] * len(records.places)
+    headings = [place for place in finder(rule)(records.holder) if type(place) is Element]
+    return headings_above(records.anchors, headings, records.holder)
 
 
 def _column(item: AutoField, path: FieldPath) -> Column:

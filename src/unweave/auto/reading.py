@@ -5,6 +5,8 @@ from functools import lru_cache, partial
 from operator import methodcaller
 from typing import Any, TypeAlias
 
+from msgspec.structs import replace
+
 from unweave.auto.embedded import follow, json_text, parse_json
 from unweave.auto.rules import SELF, Rule, is_xpath
 from unweave.auto.siblings import records_at
@@ -93,7 +95,10 @@ def all_values(rule: Rule) -> Callable[[Place], list[str]]:
             return [line for place in places if type(place) is Element for line in lines_of(place)] or otherwise(scope)
         if rule.within:
             places = list(records_at([place for place in places if type(place) is Element], rule.run))
-        return [value for place in places if (value := read(place))] or otherwise(scope)
+        found = [value for place in places if (value := read(place))]
+        if rule.split:
+            found = [item for value in found for part in value.split(rule.split) if (item := part.strip())]
+        return found or otherwise(scope)
 
     return values
 
@@ -140,3 +145,11 @@ def _text_reader(rule: Rule) -> Reader:
         case "before":
             return lambda element: text_of_nodes([*on_line(element.previous_siblings)][::-1])
     return text_of
+
+
+def each_of(items: Rule, value: Rule) -> Rule:
+    """A rule for the list of single values that `value` finds in each of `items`."""
+    otherwise = items.otherwise and each_of(items.otherwise, value)
+    if value.select == SELF and not items.run and not value.otherwise:
+        return replace(value, select=items.select, otherwise=otherwise)
+    return replace(items, within=value, otherwise=otherwise)

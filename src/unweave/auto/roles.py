@@ -61,9 +61,12 @@ class Scope:
     """The element that a rule must select for each record. It differs from a record that was pieced together."""
     owners: list[int] = field(default_factory=list)
     """The record of the enclosing scope that holds each record."""
+    judged: set[int] | None = None
+    """The enclosing records for which `anchors` is whole, if that is not all of them."""
     run: Run | None = None
     headings: "Scope | None" = None
     label: str = ""
+    section: str = ""
     is_furniture: bool = False
     roles: list[Role] = field(default_factory=list)
     lists: list["Scope"] = field(default_factory=list)

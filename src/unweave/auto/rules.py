@@ -54,6 +54,8 @@ class Rule(_Stored, frozen=True):
     stop: str = ""
     json: tuple[str | int, ...] = ()
     """A path into the JSON that the element holds. Lists are flattened, and "@type=X" keeps objects of that type."""
+    split: str = ""
+    """In a list of single values, the mark at which one text divides into several."""
     run: Run | None = None
     heading: bool = False
     """Select from the record that holds the list, and take the nearest match above this record."""

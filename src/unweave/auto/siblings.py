@@ -5,7 +5,6 @@ The page's tree is shared and stays unchanged, so such a record is a new element
 
 from collections.abc import Collection, Iterator, Sequence
 from copy import copy
-from itertools import chain
 
 from unweave.auto.rules import TEXT, Run
 from unweave.core.html import Element, Node, Text
@@ -25,12 +24,15 @@ def records_at(anchors: Sequence[Element], run: Run | None) -> Sequence[Element]
     return anchors
 
 
-def headings_above(anchors: Sequence[Element], headings: Collection[Element]) -> list[Element | None]:
-    """For each anchor, the nearest of `headings` among its earlier siblings, or else those of its parent."""
-    found: dict[Node, Element | None] = {heading: heading for heading in headings}
-    for anchor in anchors:
-        earlier = chain(anchor.previous_siblings, anchor.parent.previous_siblings if anchor.parent else ())
-        found[anchor] = next((found[node] for node in earlier if node in found), None)
+def headings_above(anchors: Sequence[Element], headings: Collection[Element], holder: Node) -> list[Element | None]:
+    """For each anchor, the last of `headings` before it in `holder`."""
+    marked, found = set(headings), dict.fromkeys(anchors)
+    heading = None
+    for element in holder.iter_elements({element.tag for element in (*anchors, *headings)}):
+        if element in marked:
+            heading = element
+        if element in found:
+            found[element] = heading
     return [found[anchor] for anchor in anchors]
 
 

@@ -1,7 +1,7 @@
 """Descend through all samples at once, from each role to the roles of its children."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from heapq import heappop, heappush
 from itertools import count
@@ -11,16 +11,16 @@ from unweave.auto.discover import flow
 from unweave.auto.discover.align import align
 from unweave.auto.discover.attributes import attribute_roles
 from unweave.auto.discover.landmarks import is_furniture, own_selector
-from unweave.auto.discover.likeness import SENTENCE_LENGTH, is_rich, profile, similarity
+from unweave.auto.discover.likeness import SENTENCE_LENGTH, profile, similarity
 from unweave.auto.discover.lists import are_one_list, group_headings, outliers, unwrapped
 from unweave.auto.discover.metadata import metadata_roles
 from unweave.auto.discover.nodes import Node, Row, children, repeats
 from unweave.auto.discover.repetition import Group
 from unweave.auto.discover.runs import Listing
-from unweave.auto.markup import HEADING_TAGS, classes_of, is_meaningful
+from unweave.auto.markup import HEADING_TAGS
 from unweave.auto.reading import reader
 from unweave.auto.roles import Role, Scope
-from unweave.auto.rules import TEXT, Reading, Rule
+from unweave.auto.rules import TEXT, Reading, Rule, Run
 from unweave.auto.siblings import records_at
 from unweave.core.html import Document, Element
 
@@ -32,14 +32,25 @@ _MANY_RECORDS = 5
 _LINE_LENGTH = 200
 
 
-def discover(documents: Sequence[Document]) -> Scope:
-    """The roles of the template that made `documents`."""
+def discover(documents: Sequence[Document], focus: set[Element] | None = None) -> Scope:
+    """The roles of the template that made `documents`, or only those that have a node in `focus`."""
     pages = Scope([document.tree for document in documents], list(range(len(documents))))
     bodies = [Node(body, page) for page, tree in enumerate(pages.records) if (body := tree.select_one("body"))]
     if bodies:
-        _Explorer(pages).explore(bodies, _Context())
-    pages.roles += metadata_roles(documents)
+        _Explorer(pages, focus).explore(bodies, _Context())
+    if focus is None:
+        pages.roles += metadata_roles(documents)
     return pages
+
+
+def scope_of(nodes: Sequence[Node], outer: Scope, run: Run | None = None) -> Scope:
+    """The list whose records stand at `nodes`, with its roles."""
+    nodes = sorted(nodes, key=lambda node: node.owner)
+    anchors, owners = [node.element for node in nodes], [node.owner for node in nodes]
+    records = list(records_at(anchors, run))
+    inner = Scope(records, [outer.pages[owner] for owner in owners], anchors, owners, run=run)
+    _Explorer(inner).explore([Node(record, index) for index, record in enumerate(records)], _Context())
+    return inner
 
 
 @dataclass(frozen=True)
@@ -59,8 +70,8 @@ class _Context:
 class _Explorer:
     """Fills one scope with roles and lists."""
 
-    def __init__(self, scope: Scope) -> None:
-        self.scope = scope
+    def __init__(self, scope: Scope, focus: set[Element] | None = None) -> None:
+        self.scope, self.focus = scope, focus
         self.claimed: set[Element] = set()
         self.queue: list[tuple[int, int, list[Node], _Context]] = []
         self.tickets = count()
@@ -80,8 +91,13 @@ class _Explorer:
         self.scope.lists.sort(key=self.orders.__getitem__)
 
     def _enqueue(self, nodes: list[Node], context: _Context) -> None:
+        if not self._is_wanted(nodes):
+            return
         # The fullest roles go first, so that they claim their strays before those are seen as roles of their own.
         heappush(self.queue, (-len(nodes), next(self.tickets), nodes, context))
+
+    def _is_wanted(self, nodes: Iterable[Node]) -> bool:
+        return self.focus is None or any(node.element in self.focus for node in nodes)
 
     def _strays(self, nodes: Sequence[Node]) -> list[Node]:
         """The same element in the records where it stands under other ancestors."""
@@ -203,7 +219,8 @@ class _Explorer:
                 taken.update(node.element for node in found)
                 self._forget({node.element for node in found})
         for listing, context in joined:
-            self._add_list(listing, context)
+            if self._is_wanted(listing.taken) or self._is_wanted(listing.anchors):
+                self._add_list(listing, context)
 
     def _forget(self, records: set[Element]) -> None:
         """Take the values inside `records` from the roles that had them, because a list now does."""
@@ -213,22 +230,14 @@ class _Explorer:
                     del role.spots[owner], role.values[owner]
 
     def _add_list(self, listing: Listing, context: _Context) -> None:
-        inner = self._scope_of(listing.anchors, context, listing)
+        inner = scope_of(listing.anchors, self.scope, listing.run)
+        inner.label, inner.is_furniture = context.label if context.is_labelled else "", context.is_furniture
+        inner.section = context.label
         if listing.headings:
-            inner.headings = self._scope_of(listing.headings, context)
+            inner.headings = scope_of(listing.headings, self.scope)
         inner = unwrapped(inner)
         self.scope.lists.append(inner)
         self.orders[inner] = context.order
-
-    def _scope_of(self, nodes: Sequence[Node], context: _Context, listing: Listing | None = None) -> Scope:
-        nodes = sorted(nodes, key=lambda node: node.owner)
-        anchors, owners = [node.element for node in nodes], [node.owner for node in nodes]
-        run = listing.run if listing else None
-        records = list(records_at(anchors, run)) if listing else anchors
-        pages = [self.scope.pages[owner] for owner in owners]
-        inner = Scope(records, pages, anchors, owners, run, label=context.label, is_furniture=context.is_furniture)
-        _Explorer(inner).explore([Node(record, index) for index, record in enumerate(records)], _Context())
-        return inner
 
 
 def _is_constant(nodes: Sequence[Node]) -> bool:

@@ -16,14 +16,14 @@ from unweave.auto.rules import SELF, Rule, is_xpath
 from unweave.core.html import Element
 
 # What a rule's faults on the samples add to its cost: once for having any, and by their share of the records.
-_ANY_FAULT = 3.0
-_WRONG = 60.0
-_MISSED = 30.0
+ANY_FAULT = 3.0
+WRONG = 60.0
+MISSED = 30.0
 # It gives the right value first, but matches others after it.
-_AMBIGUOUS = 3.0
+AMBIGUOUS = 3.0
 # A rule that costs more does not find what the role is, only where it was.
-_TRUSTED = 4.5
-_USELESS = _MISSED + _ANY_FAULT
+TRUSTED = 4.5
+USELESS = MISSED + ANY_FAULT
 _RECORDS_TRIED = 300
 
 
@@ -44,7 +44,7 @@ def locate(scope: Scope) -> None:
 
 def best_of(candidates: Iterable[Candidate], faults: Callable[[Candidate, float], float]) -> Candidate | None:
     """The candidate whose cost and faults are least. `faults` may stop counting at the limit that it is given."""
-    best, least = None, _USELESS
+    best, least = None, USELESS
     for candidate in candidates:
         if candidate.cost >= least:
             break
@@ -67,7 +67,7 @@ def _locate_role(role: Role, scope: Scope) -> None:
         rest = replace_fields(role, spots=missed, values={index: role.values[index] for index in missed})
         open_records = [index for index in range(len(scope.records)) if index not in values]
         second = best_of(value_candidates(rest, scope.records), _Trial(rest, scope.records, among=open_records).faults)
-        if second and second.cost < 3 * _TRUSTED:
+        if second and second.cost < 3 * TRUSTED:
             role.rule = replace(best.rule, otherwise=second.rule)
             values = _values(role.rule, scope.records)
     for other in variants:
@@ -87,7 +87,7 @@ def _values(rule: Rule, records: Sequence[Any]) -> dict[int, str]:
 def _label(role: Role, candidates: Sequence[Candidate]) -> str:
     """The nearest words that stand before the value in every sample."""
     return next(
-        (candidate.label for candidate in candidates if candidate.label and candidate.cost < 2 * _TRUSTED), role.label
+        (candidate.label for candidate in candidates if candidate.label and candidate.cost < 2 * TRUSTED), role.label
     )
 
 
@@ -123,11 +123,11 @@ class _Trial:
             wanted = self.role.values.get(index)
             if value == wanted:
                 if len(places) > 1 and not ambiguity and any(read(place) != value for place in places[1:4]):
-                    ambiguity = _AMBIGUOUS
+                    ambiguity = AMBIGUOUS
             elif wanted is None and len(places) == 1 and self._excuses(candidate, index, value):
                 continue
             else:
-                faults += each * (_WRONG if value else _MISSED) + _ANY_FAULT * (not faults)
+                faults += each * (WRONG if value else MISSED) + ANY_FAULT * (not faults)
             if faults + ambiguity >= limit:
                 return inf
         return faults + ambiguity
@@ -138,11 +138,9 @@ class _Trial:
             return False
         if (index, value) in self.excused:
             return (
-                candidate.cost < 2 * _TRUSTED
-                and not candidate.rule.select.startswith(SELF)
-                or candidate.cost < _TRUSTED
-            )
-        return bool(candidate.label) and candidate.cost < _TRUSTED - 1
+                candidate.cost < 2 * TRUSTED and not candidate.rule.select.startswith(SELF)
+            ) or candidate.cost < TRUSTED
+        return bool(candidate.label) and candidate.cost < TRUSTED - 1
 
 
 def _backup(role: Role, candidates: Sequence[Candidate], records: Sequence[Any]) -> Rule | None:
@@ -150,56 +148,63 @@ def _backup(role: Role, candidates: Sequence[Candidate], records: Sequence[Any])
     if role.rule is None or role.rule.otherwise:
         return None
     by_words = is_xpath(role.rule.select)
-    others = [item for item in candidates if is_xpath(item.rule.select) != by_words and item.cost < _TRUSTED - 1]
+    others = [item for item in candidates if is_xpath(item.rule.select) != by_words and item.cost < TRUSTED - 1]
     trial = _Trial(role, records)
-    return next((item.rule for item in others[:3] if trial.faults(item, _ANY_FAULT) == 0), None)
+    return next((item.rule for item in others[:3] if trial.faults(item, ANY_FAULT) == 0), None)
 
 
-def locate_list(inner: Scope, records: Sequence[Any]) -> None:
-    wanted: list[set[Element]] = [set() for _ in records]
-    for owner, anchor in zip(inner.owners, inner.anchors, strict=True):
-        wanted[owner].add(anchor)
-    best = _best_list_rule(inner, records, wanted)
+def locate_list(known: Scope, records: Sequence[Any]) -> None:
+    """Give a list the rule that finds its anchors in `records`, the records of the scope around it."""
+    wanted: dict[int, set[Element]] = {number: set() for number in sorted(known.judged or range(len(records)))}
+    for owner, anchor in zip(known.owners, known.anchors, strict=True):
+        wanted.setdefault(owner, set()).add(anchor)
+    trial = _ListTrial(known, records, wanted)
+    candidates = trial.candidates()
+    best = best_of(candidates, trial.faults)
     if best is None:
         return
-    inner.rule = best.rule
+    known.rule = best.rule
     find = finder(best.rule)
-    if any(
-        missed := [
-            set() if not anchors or find(record) else anchors for record, anchors in zip(records, wanted, strict=True)
-        ]
-    ):
-        open_records = [index for index, record in enumerate(records) if not find(record)]
-        second = _best_list_rule(
-            inner, [records[index] for index in open_records], [missed[index] for index in open_records]
+    open_records = {number: anchors for number, anchors in wanted.items() if not find(records[number])}
+    if any(open_records.values()):
+        rest = _ListTrial(known, records, open_records)
+        second = best_of(rest.candidates(), rest.faults)
+        known.rule = replace(best.rule, otherwise=second and second.rule)
+    elif is_xpath(best.rule.select):
+        # A whole list should not hang on a few words.
+        others = (item for item in candidates if not is_xpath(item.rule.select) and item.cost < TRUSTED)
+        known.backup = next(
+            (item.rule for item in others if all(wanted.values()) and trial.faults(item, ANY_FAULT) == 0), None
         )
-        inner.rule = replace(best.rule, otherwise=second and second.rule)
-    inner.label = inner.label or best.label
+    known.label = known.label or next((item.label for item in candidates if item.label), "")
 
 
-def _best_list_rule(inner: Scope, records: Sequence[Any], wanted: Sequence[set[Element]]) -> Candidate | None:
-    members = {anchor: record for record, anchors in zip(records, wanted, strict=True) for anchor in anchors}
-    pairs = [(members[anchor], anchor) for anchor in inner.anchors if anchor in members]
-    tried = spread(sorted(range(len(records)), key=lambda index: not wanted[index]), _RECORDS_TRIED)
-    each = 1 / sum(len(wanted[index]) for index in tried)
+class _ListTrial:
+    """Compares what rules select with the anchors of a list."""
 
-    def faults(candidate: Candidate, limit: float) -> float:
+    def __init__(self, known: Scope, records: Sequence[Any], wanted: dict[int, set[Element]]) -> None:
+        self.known, self.records, self.wanted = known, records, wanted
+        self.tried = spread(sorted(wanted, key=lambda number: not wanted[number]), _RECORDS_TRIED)
+
+    def candidates(self) -> list[Candidate]:
+        known = self.known
+        pairs = [
+            (self.records[owner], anchor)
+            for owner, anchor in zip(known.owners, known.anchors, strict=True)
+            if owner in self.wanted
+        ]
+        return cheapest_first(selecting(pairs, Rule(run=known.run), many=True, label=known.section)) if pairs else []
+
+    def faults(self, candidate: Candidate, limit: float) -> float:
         find, total = finder(candidate.rule), 0.0
-        for index in tried:
-            found = set(find(records[index]))
-            if found != wanted[index]:
-                # An empty element makes no record, so it does no harm.
-                extra = sum(
-                    bool(inner.run or element.text.strip() or element.select_one("a, img"))
-                    for element in found - wanted[index]
-                )
-                if count := extra + len(wanted[index] - found):
-                    total += each * _MISSED * count + _ANY_FAULT * (not total)
-                if total >= limit:
-                    return inf
+        each = MISSED / sum(len(self.wanted[number]) for number in self.tried)
+        for number in self.tried:
+            found, wanted = set(find(self.records[number])), self.wanted[number]
+            if count := len(wanted - found) + sum(map(self._makes_record, found - wanted)):
+                total += each * count + ANY_FAULT * (not total)
+            if total >= limit:
+                return inf
         return total
 
-    candidates = cheapest_first(selecting(pairs, Rule(run=inner.run), many=True, label=inner.label))
-    best = best_of(candidates, faults)
-    label = next((candidate.label for candidate in candidates if candidate.label), "")
-    return best and best._replace(label=label)
+    def _makes_record(self, element: Element) -> bool:
+        return bool(self.known.run or element.text.strip() or element.select_one("a, img"))

@@ -4,8 +4,9 @@ from msgspec.structs import replace
 
 from unweave.auto.present.furniture import bulk
 from unweave.auto.present.names import list_names, role_names, title_role, unique
+from unweave.auto.reading import each_of
 from unweave.auto.roles import Role, Scope
-from unweave.auto.rules import SELF, AutoField, Rule
+from unweave.auto.rules import AutoField, Rule
 from unweave.core.links import LINK_ATTRIBUTES
 
 Unnamed = tuple[list[str], AutoField]
@@ -56,17 +57,9 @@ def _list_field(scope: Scope, is_main: bool) -> Unnamed:
     only = fields[0]
     if len(fields) > 1 or only.many or only.rule is None or only.rule.heading:
         return list_names(scope, is_main, ""), AutoField(
-            name="", many=True, label=scope.label, rule=scope.rule, fields=fields
+            name="", many=True, label=scope.label, rule=scope.rule, backup=scope.backup, fields=fields
         )
     rule = scope.rule and each_of(scope.rule, only.rule)
     return list_names(scope, False, only.name), AutoField(
         name="", many=True, label=scope.label, rule=rule, cut=only.cut
     )
-
-
-def each_of(items: Rule, value: Rule) -> Rule:
-    """A rule for the list of single values that `value` finds in each of `items`."""
-    otherwise = items.otherwise and each_of(items.otherwise, value)
-    if value.select == SELF and not items.run and not value.otherwise:
-        return replace(value, select=items.select, otherwise=otherwise)
-    return replace(items, within=value, otherwise=otherwise)

@@ -106,8 +106,8 @@ def _is_furniture(role: Role) -> bool:
         return False
     if role.attribute or _is_control(role):
         return not role.label or bool(role.attribute)
-    return (
-        len(set(role.values.values())) < 2 or role.element.closest("nav, footer, dialog") is not None and not role.label
+    return len(set(role.values.values())) < 2 or (
+        role.element.closest("nav, footer, dialog") is not None and not role.label
     )
 
 

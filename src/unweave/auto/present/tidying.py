@@ -1,8 +1,5 @@
 """Leave out what a person would not put in a table: the template's own words, furniture and copies."""
 
-from collections.abc import Sequence
-
-from unweave.auto.counting import commonest, mean
 from unweave.auto.discover.labels import COLONS
 from unweave.auto.discover.nodes import has_letters_or_digits
 from unweave.auto.roles import Role, Scope
@@ -39,3 +36,9 @@ def _is_fixed(inner: Scope, scope: Scope) -> bool:
     if len(contents) < 2 or not any("".join(texts).strip() for texts in contents.values()):
         return False
     return len({"".join("".join(texts).split()) for texts in contents.values()}) == 1
+
+
+def drop_empty_lists(scope: Scope) -> None:
+    for inner in scope.lists:
+        drop_empty_lists(inner)
+    scope.lists = [inner for inner in scope.lists if inner.roles or inner.lists]
