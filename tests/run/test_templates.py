@@ -60,12 +60,10 @@ def test_what_cannot_be_learned_says_why(pages, cause):
 
 def test_a_rare_template_and_a_rare_field_in_a_large_crawl_are_found_in_any_order():
     count = 6 * SAMPLE_PAGES
-    rare = [
-        product_html(count + number, extra=f'<p class="award">Prize {year}</p>') for number, year in enumerate("ABC")
-    ]
+    rare = [product_html(count + n, extra=f'<p class="award">{1990 + n}</p>') for n in range(12)]
     pages = [*map(product_html, range(count)), *rare, shelf_html(1), shelf_html(2)]
     wrapper = unweave.learn(pages)
-    assert any(value.endswith("B") for value in values(wrapper.extract(rare[1])))
+    assert "1991" in values(wrapper.extract(rare[1]))
     assert tool(9000)["name"] in values(wrapper.extract(shelf_html(9)))
     random.Random(0).shuffle(pages)
     assert unweave.learn(pages, jobs=2).dumps() == wrapper.dumps()

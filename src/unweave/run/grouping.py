@@ -20,9 +20,9 @@ _MOST_SPOKESMEN = 10
 _NEAR_COPY = 0.95
 # More samples than this rarely change a rule, unless they show a spot that the others lack.
 EVEN_PAGES = 30
-_NOVEL_PAGES = 10
-# A field is learned from at least this many values.
-WITNESSES = 2
+_NOVEL_PAGES = 15
+# A part must be on this many of those pages, or the method would leave it out as too rare.
+WITNESSES = 10
 
 
 @dataclass(eq=False)
@@ -51,7 +51,9 @@ class Group:
         anywhere = Counter(spot for sample in self.samples for spot in sample.shape.contents)
 
         def novelty(sample: Sample) -> int:
-            return sum(min(anywhere[spot], WITNESSES) for spot in sample.shape.contents if shown[spot] < WITNESSES)
+            lacking = (spot for spot in sample.shape.contents if shown[spot] < WITNESSES)
+            # A spot that only one page has teaches nothing, and a common one most.
+            return sum((min(anywhere[spot], WITNESSES) - 1) ** 2 for spot in lacking)
 
         while rest and len(chosen) < EVEN_PAGES + _NOVEL_PAGES and novelty(best := max(rest, key=novelty)):
             rest.remove(best)

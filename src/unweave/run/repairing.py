@@ -35,8 +35,8 @@ def repair_templates(wrapper: Wrapper, census: Census) -> tuple[list[Trained], l
     learned, _ = train(census, DEFAULT_METHOD, all_fields=True)
     options = []
     for new in learned:
-        for old in wrapper.templates:
-            matches = match_templates(old, new.template, new.course.documents)
+        all_matches = match_templates(wrapper.templates, new.template, new.course.documents)
+        for old, matches in zip(wrapper.templates, all_matches, strict=True):
             options.append((sum(match.points for match in matches), old, new, matches))
         new.course.free_trees()
     repaired: list[Trained] = []

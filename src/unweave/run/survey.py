@@ -13,7 +13,7 @@ from unweave.wrapper.screening import stand_in, unreadable
 from unweave.wrapper.shape import Shape, shape_of
 
 # Of the spots that a group's samples lack, only the commonest few get pages of their own.
-_NOVEL_SPOTS = 8
+_NOVEL_SPOTS = 4
 
 
 class Sighting(NamedTuple):

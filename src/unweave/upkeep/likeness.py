@@ -30,6 +30,7 @@ _SAME_LABEL = 3.0
 _OTHER_LABEL = -1.5
 _SAME_NAME = 1.0
 _SAME_SOURCE = 1.0
+_BOTH_HEADINGS = 1.0
 _OLD_RULE_AGREES = 1.5
 
 # Columns that share this much of their values are one fact.
@@ -37,6 +38,7 @@ COPY_AGREEMENT = 0.7
 
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _RUNS = re.compile(r"(.)\1+")
+_HEADING = re.compile(r"\bh[1-6]\b")
 _NUMBERED = re.compile(r"_\d+$")
 # So many of a column's values show its vocabulary.
 _STUDIED_VALUES = 300
@@ -109,6 +111,7 @@ def _place_likeness(old: Field, new: Field) -> float:
         if old.label:
             points += _SAME_LABEL if _WORD.findall(old.label) == _WORD.findall(new.label) else _OTHER_LABEL
         if old.rule and new.rule:
+            points += _BOTH_HEADINGS * all(_HEADING.search(rule.select) for rule in (old.rule, new.rule))
             points += _SAME_SOURCE * (
                 (old.rule.attribute, old.rule.json, old.cut) == (new.rule.attribute, new.rule.json, new.cut)
             )

@@ -7,7 +7,7 @@ from unweave.core.schema import Field, Record, gather
 from unweave.upkeep.likeness import Column, likeness
 
 # A pair needs this many points, and must lead any rival with other values by the margin.
-LEAST_POINTS = 2.5
+LEAST_POINTS = 2.0
 _MARGIN = 0.4
 
 

@@ -13,15 +13,19 @@ from unweave.core.schema import Field, FieldPath, Record, gather
 from unweave.upkeep.changes import Change, Kind
 from unweave.upkeep.likeness import COPY_AGREEMENT, Column, value_likeness
 from unweave.upkeep.matching import LEAST_POINTS, Match, match_fields
+from unweave.upkeep.nestings import with_other_nestings
 from unweave.wrapper.profile import profile
 
 # A field that less than this share of the records had may well be missing from a few new pages.
 _RARE = 0.3
 
 
-def match_templates(old: Template, new: Template, documents: Sequence[Document]) -> list[Match]:
-    """A match for each field of `old` in the profiled template `new`."""
-    return match_fields(old.fields, _records(old, documents), new.fields, _records(new, documents))
+def match_templates(olds: Sequence[Template], new: Template, documents: Sequence[Document]) -> list[list[Match]]:
+    """For each of `olds`, a match for each of its fields in `new`, which was learned from `documents`."""
+    new = with_other_nestings(new) if isinstance(new, AutoTemplate) else new
+    records = _records(new, documents)
+    profile(new.fields, records)
+    return [match_fields(old.fields, _records(old, documents), new.fields, records) for old in olds]
 
 
 def mend(old: Template, matches: Sequence[Match], documents: Sequence[Document]) -> tuple[AutoTemplate, list[Change]]:
@@ -80,7 +84,7 @@ class _Review:
         if old.fields:
             inner = self.settle(match.inner or [*map(Match, old.fields)], draft.fields, values, path)
             return replace(draft, fields=inner)
-        if match.new:
+        if match.new and values:
             self._note(path, "same" if _has_same_rule(old, draft) else "moved", _such_as(draft))
         elif values and not match.rivals and value_likeness(old, Column(draft, records)) >= LEAST_POINTS:
             self._note(path, "same", _such_as(draft))

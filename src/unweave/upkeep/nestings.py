@@ -1,0 +1,39 @@
+"""A redesign may deal one list out into rows, or gather rows into one. The old nesting must be kept all the same."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from unweave.auto import AutoTemplate
+from unweave.auto.rules import SELF, AutoField, Rule, is_xpath
+
+_WHOLE_PAGE = Rule("html")
+
+
+def with_other_nestings(template: AutoTemplate) -> AutoTemplate:
+    """`template` with each of its lists also one level flatter and one level deeper."""
+    others = [other for field in template.fields if field.many and field.fields for other in _nestings(field)]
+    # No learned name has a space.
+    named = [replace(other, name=f"nesting {number}") for number, other in enumerate(others)]
+    return replace(template, fields=[*template.fields, *named])
+
+
+def _nestings(outer: AutoField) -> Iterator[AutoField]:
+    if not _is_plain_css(outer.rule):
+        return
+    yield AutoField(name=outer.name, many=True, rule=_WHOLE_PAGE, fields=[outer])
+    for inner in outer.fields:
+        if (
+            inner.many
+            and inner.fields
+            and outer.rule
+            and not outer.rule.run
+            and inner.rule
+            and _is_plain_css(inner.rule)
+        ):
+            select = f"{outer.rule.select} {inner.rule.select.removeprefix(SELF).strip()}"
+            yield replace(inner, rule=replace(inner.rule, select=select), backup=None)
+
+
+def _is_plain_css(rule: Rule | None) -> bool:
+    return rule is not None and not (is_xpath(rule.select) or "," in rule.select or rule.json or rule.otherwise)
