@@ -26,10 +26,10 @@ def profile(fields: Sequence[Field], records: Sequence[Record]) -> None:
             _describe(field, values)
 
 
-def main_list(template: Template) -> Field | None:
+def main_list(template: Template, least_records: int = _LEAST_RECORDS) -> Field | None:
     """The list of records that a profiled template's pages are about, if they are about one."""
     found = next((field for field in template.fields if field.many and field.fields), None)
-    if found is None or found.seen < _LEAST_RECORDS * template.pages:
+    if found is None or found.seen < least_records * template.pages:
         return None
     return found if _text_length(found.fields) >= _LIST_SHARE * _text_length(template.fields) else None
 
