@@ -1,5 +1,17 @@
 import pytest
-from shop import BOT_WALL, SHELL, framed, product_html, products, shelf_html, shelves, table_html, tool, values
+from shop import (
+    BOT_WALL,
+    SHELL,
+    framed,
+    product_html,
+    products,
+    shelf_html,
+    shelf_tools,
+    shelves,
+    table_html,
+    tool,
+    values,
+)
 
 import unweave
 
@@ -82,6 +94,15 @@ def test_an_empty_list_is_reported_unless_a_sample_had_one():
     assert (codes(result), list(result.data.values())) == (["no_records"], [[]])
     used_to_it = unweave.learn([*shelves(range(5)), shelf_html(8, size=0)])
     assert list(used_to_it.extract(shelf_html(9, size=0)).values()) == [[]]
+
+
+def test_a_notice_is_not_taken_for_a_product_whose_optional_list_is_empty():
+    def parts(number):
+        row = '<li class="part"><b class="code">{weight}</b><i class="fee">{price}</i></li>'
+        return f'<ul class="parts">{"".join(row.format(**each) for each in shelf_tools(number, number % 4))}</ul>'
+
+    wrapper = unweave.learn([product_html(number, extra=parts(number)) for number in range(8)])
+    assert codes(wrapper.result(framed("Ironmongery", "<h2>Back soon</h2>"))) == ["other_template"]
 
 
 def test_page_text_stays_text_in_a_notebook():

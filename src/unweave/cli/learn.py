@@ -7,12 +7,12 @@ import click
 
 import unweave
 from unweave.cli import options
-from unweave.cli.console import passed_over, say
+from unweave.cli.console import passed_over, say, show_text
 
 
 @click.command()
 @options.pages
-@click.option("-o", "--output", type=options.FILE, required=True, help="The wrapper file to write.")
+@click.option("-o", "--output", type=options.FILE, required=True, help="The wrapper file to write, or -.")
 @options.wrapper_file("An earlier wrapper, whose names and examples are kept.")
 @options.teaching
 @options.url
@@ -34,4 +34,8 @@ def learn(
     previous = unweave.load(wrapper_file) if wrapper_file else None
     pages = unweave.read(*inputs, url=url)
     say(passed_over(pages))
-    teaching.learn(pages, jobs, previous).save(output)
+    wrapper = teaching.learn(pages, jobs, previous)
+    if output == Path("-"):
+        show_text(wrapper.dumps().rstrip("\n"))
+    else:
+        wrapper.save(output)

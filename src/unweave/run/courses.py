@@ -9,8 +9,7 @@ from unweave.core.html import Document
 from unweave.core.method import Lesson
 from unweave.core.text import text_of
 from unweave.run.example_pages import Placed
-from unweave.run.grouping import RELATED_MARKUP, Group
-from unweave.run.kinship import shared_markup
+from unweave.run.grouping import Group, are_related
 from unweave.run.sampling import Sample
 
 # A bot wall changes no more than a few codes, such as a request's id, an address and the time.
@@ -67,10 +66,6 @@ def taught_courses(groups: Sequence[Group], placed: Sequence[Placed]) -> list[Co
         for group in groups
         if group in taught
     ]
-
-
-def are_related(first: Group, second: Group) -> bool:
-    return shared_markup(first.spokesmen[0], second.spokesmen[0]) >= RELATED_MARKUP
 
 
 def _name_same_fields(first: Sequence[Placed], second: Sequence[Placed]) -> bool:

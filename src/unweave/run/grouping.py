@@ -1,6 +1,6 @@
 """Sample pages, grouped by template."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
@@ -9,12 +9,18 @@ from unweave.run.sampling import Sample
 from unweave.wrapper.shape import Shape
 
 # Pages of unrelated sites share less markup than this, even plain ones that are all tables.
-RELATED_MARKUP = 0.3
+_RELATED_MARKUP = 0.3
 # Close kin share this much markup and text. The less markup differs, the more the text may, as in free descriptions.
 _CLOSE = (Kinship(0.35, 0.6, 0), Kinship(0.6, 0.5, 0), Kinship(0.8, 0.4, 0))
 # A group joins another if this share of its own text stands at the other's spots. The figures are for one page, two
 # and more: the fewer they are, the less they would learn by themselves, and the weaker the sign of another kind.
 _DISTANT_TEXT = (0.3, 0.45, 0.7)
+# A group's core is the spots that this share of its samples fill. Another group has that core if it knows most of them,
+# each from a fair part of its own samples.
+_CORE_PRESENCE = 0.8
+_CORE_SHARE = 0.85
+_KNOWN_PRESENCE = 0.1
+_SAMPLES_WITH_CORE = 3
 # Comparing a page with only a few of each group keeps the time linear. One that is nearly a copy adds nothing.
 _MOST_SPOKESMEN = 10
 _NEAR_COPY = 0.95
@@ -39,16 +45,16 @@ class Group:
             if has_room and not any(min(kinship(shape, known)[:2]) >= _NEAR_COPY for known in self.spokesmen):
                 self.spokesmen.append(shape)
 
-    def well_shown_spots(self) -> frozenset[str]:
-        shown = Counter(spot for sample in self.samples for spot in sample.shape.contents)
-        return frozenset(spot for spot, count in shown.items() if count >= WITNESSES)
+    def spot_counts(self) -> Counter[str]:
+        """How many of the samples have text at each spot."""
+        return Counter(spot for sample in self.samples for spot in sample.shape.contents)
 
     def teachers(self, required: Collection[Sample] = ()) -> list[Sample]:
         """The `required` samples, an even few, and then those that show the most spots which these hardly do."""
         chosen = [sample for rank, sample in enumerate(self.samples) if rank < EVEN_PAGES or sample in required]
         rest = [sample for sample in self.samples if sample not in chosen]
         shown = Counter(spot for sample in chosen for spot in sample.shape.contents)
-        anywhere = Counter(spot for sample in self.samples for spot in sample.shape.contents)
+        anywhere = self.spot_counts()
 
         def novelty(sample: Sample) -> int:
             lacking = (spot for spot in sample.shape.contents if shown[spot] < WITNESSES)
@@ -80,7 +86,7 @@ def group(samples: Iterable[Sample]) -> list[Group]:
 def is_close(shape: Shape, spokesmen: Sequence[Shape]) -> bool:
     """Whether `shape` is surely of the same template as one of `spokesmen`."""
     for known in spokesmen:
-        if shared_markup(shape, known) >= RELATED_MARKUP:
+        if shared_markup(shape, known) >= _RELATED_MARKUP:
             found = kinship(shape, known)
             if any(found.markup >= least.markup and found.text >= least.text for least in _CLOSE):
                 return True
@@ -89,17 +95,48 @@ def is_close(shape: Shape, spokesmen: Sequence[Shape]) -> bool:
 
 def _join_distant_kin(groups: list[Group]) -> list[Group]:
     for guest in reversed(groups.copy()):
-        hosts = [(_distant_kinship(guest, other), other) for other in groups if other is not guest]
-        closeness, host = max(hosts, key=lambda pair: pair[0], default=(0.0, guest))
-        if closeness >= _DISTANT_TEXT[min(len(guest.samples), len(_DISTANT_TEXT)) - 1]:
-            host.absorb(guest)
+        hosts = [other for other in groups if other is not guest and are_related(guest, other)]
+        nearest = max(hosts, key=lambda host: _distant_kinship(guest, host), default=None)
+        least = _DISTANT_TEXT[min(len(guest.samples), len(_DISTANT_TEXT)) - 1]
+        if nearest is None or _distant_kinship(guest, nearest) < least:
+            nearest = next((host for host in hosts if _share_core(guest, host)), None)
+        if nearest:
+            nearest.absorb(guest)
             groups.remove(guest)
     return groups
 
 
+def are_related(first: Group, second: Group) -> bool:
+    """Whether two groups may be of one site."""
+    return any(shared_markup(one, other) >= _RELATED_MARKUP for one in first.spokesmen for other in second.spokesmen)
+
+
+def _share_core(guest: Group, host: Group) -> bool:
+    """Whether each group has the other's core, however much else their pages hold, as those of a manual do."""
+    host_core = _core(host)
+    return bool(host_core) and _has_core(guest, host_core) and _has_core(host, _core(guest))
+
+
+def _core(group: Group) -> list[str]:
+    """The spots where nearly all samples have text, and not the same. Too few samples show none."""
+    if len(group.samples) < _SAMPLES_WITH_CORE:
+        return []
+    checksums: defaultdict[str, list[int]] = defaultdict(list)
+    for sample in group.samples:
+        for spot, content in sample.shape.contents.items():
+            checksums[spot].append(content.checksum)
+    least = _CORE_PRESENCE * len(group.samples)
+    return [spot for spot, found in checksums.items() if len(found) >= least and len(set(found)) > 1]
+
+
+def _has_core(group: Group, core: Sequence[str]) -> bool:
+    shown = group.spot_counts()
+    return sum(shown[spot] >= _KNOWN_PRESENCE * len(group.samples) for spot in core) >= _CORE_SHARE * len(core)
+
+
 def _distant_kinship(guest: Group, host: Group) -> float:
     pairs = ((first, second) for first in guest.spokesmen for second in host.spokesmen)
-    return max((kinship(*pair).own_text for pair in pairs if shared_markup(*pair) >= RELATED_MARKUP), default=0.0)
+    return max((kinship(*pair).own_text for pair in pairs if shared_markup(*pair) >= _RELATED_MARKUP), default=0.0)
 
 
 def _largest_first(groups: Iterable[Group]) -> list[Group]:

@@ -42,6 +42,8 @@ def learn(
     census.take(merged_examples(previous, given) if previous else given, reads_tree(method))
     notes = _drop_lost_examples(census, given)
     if previous and not census.placed:
+        if method != DEFAULT_METHOD:
+            raise InputError(f"Without examples, the method {method} cannot keep names. Use the default method.")
         trained, changes = repair_templates(previous, census)
         notes += [str(change) for change in changes if change.kind in NEWS]
     else:

@@ -33,7 +33,12 @@ class Surveyor:
     """Compares a page with the groups so far. It holds no page, so that it is cheap to send to a worker."""
 
     def __init__(self, groups: Sequence[Group]) -> None:
-        self._known = [_Known(group.spokesmen, group.well_shown_spots()) for group in groups]
+        self._known = [
+            _Known(
+                group.spokesmen, frozenset(spot for spot, count in group.spot_counts().items() if count >= WITNESSES)
+            )
+            for group in groups
+        ]
 
     def __call__(self, page: Page) -> Sighting | None:
         document = Document(page)

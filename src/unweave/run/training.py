@@ -7,8 +7,8 @@ from unweave.core.errors import LearnError
 from unweave.core.method import Method, Template
 from unweave.core.wording import counted
 from unweave.run.census import Census
-from unweave.run.courses import Course, are_related, taught_courses
-from unweave.run.grouping import Group
+from unweave.run.courses import Course, taught_courses
+from unweave.run.grouping import Group, are_related
 from unweave.run.naming import name_for
 from unweave.wrapper.finishing import finish
 from unweave.wrapper.methods import DEFAULT_METHOD, method_named

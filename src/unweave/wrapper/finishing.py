@@ -28,12 +28,11 @@ def finish(template: Template, documents: Sequence[Document], shapes: Sequence[S
         mark(template, documents, shapes, rivals)
     extracted = [(document, template.extract(document)[0] or {}) for document in documents]
     usual = median(_filled_count(data) for _, data in extracted)
-    records = [
-        data
-        for document, data in extracted
-        if _filled_count(data) >= _STRAY_SHARE * usual or is_empty_list(template, document, data)
-    ]
+    records = [data for _, data in extracted if _filled_count(data) >= _STRAY_SHARE * usual]
     profile(template.fields, records)
+    sparse = [(document, data) for document, data in extracted if _filled_count(data) < _STRAY_SHARE * usual]
+    if empty_lists := [data for document, data in sparse if is_empty_list(template, document, data)]:
+        profile(template.fields, records + empty_lists)
     listed = main_list(template)
     template.headings = find_headings(documents, listed.seen) if listed and has_markup else {}
 

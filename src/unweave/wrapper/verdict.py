@@ -16,6 +16,7 @@ from unweave.core.wording import counted
 from unweave.wrapper.findings import Findings, Lapse, examine
 from unweave.wrapper.headings import shifted_headings
 from unweave.wrapper.landmarks import Layout, layout_of
+from unweave.wrapper.profile import main_list
 from unweave.wrapper.screening import stand_in
 
 # Shares of the landmarks, from which on the layout is intact, the same but for optional parts, or still to be traced.
@@ -59,15 +60,15 @@ def judge(template: Template, document: Document, layout: Layout) -> Verdict:
         if substitute := stand_in(document):
             return Verdict(None, None, [substitute])
         if is_empty_list(template, document, data):
-            return Verdict(template, data, [lapse.problem() for lapse in findings.lapses if lapse.field.fields])
+            return Verdict(template, data, [lapse.problem() for lapse in findings.lapses])
         if not _is_trusted(template, findings, layout):
             return Verdict(None, None, [_misfit(template, findings, layout.found)])
     if change := _layout_change(template, document, layout, findings):
         problems.append(Problem("layout_changed", None, f"Expected the layout of {template.name}, but found {change}."))
         data = _without_doubts(data, findings, problems)
-    if shift := shifted_headings(template.headings, document):
+    if (shift := shifted_headings(template.headings, document)) and (records := main_list(template, least_records=0)):
         problems.append(Problem("columns_moved", None, shift))
-        data = _emptied(data, set(_list_names(template)[:1]), "")
+        data = _emptied(data, {records.name}, "")
     if findings.lapses and (problems or _are_alarming(template, findings)):
         problems += [lapse.problem() for lapse in findings.lapses]
     return Verdict(template, data, problems)
@@ -111,22 +112,15 @@ def _is_required(template: Template, lapse: Lapse) -> bool:
 
 
 def is_empty_list(template: Template, document: Document, data: Record) -> bool:
-    """Whether the page is the template's frame with no records, and nothing else in their place."""
-    lists = _list_names(template)
-    if (
-        not lists
-        or data.get(lists[0])
-        or not template.frame
-        or layout_of(document, template.frame).found <= SAME_LAYOUT
-    ):
+    """Whether the page is the frame of a template of lists, with no records, and nothing else in their place."""
+    records = main_list(template, least_records=0)
+    if not records or data.get(records.name):
+        return False
+    if not template.frame or layout_of(document, template.frame).found <= SAME_LAYOUT:
         return False
     body = document.tree.select_one("body")
     values_length = sum(len(value) for value in data.values() if isinstance(value, str))
     return body is not None and len(text_of(body)) <= template.frame_length + values_length + _NOTICE_LENGTH
-
-
-def _list_names(template: Template) -> list[str]:
-    return [field.name for field in template.fields if field.many and field.fields]
 
 
 def _without_doubts(data: Record, findings: Findings, problems: list[Problem]) -> Record:
