@@ -49,6 +49,7 @@ EVERY_KIND = [
     field("after", Rule(".//b[.='Price:']", read="after", stop="a")),
     field("before", Rule("#line a", read="before", stop="b")),
     field("lines", Rule("#line", read="lines"), many=True),
+    field("words", Rule("#by", split=" on "), many=True),
     field("url", Rule("#none", attribute="href", otherwise=Rule("#line a", attribute="href"))),
     field("link", Rule(".//p/a/@href")),
     field("price", Rule(JSON_LD, json=("@type=Book", "offers", 0, "price"))),

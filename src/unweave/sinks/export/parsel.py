@@ -137,6 +137,8 @@ def _all_values(field: AutoField, rule: Rule, scope: _Scope) -> str:
         value = _one_value(rule.within, _Scope("item", _tag_of_record(rule)))
     else:
         value = "json_text(item)" if rule.json else _reading(rule, "item")
+    if rule.split and rule.read != "lines":
+        found, value = f"split(({value} for item in {found}), {literal(rule.split)})", "item"
     return f"values({_finished(field, value)} for item in {found})"
 
 

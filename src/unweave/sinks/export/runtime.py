@@ -134,6 +134,10 @@ def values(found: Iterable[str | None]) -> list[str]:
     return [value for value in found if value]
 
 
+def split(texts: Iterable[str | None], mark: str) -> list[str]:
+    return [part.strip() for whole in texts if whole for part in whole.split(mark)]
+
+
 def records(found: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
     """The records that have a value. The others are spacers and adverts."""
     return [record for record in found if any(record.values())]
@@ -227,6 +231,10 @@ def span(cell: Any, name: str) -> int:
 
 
 def above(record: Selector, headings: SelectorList[Selector]) -> SelectorList[Selector]:
-    """Those of `headings` that stand before `record` among its siblings or its parent's, the nearest first."""
-    earlier = set(getattr(record, "anchor", record.root).xpath("(.|..)/preceding-sibling::*"))
-    return SelectorList(heading for heading in reversed(headings) if heading.root in earlier)
+    """The last of `headings` before `record`."""
+    by_element = {heading.root: heading for heading in headings}
+    node = getattr(record, "anchor", record.root)
+    while node is not None and node not in by_element:
+        earlier = node.getprevious()
+        node = node.getparent() if earlier is None else [*earlier.iter()][-1]
+    return SelectorList([] if node is None else [by_element[node]])
