@@ -10,6 +10,7 @@ import msgspec
 
 from unweave.core.errors import InputError
 from unweave.core.examples import Example
+from unweave.core.schema import FieldPath
 from unweave.wrapper.jsontext import read_text, values_in
 
 Examples: TypeAlias = str | PathLike[str] | Mapping[str, Any] | Iterable[Example | Mapping[str, Any]]
@@ -72,9 +73,12 @@ def _read(path: Path) -> list[Example]:
 
 
 def _checked(lines: Iterable[tuple[str, object]]) -> Iterator[Example]:
+    holds_records: dict[FieldPath, bool] = {}
     for place, line in lines:
         try:
             example = _example(line)
+            _check_record(example.data, (), holds_records)
+            _check_record(example.wrong, (), holds_records)
         except (ValueError, TypeError) as error:
             raise ValueError(f"in {place}, {error}") from None
         if example.data or example.wrong:
@@ -87,14 +91,12 @@ def _example(line: object) -> Example:
         raise ValueError('expected an object such as {"source": "1.html", "data": {"price": "9.50"}}')
     if unknown := sorted(map(str, given.keys() - _EXAMPLE_KEYS - _OUTPUT_KEYS)):
         raise ValueError(f'{unknown[0]!r} is no key of an example; values go inside "data"')
-    example = msgspec.convert({key: value for key, value in given.items() if value is not None}, Example)
-    _check_record(example.data, 1)
-    _check_record(example.wrong, 1)
-    return example
+    return msgspec.convert({key: value for key, value in given.items() if value is not None}, Example)
 
 
-def _check_record(record: dict[str, Any], level: int) -> None:
-    if level > _MOST_LEVELS:
+def _check_record(record: dict[str, Any], path: FieldPath, holds_records: dict[FieldPath, bool]) -> None:
+    """`holds_records` remembers of each field whether it has held records or values so far."""
+    if len(path) >= _MOST_LEVELS:
         raise ValueError(f"records are nested more than {_MOST_LEVELS} levels deep")
     for name, value in record.items():
         if not isinstance(name, str) or not name:
@@ -102,8 +104,10 @@ def _check_record(record: dict[str, Any], level: int) -> None:
         items = value if isinstance(value, list | tuple) else [value]
         if any(isinstance(item, list | tuple) for item in items):
             raise ValueError(f"{name!r} is a list of lists, where a list holds either values or records")
-        records = [item for item in items if isinstance(item, dict)]
-        if 0 < len(records) < len(items):
-            raise ValueError(f"{name!r} mixes values and records")
-        for inner in records:
-            _check_record(inner, level + 1)
+        if None in items and any(isinstance(item, dict) for item in items):
+            raise ValueError(f"{name!r} has null among its records")
+        for item in (item for item in items if item is not None):
+            if holds_records.setdefault((*path, name), isinstance(item, dict)) != isinstance(item, dict):
+                raise ValueError(f"{name!r} mixes values and records")
+            if isinstance(item, dict):
+                _check_record(item, (*path, name), holds_records)
