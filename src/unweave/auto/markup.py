@@ -8,6 +8,7 @@ from unweave.core.html import Element
 # Attributes that authors add to say what an element is, and that outlive a change of style.
 NAMING_ATTRIBUTES = ("itemprop", "data-testid", "data-test-id", "data-test", "data-qa", "data-cy", "property")
 HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+HEADINGS = ",".join(sorted(HEADING_TAGS))
 CELL_TAGS = frozenset({"td", "th"})
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\da-zA-Z_]+")
@@ -46,16 +47,32 @@ def without_numbers(text: str) -> str:
     return _DIGITS.sub("#", text)
 
 
+def marks_of(element: Element) -> list[str]:
+    """The classes and the id of `element`."""
+    return [*classes_of(element), *(element.attr("id") or "").split()]
+
+
+@lru_cache(maxsize=1 << 14)
 def is_generated(name: str) -> bool:
     """Whether a build tool or a counter made this class or id, so that it may change at any time."""
-    return bool(_GENERATED.search(name)) or any(
-        _UNPRONOUNCEABLE.search(word) and len(word) > 4 for word in words_in(name)
+    words = words_in(name)
+    # "kxsDvJ" has capitals as "subTitle" does, but they do not start words.
+    is_scrambled = name.isalpha() and len(name) < 9 and len(words) > 1 and min(map(len, words)) < 3
+    return (
+        is_scrambled
+        or bool(_GENERATED.search(name))
+        or any(len(word) > 4 and _UNPRONOUNCEABLE.search(word) for word in words)
     )
+
+
+def is_utility(name: str) -> bool:
+    """Whether a class only sets a style, as those of a CSS framework do."""
+    return bool(_UTILITY.search(name))
 
 
 @lru_cache(maxsize=1 << 14)
 def is_meaningful(name: str) -> bool:
     """Whether a class or id says what its element holds."""
-    if is_generated(name) or _UTILITY.search(name):
+    if is_generated(name) or is_utility(name):
         return False
     return any(len(word) > 2 and not word.isdigit() and word not in LAYOUT_WORDS for word in words_in(name))

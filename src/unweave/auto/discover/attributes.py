@@ -15,6 +15,7 @@ _IMAGE_SOURCES = ("data-src", "data-original", "data-lazy-src", "src")
 _BY_TAG = {"a": ("href",), "img": ("alt",), "time": ("datetime",), "data": ("value",), "video": ("src", "poster")}
 _IDENTIFIER_WORDS = frozenset({"id", "sku", "key", "code", "uid", "guid", "isbn", "pid", "asin", "slug", "fullname"})
 _IDENTIFIER = re.compile(r"[\w.:-]{1,40}")
+_ICON = re.compile(r"^fa-|icon")
 _NOT_A_LINK = ("javascript:", "#", "data:")
 _NODES_READ = 40
 
@@ -69,7 +70,7 @@ def _identifier(nodes: Sequence[Node], names: Sequence[str]) -> list[str]:
             return False
         # A position on the page starts again on each page, and so repeats or stays small.
         is_position = all(len(digits) < 3 for value in values for digits in re.findall(r"\d+", value))
-        is_coded = mean(any(map(str.isdigit, value)) for value in values) > 0.8
+        is_coded = mean(any(map(str.isdigit, value)) and len(value) > 3 for value in values) > 0.8
         is_named = name != "id" and bool(_IDENTIFIER_WORDS & set(words_in(name)))
         numbers_only = len({re.sub(r"\d+", "", value) for value in values}) == 1
         return (
@@ -96,4 +97,9 @@ def _class_is_data(nodes: Sequence[Node]) -> bool:
     counts = Counter(name for names in classes for name in names)
     varying = {name for name, count in counts.items() if count < len(classes)}
     has_one = mean(len(varying.intersection(names)) == 1 for names in classes) > 0.9
-    return len(varying) > 1 and has_one and not any(map(is_generated, varying)) and len(varying) < len(classes)
+    return (
+        len(varying) > 1
+        and has_one
+        and not any(is_generated(name) or _ICON.search(name) for name in varying)
+        and len(varying) < len(classes)
+    )

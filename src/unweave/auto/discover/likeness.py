@@ -19,6 +19,7 @@ _PROFILE_NODES = 16
 SENTENCE_LENGTH = 80
 # With this many features a structure does not recur by chance.
 RICH_FEATURES = 4
+ELLIPSES = ("...", "…")
 HIGHLIGHT_TAGS = frozenset({"b", "strong", "em", "i", "mark", "u", "sub", "sup", "wbr"})
 
 _LETTER = re.compile(r"[^\W\d_]")

@@ -33,8 +33,13 @@ def metadata_roles(documents: Sequence[Document]) -> Iterator[Role]:
     rules[Rule("head > title")] = "page title"
     rules[Rule("link[rel=canonical]", attribute="href")] = "url"
     for rule, label in rules.items():
-        read = all_values(rule)
-        found = {page: values for page, document in enumerate(documents) if (values := read(document.tree))}
+        found = _values(rule, documents)
+        if rule.json and len(found) < len(documents):
+            # One template may describe a film on one page and a series on the next.
+            any_type = Rule(JSON_LD, json=rule.json[1:])
+            wider = _values(any_type, documents)
+            if all(wider.get(page) == values for page, values in found.items()):
+                rule, found = any_type, wider
         many = bool(rule.json) and any(len(set(values)) > 1 for values in found.values())
         joined = {page: LINE_BREAK.join(values) if many else values[0] for page, values in found.items()}
         if joined:
@@ -48,3 +53,8 @@ def _paths(item: dict[str, Any], path: tuple[str, ...]) -> Iterator[tuple[str, .
                 yield (*path, key)
             elif len(path) + 1 < _DEEPEST:
                 yield from _paths(part, (*path, key))
+
+
+def _values(rule: Rule, documents: Sequence[Document]) -> dict[int, list[str]]:
+    read = all_values(rule)
+    return {page: values for page, document in enumerate(documents) if (values := read(document.tree))}

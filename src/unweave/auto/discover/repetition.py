@@ -23,6 +23,9 @@ _ONE_KIND = 0.5
 _PLACE_ADVANTAGE = 0.2
 # Links or structures this alike are a list, whatever their places and classes suggest.
 _TWINS = 0.75
+# No record of a list is in nearly every parent this much longer than all the others together.
+_BODY_RATIO = 3
+_BODY_LENGTH = 200
 _ROWS_COMPARED = 24
 _KINDS_TRIED = 30
 
@@ -44,6 +47,9 @@ def groups(family: Sequence[Node]) -> Iterator[Group]:
     lines, rest = labelled_lines(family)
     for label, line in lines:
         yield Group([row[0] for row in by_row(line)], label=label)
+    if repeats(rest) and (bodies := _bodies(by_row(rest))):
+        yield Group(bodies)
+        rest = [node for node in rest if node not in bodies]
     rows = by_row(rest)
     if not repeats(rest):
         yield from [Group(rest)] if rest else []
@@ -89,8 +95,6 @@ def _is_tuple(rows: Sequence[Row]) -> bool:
     nodes = [node for row in usual for node in row]
     if count > 3 and _has_repeating_kind(usual):
         return False
-    if count <= 3 and _are_sections(usual):
-        return True
     alike = _neighbour_likeness(usual)
     are_linked = all(node.tag == "a" or node.element.select_one("a[href]") for node in spread(nodes, _ROWS_COMPARED))
     if alike >= _TWINS and (are_linked or (is_rich(nodes) and count > 2)):
@@ -249,7 +253,15 @@ def _header(rows: Sequence[Row]) -> set[Node]:
     return {node for row in rows for node in takewhile(is_header, row[:3])}
 
 
-def _are_sections(rows: Sequence[Row]) -> bool:
-    """Whether one place always holds many times more than another, as the content does beside a menu."""
-    sizes = [mean(len(node.text) for node in spread(place, 8)) for place in zip(*rows, strict=True)]
-    return max(sizes) > 5 * min(sizes) + 200
+def _bodies(rows: Sequence[Row]) -> list[Node]:
+    """The node of each parent that holds far more than its few siblings, as the content does beside a menu. Or []."""
+    if rows[0][0].tag in (TEXT, "p", *CELL_TAGS) or mean(map(len, rows)) > _MOST_FIELDS:
+        return []
+
+    def is_lopsided(row: Row) -> bool:
+        sizes = sorted(len(node.text) for node in row)
+        return sizes[-1] > _BODY_RATIO * sum(sizes[:-1]) + _BODY_LENGTH
+
+    if mean(is_lopsided(row) for row in spread(rows, _ROWS_COMPARED)) < _USUALLY:
+        return []
+    return [max(row, key=lambda node: len(node.text)) for row in rows]

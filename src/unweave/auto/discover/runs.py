@@ -187,6 +187,12 @@ def _is_regular(leader: Group, parts: Sequence[Group]) -> bool:
     """Whether the parts follow one another as a template writes them, and not as an author does."""
     others = [group for group in parts if group is not leader]
     segments, before = _segments(leader, others)
+    if (
+        not any(node.text for node in leader.nodes)
+        and mean(max(segment.values(), default=0) for segment in segments) > 3
+    ):
+        # Pictures that stand among the records of a list now and then are adverts.
+        return False
     usual = {number for number in range(len(others)) if mean(number in segment for segment in segments) >= 0.5}
     agreement = mean(len(usual & segment.keys()) / (len(usual | segment.keys()) or 1) for segment in segments)
     per_row = len(segments) / len({node.row for node in leader.nodes})

@@ -12,7 +12,7 @@ from unweave.auto.locate.paths import Targets
 from unweave.auto.locate.steps import POSITION
 from unweave.auto.markup import HEADING_TAGS, classes_of, is_meaningful
 from unweave.core.html import Element, Node, Text, css_to_xpath, xpath_string
-from unweave.core.text import UNSEEN_TAGS, collapse
+from unweave.core.text import BREAKING_TAGS, UNSEEN_TAGS, collapse
 
 # Words that are marked as a label, by a colon or their tag, and words that merely never changed.
 MARKED_LABEL = 2.2
@@ -60,7 +60,7 @@ def labelled_selectors(targets: Targets, many: bool, known: str = "", is_read: b
         down, risk = _way_down(targets, level) if found else ("", 0)
         for cost, xpath, label in found:
             is_close = besides <= _BESIDE_LENGTH + len(label) and (
-                cost < PLAIN_WORDS - 1 or (len(label.split()) <= 2 and level < 2)
+                cost < PLAIN_WORDS - 1 or (level < 2 and _is_pair(elements[0], label))
             )
             yield Labelled(cost + risk + (not is_close), xpath + down, label if is_close else "")
 
@@ -226,3 +226,14 @@ def _stems(text: str) -> list[str]:
 
 def _is_link(element: Element) -> bool:
     return element.tag == "a" or (element.tag not in _LABEL_TAGS and element.select_one("a[href]") is not None)
+
+
+def _is_pair(element: Element, label: str) -> bool:
+    """Whether plain words name the element: they are few, and share its line or are alone with it."""
+    parent = element.parent
+    if parent is None or len(label.split()) > 3 or not label.replace(" ", "").isalpha():
+        return False
+    is_inline = element.tag not in BREAKING_TAGS and parent.select_one(":scope > :is(div, p, ul)") is None
+    return (
+        is_inline or element.tag == "td" or len(collapse(parent.text)) - _size([element]) <= _BESIDE_LENGTH + len(label)
+    )

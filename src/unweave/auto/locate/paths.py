@@ -47,7 +47,7 @@ class Targets:
 def _chain(record: Any, element: Element) -> list[Element]:
     chain = []
     node: Any = element
-    while type(node) is Element and node != record and node.tag != "html":
+    while type(node) is Element and node != record and (node.tag != "html" or not chain):
         chain.append(node)
         node = node.parent
     return chain

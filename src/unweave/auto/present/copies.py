@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from unweave.auto.counting import commonest, mean, spread
 from unweave.auto.discover.labels import label_key
 from unweave.auto.discover.metadata import LINE_BREAK
@@ -23,13 +25,14 @@ def drop_copies(scope: Scope) -> None:
     """Remove the roles that say nothing that another does not. The names that they had become its hints."""
     some = set(spread(range(len(scope.records)), _RECORDS_READ))
     kept: dict[Role, Texts] = {}
-    listed = [_list_texts(inner, role) for inner in scope.lists for role in inner.roles] if not scope.anchors else []
+    listed = [_list_texts(inner, role) for inner in scope.lists for role in inner.roles]
     for role in sorted(scope.roles, key=lambda role: _rank(role, scope)):
         indices = [index for index in role.values if index in some] or list(role.values)
         texts = {index: _plain(role.values[index]) for index in role.values}
         original = next((other for other, theirs in kept.items() if _is_copy(role, texts, other, theirs)), None)
         if original is not None:
             original.hints += [role.label] * bool(role.label)
+            _fall_back(original, role, scope)
         elif not _is_derived(role, {index: texts[index] for index in indices}, [*kept.values()], listed):
             kept[role] = texts
     scope.roles = [role for role in scope.roles if role in kept]
@@ -61,7 +64,7 @@ def _list_texts(inner: Scope, role: Role) -> Texts:
 
 
 def _is_copy(role: Role, texts: Texts, other: Role, theirs: Texts) -> bool:
-    if role.is_unseen:
+    if role.is_unseen or role.attribute == "alt":
         return (
             mean(
                 _says_no_more(role.values[index], other.values.get(index, ""), text, theirs.get(index, ""))
@@ -113,6 +116,10 @@ def _is_derived(role: Role, texts: Texts, others: Sequence[Texts], listed: Seque
         or (not is_secondary and (role.attribute or role.label or role.element.closest("h1")))
     ):
         return False
+    if is_secondary and any(
+        mean(text == theirs.get(index) for index, text in texts.items()) >= _NEARLY_ALWAYS for theirs in listed
+    ):
+        return True
     if role.read == "lines" and role.is_unseen:
         lines = {index: [*map(_plain, role.values[index].split(LINE_BREAK))] for index in texts}
         return any(
@@ -127,3 +134,16 @@ def _is_derived(role: Role, texts: Texts, others: Sequence[Texts], listed: Seque
         rests.append(text)
     rest, share = commonest(rests)
     return "|" in rest and share >= _NEARLY_ALWAYS and (is_secondary or len(rest.strip("|")) >= _TELLING_LENGTH)
+
+
+def _fall_back(original: Role, copy: Role, scope: Scope) -> None:
+    """Read the page's metadata where the markup fails, if every sample had the same value in both."""
+    is_twin = copy.is_unseen and copy.values == original.values and len(copy.values) == len(scope.records)
+    is_link = original.attribute in LINK_ATTRIBUTES
+    if (
+        is_twin
+        and not original.is_unseen
+        and original.rule
+        and not (original.rule.otherwise or original.cut or is_link)
+    ):
+        original.rule = replace(original.rule, otherwise=copy.rule)

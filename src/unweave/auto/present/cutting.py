@@ -25,6 +25,7 @@ _LONGEST_ATOM = 9
 _TOKEN = re.compile(r"https?://\S+|[^\x00-\u2fff]|[^\W\d_][^\W_]*(?:['’.-][^\W_]+)*|\d+(?:[.,:/]\d+)*|\S")
 _QUANTITY = re.compile(r"[\d,.]*\d[.,]\d+ ([^\W\d_][^\d]*)")
 _INNER_WORD = re.compile(r" [^\W\d_]|[:：]")
+_COUNT = re.compile(r"[\d.,\s]+(?:[kKM+]|st|nd|rd|th)?")
 _SEPARATORS = frozenset("|·•()[];—–-/»›~@=（）")
 _MARKS = " ,.:：;|·•-–—/»›()[]（）"
 
@@ -100,7 +101,7 @@ def _freedom(role: Role, cut: Cut) -> float:
 
 def _piece_label(before: str, after: str, values: dict[int, str]) -> str:
     unit = after.strip(_MARKS)
-    is_count = mean(value[-1].isdigit() or value[-1] in "kKM+" for value in values.values()) > 0.8
+    is_count = mean(bool(_COUNT.fullmatch(value)) for value in values.values()) > 0.8
     if (
         unit
         and is_count
@@ -137,6 +138,9 @@ def template_words(values: Sequence[str], is_title: bool = False, is_named: bool
     stretches = max(readings, key=lambda reading: sum(_are_single(pieces) for _, pieces in reading))
     words = _accepted(stretches, len(distinct), is_title)
     has_words = any(_INNER_WORD.search(word) for word in words[1:-1])
+    if is_named and len(words) == 2 and words[1].strip().isupper():
+        # A time zone or a currency is part of the value.
+        words = (words[0], "")
     if is_named and len(words) > 2 and not has_words and not _is_range(distinct, words):
         return only_label
     return words if any(words) else only_label

@@ -1,9 +1,11 @@
 """Leave out the furniture of a page: menus, pagers, adverts, teasers for other pages, and links that only act."""
 
 from collections import Counter
+from itertools import islice
 
 from unweave.auto.counting import mean, spread
 from unweave.auto.discover.likeness import SENTENCE_LENGTH
+from unweave.auto.markup import marks_of, words_in
 from unweave.auto.roles import Role, Scope
 from unweave.core.html import Element
 from unweave.core.text import text_of
@@ -13,74 +15,96 @@ from unweave.core.values import infer_type
 _MAIN_SHARE = 0.35
 # With this share the list is all that the page is about.
 _WHOLE_SHARE = 0.6
+# Beside that list, one that is this much smaller sorts or filters it.
+_SIDE_SHARE = 0.1
+# A page with this many labelled facts, or a text this long, is about something of its own.
+_SUBJECT_FACTS = 4
+_STORY_LENGTH = 3 * SENTENCE_LENGTH
 # A field that fewer records than this have is mostly an accident of some pages' markup.
 _RARE = 0.2
 _RARE_IN_LIST = 0.02
 # A link with this much text is the title of another page, not a name or a tag.
 _HEADLINE_LENGTH = 28
+_MOSTLY = 0.8
+_RECORDS_READ = 30
 _CONTROLS = "a[href], button, select, label:has(input), [role=button]"
+_ASIDE = "aside, [class*=sidebar i], [id*=sidebar i]"
+_ACTIONS = frozenset(
+    """add basket bookmark cache cached cart compare edit favorite favourite flag follow hide like login print reply
+    report save share signin subscribe upvote vote wishlist""".split()  # noqa: SIM905
+)
 
 
-def bulk(scope: Scope) -> int:
+def _bulk(scope: Scope) -> int:
     """How much different text a scope holds, with all that is inside it."""
     texts = {
         value for role in scope.roles if not role.attribute and not role.is_unseen for value in role.values.values()
     }
-    return sum(map(len, texts)) + sum(map(bulk, scope.lists))
+    return sum(map(len, texts)) + sum(map(_bulk, scope.lists))
 
 
-def main_list(pages: Scope) -> Scope | None:
-    """The list that the pages are mostly about, if there is one."""
-    main = max(pages.lists, key=lambda inner: bulk(inner) / (1 + 2 * inner.is_furniture), default=None)
-    return (
-        main
-        if main
-        and bulk(main)
-        >= _MAIN_SHARE
-        * (bulk(pages) - sum(bulk(inner) for inner in pages.lists if inner.is_furniture and inner is not main))
-        else None
-    )
+def importance(inner: Scope) -> float:
+    """The bulk of a list, discounted where its markup sets it aside."""
+    is_aside = inner.is_furniture or inner.anchors[0].closest(_ASIDE) is not None
+    return _bulk(inner) / (3 if is_aside else 1)
 
 
 def drop_furniture(pages: Scope) -> None:
-    main = main_list(pages)
-    if main and _are_listings(pages, main):
-        pages.lists = [
-            inner for inner in pages.lists if inner is main or not _is_links(inner) or bulk(inner) > bulk(main) / 3
-        ]
+    main = max(pages.lists, key=importance, default=None)
+    whole = _bulk(pages) - sum(_bulk(inner) - importance(inner) for inner in pages.lists if inner is not main)
+    if main and _bulk(main) < _MAIN_SHARE * whole:
+        main = None
+    if main and _bulk(main) >= _WHOLE_SHARE * whole and not _has_subject(pages):
+        pages.lists = [inner for inner in pages.lists if inner is main or _stands_beside(inner, main)]
         pages.roles = [role for role in pages.roles if _describes_list(role)]
     _drop(pages, main)
 
 
 def drop_rare(scope: Scope) -> None:
     """Remove unlabelled fields that few records have. This needs their rules, which may find them in more."""
-    least = (_RARE_IN_LIST if scope.anchors else _RARE) * len(scope.records)
     scope.roles = [
         role
         for role in scope.roles
-        if len(role.values) >= least or (role.label and not role.attribute and not role.is_unseen)
+        if len(role.values) >= _least(scope) or (role.label and not role.attribute and not role.is_unseen)
     ]
 
 
-def _are_listings(pages: Scope, main: Scope) -> bool:
-    """Whether the pages are only about their list, unlike a product with its reviews."""
+def _least(scope: Scope) -> float:
+    return (_RARE_IN_LIST if scope.anchors else _RARE) * len(scope.records)
+
+
+def _has_subject(pages: Scope) -> bool:
+    """Whether the pages are about more than their list, as a product's is beside its reviews."""
     shown = [
         role
         for role in pages.roles
-        if not role.is_unseen and not role.attribute and len(role.values) > len(pages.records) / 2
+        if not (role.is_unseen or role.attribute or role.is_furniture) and 2 * len(role.values) > len(pages.records)
     ]
-    has_story = any(mean(map(len, role.values.values())) > 3 * SENTENCE_LENGTH for role in shown)
-    return bulk(main) >= _WHOLE_SHARE * bulk(pages) and not has_story and sum(bool(role.label) for role in shown) < 4
+    has_story = any(mean(map(len, role.values.values())) > _STORY_LENGTH for role in shown)
+    return has_story or sum(bool(role.label) for role in shown) >= _SUBJECT_FACTS
+
+
+def _stands_beside(inner: Scope, main: Scope) -> bool:
+    share = importance(inner) / (_bulk(main) or 1)
+    return (
+        share > _MAIN_SHARE
+        or (share > _SIDE_SHARE and not _is_links(inner))
+        or (bool(inner.label) and not _is_links(inner))
+    )
 
 
 def _describes_list(role: Role) -> bool:
-    if role.is_unseen:
+    if role.is_unseen or role.attribute:
         return False
-    return not role.attribute and (bool(role.label) or not _is_control(role) or role.element.closest("h1") is not None)
+    return (
+        bool(role.label)
+        or role.element.closest("h1") is not None
+        or not (_is_control(role) or (role.is_furniture and role.element.closest(_ASIDE)))
+    )
 
 
 def _drop(scope: Scope, main: Scope | None) -> None:
-    scope.roles = [role for role in scope.roles if role.is_unseen or not _is_furniture(role)]
+    scope.roles = [role for role in scope.roles if role.is_unseen or not (_is_furniture(role) or _is_action(role))]
     if not scope.anchors:
         # On its own, a link does something, such as print or log in, or leads on to another page.
         named = {
@@ -102,13 +126,26 @@ def _is_control(role: Role) -> bool:
 
 
 def _is_furniture(role: Role) -> bool:
+    """Whether the role stands where the markup says that furniture does, and nothing says that it is data."""
     if not role.is_furniture:
         return False
-    if role.attribute or _is_control(role):
-        return not role.label or bool(role.attribute)
-    return len(set(role.values.values())) < 2 or (
-        role.element.closest("nav, footer, dialog") is not None and not role.label
-    )
+    if role.attribute or len(set(role.values.values())) < 2:
+        return True
+    return not role.label and (_is_control(role) or role.element.closest("nav, footer, dialog") is not None)
+
+
+def _is_action(role: Role) -> bool:
+    """Whether it is the caption of a control that never changes, or a link that votes, hides, adds or the like."""
+    if role.attribute not in ("", "href") or not _is_control(role):
+        return False
+    captions = {text_of(spot.element) for spot in islice(role.spots.values(), _RECORDS_READ)}
+    if len(captions) > 1 or len(role.spots) < 2:
+        return False
+    if not role.attribute:
+        return role.element.matches(_CONTROLS) and not role.label
+    paths = [{*words_in(link.partition("?")[0])[-3:]} for link in islice(role.values.values(), _RECORDS_READ)]
+    marks = {word for mark in (*captions, *marks_of(role.element)) for word in words_in(mark)}
+    return not _ACTIONS.isdisjoint(marks | set.intersection(*paths))
 
 
 def _link_texts(record: Element) -> list[str]:
@@ -117,15 +154,14 @@ def _link_texts(record: Element) -> list[str]:
 
 def _is_links(scope: Scope) -> bool:
     """Whether the records are little more than links, as those of a menu are."""
-    records = spread(scope.records, 30)
-    return sum(len(text) for record in records for text in _link_texts(record)) >= 0.5 * sum(
-        len(text_of(record)) for record in records
-    )
+    records = spread(scope.records, _RECORDS_READ)
+    linked = sum(len(text) for record in records for text in _link_texts(record))
+    return 2 * linked >= sum(len(text_of(record)) for record in records)
 
 
 def _is_furniture_list(inner: Scope, scope: Scope) -> bool:
     owners = len(set(inner.owners))
-    if owners < (_RARE_IN_LIST if scope.anchors else _RARE) * len(scope.records):
+    if owners < _least(scope) or _is_pager(inner):
         return True
     if inner.is_furniture and (
         _is_links(inner) or _are_teasers(inner) or inner.anchors[0].closest("nav, footer, select")
@@ -134,15 +170,25 @@ def _is_furniture_list(inner: Scope, scope: Scope) -> bool:
     return not scope.anchors and (_are_teasers(inner) or _is_everywhere(inner, owners))
 
 
+def _is_pager(scope: Scope) -> bool:
+    texts = [text for record in spread(scope.records, _RECORDS_READ) for text in _link_texts(record)]
+    return (
+        not scope.label
+        and mean(text.strip("[] ").isdecimal() and len(text) < 4 for text in texts) > 0.6
+        and _is_links(scope)
+    )
+
+
 def _are_teasers(scope: Scope) -> bool:
     """Whether the records advertise other pages, each by a headline, or by a picture and a price."""
-    records = spread(scope.records, 30)
+    records = spread(scope.records, _RECORDS_READ)
     headlines = [max(map(len, _link_texts(record)), default=0) for record in records]
-    lengths = [len(text_of(record)) for record in records]
-    if mean(map(bool, headlines)) > 0.8 and mean(headlines) >= _HEADLINE_LENGTH and sum(lengths) < 8 * sum(headlines):
+    is_brief = sum(len(text_of(record)) for record in records) < 8 * sum(headlines)
+    if mean(map(bool, headlines)) > _MOSTLY and mean(headlines) >= _HEADLINE_LENGTH and is_brief:
         return True
-    is_pictured = mean(record.select_one("a img") is not None for record in records) > 0.8
-    return is_pictured and any(
+    if mean(record.select_one("a img") is not None for record in records) <= _MOSTLY:
+        return False
+    return any(
         infer_type(spread([*role.values.values()], 12))[0] == "money" for part in scope.nested() for role in part.roles
     )
 

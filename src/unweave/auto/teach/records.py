@@ -20,7 +20,9 @@ from unweave.core.schema import Record
 
 # A discovered list that holds this share of the examples' values is theirs, and nothing else is tried.
 _CONVINCING = 0.95
-_ALIKE = 0.5
+# A list made from the examples alone must hold this much more of them than one that all the pages show.
+_FOR_DISCOVERY = 0.15
+_ALIKE = 0.4
 _RECORDS_READ = 12
 
 
@@ -40,7 +42,7 @@ def match_list(name: str, scope: Scope, cases: Sequence[Case]) -> Match | None:
         matches += (
             _match(name, inner, cases) for inner in (*_around_values(name, scope, cases), *_in_json(name, scope, cases))
         )
-        matches.sort(key=lambda match: round(match.share, 1), reverse=True)
+        matches.sort(key=lambda match: match.share - _FOR_DISCOVERY * bool(match.scope.rule), reverse=True)
     for match in matches[:3]:
         if match.share and match.scope.rule is None:
             known = _without_denied(name, match, cases)

@@ -63,8 +63,19 @@ def series_field(name: str, scope: Scope, cases: Sequence[Case]) -> AutoField | 
             + _UNLIKE * unlikeness([value for values in found for value in values], examples)
         )
 
-    best = best_of(cheapest_first([*_candidates(name, scope, told)]), faults)
-    return best and AutoField(name=name, many=True, label=best.label, rule=best.rule, cut=cuts[best.rule])
+    candidates = cheapest_first([*_candidates(name, scope, told)])
+    best = best_of(candidates, faults)
+    if best is None:
+        return None
+    rule, values_of = best.rule, all_values(best.rule)
+    lists = [values_of(record) for record in spread(scope.records, _RECORDS_TRIED)]
+    # Where the page also has the list in its JSON, that still holds when the markup varies.
+    for twin in (
+        item.rule for item in candidates if item.rule.json and not rule.json and not rule.otherwise and all(lists)
+    ):
+        if [*map(len, lists)] == [len(all_values(twin)(record)) for record in spread(scope.records, _RECORDS_TRIED)]:
+            rule = replace(rule, otherwise=twin)
+    return AutoField(name=name, many=True, label=best.label, rule=rule, cut=cuts[best.rule])
 
 
 def _cut(texts: Sequence[str], cut: Cut | None) -> list[str]:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from unweave.auto.counting import mean, spread
 from unweave.auto.cuts import cut_text
+from unweave.auto.embedded import TYPE_STEP
 from unweave.auto.locate.candidates import Candidate, cheapest_first, value_candidates
 from unweave.auto.locate.choose import AMBIGUOUS, ANY_FAULT, MISSED, TRUSTED, USELESS, WRONG
 from unweave.auto.reading import finder, one_value
@@ -34,7 +35,7 @@ _PLACES_TRIED = 8
 _SEEDS = 14
 _RECORDS_TRIED = 120
 # Rules that cost this much more than the best are no longer tried as its backup.
-_RUNNERS_UP = 2.0
+_RUNNERS_UP = 2.5
 
 
 @dataclass
@@ -55,31 +56,31 @@ def value_field(name: str, scope: Scope, cases: Sequence[Case]) -> AutoField | N
     if not choices:
         return None
     best, *others = choices
-    rule, backup = best.rule, None
+    rule = best.rule
     missed = [case for case in cases if case.values(name) and not best.values[case.number]]
     if missed and len(missed) < len(trial.given):
         rest = [*missed, *(case for case in cases if name in case.data and not case.values(name))]
         second = value_field(name, scope, rest)
         if second and second.cut == best.cut:
             rule = replace(rule, otherwise=second.rule)
-    for other in others if rule is best.rule else ():
-        pairs = [(value, other.values[number]) for number, value in best.values.items()]
-        if (
-            other.cut != best.cut
-            or any(value and theirs != value for value, theirs in pairs)
-            or ":nth-" in other.rule.select
-        ):
-            continue
-        if any(theirs and not value for value, theirs in pairs):
-            continue
-        if _is_independent(other.rule, rule):
-            backup = other.rule
-            break
+    twins = (
+        [other.rule for other in others if other.cut == best.cut and other.values == best.values]
+        if rule is best.rule
+        else []
+    )
+    backup = next((twin for twin in twins if _is_independent(twin, rule)), None)
+    if backup is None and all(best.values.values()):
+        rule = replace(rule, otherwise=next((twin for twin in twins if _is_unseen(twin) != _is_unseen(rule)), None))
     return AutoField(name=name, label=best.label, rule=rule, backup=backup, cut=best.cut)
 
 
 def _is_independent(one: Rule, other: Rule) -> bool:
-    return one.attribute == other.attribute and not one.json and is_xpath(one.select) != is_xpath(other.select)
+    return (
+        one.attribute == other.attribute
+        and not one.json
+        and ":nth-" not in one.select
+        and is_xpath(one.select) != is_xpath(other.select)
+    )
 
 
 def kindred(found: Sequence[Sequence[Sighting]]) -> list[list[Sighting | None]]:
@@ -139,6 +140,8 @@ def _is_unseen(rule: Rule) -> bool:
 
 def _json_candidates(rule: Rule, scope: Scope, seen: dict[int, Sighting]) -> Iterator[Candidate]:
     yield Candidate(2 + len(rule.json) / 10, rule)
+    if str(rule.json[0]).startswith(TYPE_STEP):
+        yield Candidate(2.5 + len(rule.json) / 10, replace(rule, json=rule.json[1:]))
     number, sighting = next(iter(seen.items()))
     values = finder(rule)(scope.records[number])
     if sighting.text in values[1:]:
@@ -179,7 +182,13 @@ class _Trial:
         if self._faults(texts):
             cuts += self._cuts(texts)
         choices = [
-            Choice(candidate.cost + _CUT * bool(cut), candidate.rule, cut, candidate.label, _cut_all(texts, cut))
+            Choice(
+                candidate.cost + _cut_cost(cut, candidate.rule),
+                candidate.rule,
+                cut,
+                candidate.label,
+                _cut_all(texts, cut),
+            )
             for cut in cuts
         ]
         for choice in choices:
@@ -254,3 +263,11 @@ class _Trial:
 
 def _cut_all(texts: dict[int, str | None], cut: Cut | None) -> dict[int, str | None]:
     return {number: text and cut_text(text, cut) for number, text in texts.items()} if cut else texts
+
+
+def _cut_cost(cut: Cut | None, rule: Rule) -> float:
+    """Cutting at spaces only counts words, and the words in an address are not written for readers."""
+    if cut is None:
+        return 0
+    counts_words = len(cut.words) > 2 and any(word.isspace() for word in cut.words[1:-1])
+    return _CUT * (1 + 2 * counts_words + 2 * (rule.attribute in LINK_ATTRIBUTES))
