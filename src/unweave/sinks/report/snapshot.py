@@ -5,9 +5,14 @@ from copy import copy
 from importlib.resources import files
 
 from unweave.core.html import Document, Element, Text
+from unweave.core.links import absolute
 
 POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; form-action 'none'; base-uri 'none'"
 """A second guard: were anything to slip through, the browser would still refuse to run or load it."""
+DRESSED_POLICY = (
+    "default-src 'none'; style-src 'unsafe-inline' http: https:; img-src data: http: https:; "
+    "font-src data: http: https:; form-action 'none'"
+)
 NUMBER_ATTRIBUTE = "data-unweave-node"
 
 # Hidden inputs hold session tokens, and a report is made to be passed around.
@@ -21,6 +26,7 @@ _KEPT_ATTRIBUTES = frozenset(
     nowrap open placeholder role rowspan selected size span start style text type valign value width""".split()  # noqa: SIM905
 )
 _HOLD_NO_MARK = frozenset({"unweave-mark", "option", "style", "textarea", "title"})
+_ON_THE_WEB = re.compile(r"https?://", re.IGNORECASE)
 _ESCAPED_LETTER = re.compile(r"\\(?:0{0,4}([46][1-9a-f]|[57][0-9a])(?![0-9a-f])\s?|([g-z]))", re.IGNORECASE)
 _CSS_REQUEST = re.compile(
     r"""@import[^;]*;?|(?:url|src)\((?!\s*["']?data:image/)[^)]*\)?|image-set(?=\()""", re.IGNORECASE
@@ -31,30 +37,39 @@ class Snapshot:
     """Show its `html()` in an iframe with the `sandbox` attribute.
 
     With `numbered`, each element carries its index in `document.tree.iter_elements()`, for tools that take clicks.
+    A `dressed` copy still runs nothing, but loads its pictures and styles from the web.
     """
 
-    def __init__(self, document: Document, *, numbered: bool = False) -> None:
+    def __init__(self, document: Document, *, numbered: bool = False, dressed: bool = False) -> None:
+        self._base = document.base_url if dressed else None
         self._tree = copy(document.tree)
         self._twins = dict(zip(document.tree.iter_elements(), self._tree.iter_elements(), strict=True))
         for element in self._tree.select(_REMOVED):
-            element.extract()
+            if not (dressed and element.matches("link[rel~=stylesheet i]")):
+                element.extract()
         self._labelled: set[tuple[str, int]] = set()
         self._kept = set(self._tree.iter_elements())
         for number, element in enumerate(self._twins.values()):
             if element in self._kept:
-                _disarm(element)
+                dress = _dress_of(element, document.base_url) if dressed else {}
+                _disarm(element, keeps_styles=dressed)
+                for name, value in dress.items():
+                    element.attrs[name] = value
                 if numbered:
                     element.attrs[NUMBER_ATTRIBUTE] = str(number)
 
-    def highlight(self, element: Element, value: str, name: str, hue: int) -> bool:
-        """Mark `value` in an element of the original page, under `name`. False if that is no part of what is shown."""
+    def highlight(self, element: Element, value: str, name: str, hue: int, key: str = "") -> bool:
+        """Mark `value` in an element of the original page, under `name`. False if that is no part of what is shown.
+
+        A `key` tells fields of the same name apart, in `data-unweave-field`.
+        """
         twin = self._twins[element]
         if twin not in self._kept or twin.closest("body") is None:
             return False
         mark = _narrowed(twin, value)
         if mark.attr("data-unweave-field") is None:
             mark.attrs["style"] = f"--unweave-hue: {hue}; {mark.attr('style') or ''}"
-        _add_name(mark, "data-unweave-field", name)
+        _add_name(mark, "data-unweave-field", key or name)
         _add_name(mark, "title", name)
         if not self._labelled:
             mark.attrs["data-unweave-first"] = ""
@@ -68,7 +83,10 @@ class Snapshot:
         """The whole document. Its doctype is kept, since old pages are laid out by old rules."""
         tree = copy(self._tree)
         if (head := tree.select_one("head")) is not None:
-            head.insert(0, Element("meta", {"http-equiv": "Content-Security-Policy", "content": POLICY}))
+            if self._base and _ON_THE_WEB.match(self._base):
+                head.insert(0, Element("base", {"href": self._base}))
+            policy = POLICY if self._base is None else DRESSED_POLICY
+            head.insert(0, Element("meta", {"http-equiv": "Content-Security-Policy", "content": policy}))
             head.append(Element("style", None, [Text(files(__package__).joinpath("snapshot.css").read_text("utf-8"))]))
         return tree.serialize()
 
@@ -78,16 +96,28 @@ def _add_name(element: Element, attribute: str, name: str) -> None:
     element.attrs[attribute] = " · ".join(dict.fromkeys(filter(None, [*names, name])))
 
 
-def _disarm(element: Element) -> None:
+def _dress_of(element: Element, base: str) -> dict[str, str]:
+    """The attributes with which `element` loads its picture or style sheet."""
+    if element.tag == "link":
+        address, dress = element.attr("href"), {"rel": element.attr("rel") or ""}
+    elif element.tag == "img":
+        address, dress = element.attr("data-src") or element.attr("src"), {}
+    else:
+        return {}
+    address = absolute(address, base) if address else ""
+    return dress | {"href" if dress else "src": address} if _ON_THE_WEB.match(address) else {}
+
+
+def _disarm(element: Element, keeps_styles: bool) -> None:
     description, source = element.attr("alt"), element.attr("src") or ""
     is_link = element.tag == "a" and element.attr("href") is not None
     for name in [name for name in element.attrs if name not in _KEPT_ATTRIBUTES]:
         del element.attrs[name]
-    if style := element.attr("style"):
+    if not keeps_styles and (style := element.attr("style")):
         element.attrs["style"] = _without_requests(style)
     if is_link:
         element.attrs["data-unweave-link"] = ""
-    elif element.tag == "style":
+    elif element.tag == "style" and not keeps_styles:
         element.set_text(_without_requests(element.text))
     elif element.tag == "img":
         element.attrs["alt"] = description or " "

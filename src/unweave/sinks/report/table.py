@@ -1,5 +1,6 @@
 """Nested records as one table, as in Figure 1c of the RoadRunner paper: a value spans the rows of its lists."""
 
+import json
 from collections.abc import Mapping, Sequence
 from html import escape
 from typing import Any, TypeAlias
@@ -19,6 +20,7 @@ _LONG_TEXT = 40
 _COLUMNS_BEFORE_LIST = 6
 
 _Rows: TypeAlias = list[list[str]]
+_Address: TypeAlias = tuple[str | int, ...]
 
 
 def hues_of(fields: Sequence[Field]) -> dict[FieldPath, int]:
@@ -28,7 +30,10 @@ def hues_of(fields: Sequence[Field]) -> dict[FieldPath, int]:
 
 
 def nested_table(fields: Sequence[Field], pages: Sequence[tuple[str, Record]]) -> str:
-    """A table of the data of `pages`, each given with its source. `table.css` styles it."""
+    """A table of the data of `pages`, each given with its source. `table.css` styles it.
+
+    For tools that take clicks, `data-at` holds the names and indexes that lead to a heading's field or a cell's value.
+    """
     hues, fields = hues_of(fields), _main_list_in_view(fields)
     depth = max((len(path) for path, _ in walk(fields)), default=1)
     head: _Rows = [[] for _ in range(depth)]
@@ -36,7 +41,7 @@ def nested_table(fields: Sequence[Field], pages: Sequence[tuple[str, Record]]) -
     bodies = []
     for source, record in pages:
         rows: _Rows = [[] for _ in range(_height(fields, record))]
-        _add_record(rows, fields, record)
+        _add_record(rows, fields, record, ())
         band = f'<th colspan="{sum(map(_width, fields))}" class="source"><span>{escape(source)}</span></th>'
         bodies.append(f"<tbody>{_joined([[band], *rows])}</tbody>")
     return f'<table class="nested"><thead>{_joined(head)}</thead>{"".join(bodies)}</table>'
@@ -53,6 +58,10 @@ def _joined(rows: _Rows) -> str:
     return "\n".join(f"<tr>{''.join(cells)}</tr>" for cells in rows)
 
 
+def _at(address: _Address) -> str:
+    return f'data-at="{escape(json.dumps(address, separators=(",", ":")))}"'
+
+
 def _width(field: Field) -> int:
     return sum(map(_width, field.fields)) or 1
 
@@ -61,10 +70,11 @@ def _add_headings(rows: _Rows, fields: Sequence[Field], path: FieldPath, hues: M
     for field in fields:
         place, name = (*path, field.name), escape(field.name)
         if field.fields:
-            rows[0].append(f'<th colspan="{_width(field)}" class="group">{name}</th>')
+            rows[0].append(f'<th {_at(place)} colspan="{_width(field)}" class="group">{name}</th>')
             _add_headings(rows[1:], field.fields, place, hues)
         else:
-            rows[0].append(f'<th rowspan="{len(rows)}" class="field" style="--hue: {hues[place]}">{name}</th>')
+            look = f'class="field" style="--hue: {hues[place]}"'
+            rows[0].append(f'<th {_at(place)} rowspan="{len(rows)}" {look}>{name}</th>')
 
 
 def _inner_records(value: Any) -> list[Record]:
@@ -81,20 +91,21 @@ def _height(fields: Sequence[Field], record: Record) -> int:
     return max(heights)
 
 
-def _add_record(rows: _Rows, fields: Sequence[Field], record: Record) -> None:
+def _add_record(rows: _Rows, fields: Sequence[Field], record: Record, address: _Address) -> None:
     for field in fields:
-        value = record.get(field.name)
+        value, here = record.get(field.name), (*address, field.name)
         if field.fields:
-            _add_list(rows, field, _inner_records(value))
+            _add_list(rows, field, _inner_records(value), here)
         else:
-            rows[0].append(f'<td rowspan="{len(rows)}" class="{_style(field, value)}">{_content(value)}</td>')
+            look = f'class="{_style(field, value)}"'
+            rows[0].append(f'<td {_at(here)} rowspan="{len(rows)}" {look}>{_content(value)}</td>')
 
 
-def _add_list(rows: _Rows, field: Field, records: list[Record]) -> None:
+def _add_list(rows: _Rows, field: Field, records: list[Record], address: _Address) -> None:
     top = 0
-    for record in records[:SHOWN_ITEMS]:
+    for index, record in enumerate(records[:SHOWN_ITEMS]):
         bottom = top + _height(field.fields, record)
-        _add_record(rows[top:bottom], field.fields, record)
+        _add_record(rows[top:bottom], field.fields, record, (*address, index))
         top = bottom
     if top < len(rows):
         more = f"and {len(records) - SHOWN_ITEMS:,} more" if len(records) > SHOWN_ITEMS else ""
