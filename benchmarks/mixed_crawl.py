@@ -43,6 +43,14 @@ def extraction_f1(site, results):
     return fmean(score for score, _ in best_columns(site.gold, [result.data for result in results]).values())
 
 
+def f1_alone(site):
+    try:
+        return extraction_f1(site, unweave.extract(site.pages))
+    except unweave.UnweaveError as error:
+        print(f"{site.name}: {error}")
+        return 0.0
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpus")
@@ -56,7 +64,7 @@ def main():
     rows = []
     for site in sites:
         mixed = results[site.name]
-        row = grouping_f1(mixed, sizes), extraction_f1(site, mixed), extraction_f1(site, unweave.extract(site.pages))
+        row = grouping_f1(mixed, sizes), extraction_f1(site, mixed), f1_alone(site)
         rows.append(row)
         if row[0] < NOTABLE_F1 or row[1] < NOTABLE_F1 * row[2]:
             templates = dict(Counter(result.template for result in mixed))

@@ -1,5 +1,6 @@
 """Examples as people give them: in a file, on the command line, or as Python objects."""
 
+import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
@@ -91,6 +92,8 @@ def _example(line: object) -> Example:
         raise ValueError('expected an object such as {"source": "1.html", "data": {"price": "9.50"}}')
     if unknown := sorted(map(str, given.keys() - _EXAMPLE_KEYS - _OUTPUT_KEYS)):
         raise ValueError(f'{unknown[0]!r} is no key of an example; values go inside "data"')
+    # The wrapper file will keep it, so it may hold no infinity and no stray byte of a command line.
+    json.dumps(given, ensure_ascii=False, allow_nan=False).encode()
     return msgspec.convert({key: value for key, value in given.items() if value is not None}, Example)
 
 
