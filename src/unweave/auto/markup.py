@@ -9,6 +9,7 @@ from unweave.core.html import Element
 NAMING_ATTRIBUTES = ("itemprop", "data-testid", "data-test-id", "data-test", "data-qa", "data-cy", "property")
 HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 HEADINGS = ",".join(sorted(HEADING_TAGS))
+LAZY_SOURCES = ("data-src", "data-original", "data-lazy-src")
 CELL_TAGS = frozenset({"td", "th"})
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\da-zA-Z_]+")

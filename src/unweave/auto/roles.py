@@ -2,10 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import Any
 
 from unweave.auto.rules import Cut, Reading, Rule, Run
 from unweave.core.html import Element
+
+
+class Furniture(IntEnum):
+    """What the markup around a role says about its being part of the page's furniture."""
+
+    NO = 0
+    LIKELY = 1
+    ELSEWHERE = 2
+    """It is about other pages, as "related items" are."""
+    CERTAIN = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +44,7 @@ class Role:
     """The words above its column, in a table."""
     section: str = ""
     """The nearest label before it, which may be that of several values."""
-    is_furniture: bool = False
+    furniture: Furniture = Furniture.NO
     is_unseen: bool = False
     """It comes from the page's head or its JSON, not from what the reader sees."""
     rule: Rule | None = None
@@ -67,7 +78,7 @@ class Scope:
     headings: "Scope | None" = None
     label: str = ""
     section: str = ""
-    is_furniture: bool = False
+    furniture: Furniture = Furniture.NO
     roles: list[Role] = field(default_factory=list)
     lists: list["Scope"] = field(default_factory=list)
     rule: Rule | None = None

@@ -73,14 +73,16 @@ def _loose_texts(texts: Sequence[Node], rows: Sequence[Row], role_of: dict[Node,
 def _with_variants(found: list[Group]) -> list[Group]:
     """`found`, with each list of records joined by the groups that hold more such records."""
     found.sort(key=lambda group: -len(group.nodes))
-    for group in [group for group in found if group.many and is_rich(group.nodes)]:
+    for group in [group for group in found if group.many and group.nodes[0].tag != TEXT]:
         if not group.nodes:
             continue
         model = profile(group.nodes)
         for other in found:
             if other is not group and other.nodes and not other.label and other.nodes[0].tag == group.nodes[0].tag:
                 theirs = profile(other.nodes)
-                if is_rich(other.nodes) and similarity(model, theirs) >= 0.45 and overlap(model, theirs) >= 0.7:
+                is_lone_record = {node.row for node in group.nodes}.isdisjoint(node.row for node in other.nodes)
+                are_rich = is_rich(group.nodes) and is_rich(other.nodes) and similarity(model, theirs) >= 0.45
+                if (are_rich or is_lone_record) and overlap(model, theirs) >= 0.7:
                     group.nodes, other.nodes = (
                         sorted(group.nodes + other.nodes, key=lambda node: (node.row, node.place)),
                         [],

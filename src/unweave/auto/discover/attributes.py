@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 
 from unweave.auto.counting import mean, spread
 from unweave.auto.discover.nodes import Node
-from unweave.auto.markup import classes_of, is_generated, words_in
+from unweave.auto.markup import LAZY_SOURCES, classes_of, is_generated, words_in
 from unweave.auto.roles import Role
+from unweave.core.html import Element
 from unweave.core.text import collapse
 
 # Lazy loading leaves a placeholder in `src`, so the others come first.
-_IMAGE_SOURCES = ("data-src", "data-original", "data-lazy-src", "src")
+_IMAGE_SOURCES = (*LAZY_SOURCES, "src")
 _BY_TAG = {"a": ("href",), "img": ("alt",), "time": ("datetime",), "data": ("value",), "video": ("src", "poster")}
 _IDENTIFIER_WORDS = frozenset({"id", "sku", "key", "code", "uid", "guid", "isbn", "pid", "asin", "slug", "fullname"})
 _IDENTIFIER = re.compile(r"[\w.:-]{1,40}")
@@ -25,6 +26,8 @@ def attribute_roles(nodes: Sequence[Node], is_record: bool) -> Iterator[Role]:
     some = spread(nodes, _NODES_READ)
     present = dict.fromkeys(name for node in some for name in node.element.attrs)
     tag = nodes[0].tag
+    if tag == "img" and all(_is_invisible(node.element) for node in some):
+        return
     names = [name for name in (*_BY_TAG.get(tag, ()), "content") if name in present]
     if tag == "img" or "data-src" in present:
         names = [name for name in _IMAGE_SOURCES if name in present][:1] + names
@@ -103,3 +106,10 @@ def _class_is_data(nodes: Sequence[Node]) -> bool:
         and not any(is_generated(name) or _ICON.search(name) for name in varying)
         and len(varying) < len(classes)
     )
+
+
+def _is_invisible(image: Element) -> bool:
+    """Whether a picture is a spacer, or a pixel that tracks the reader."""
+    style = (image.attr("style") or "").replace(" ", "")
+    is_tiny = image.attr("width") in ("0", "1") or image.attr("height") in ("0", "1") or "width:1px" in style
+    return not any(map(image.attr, LAZY_SOURCES)) and (is_tiny or "display:none" in style)

@@ -10,7 +10,7 @@ from unweave.auto.counting import commonest, mean, spread
 from unweave.auto.discover import flow
 from unweave.auto.discover.align import align
 from unweave.auto.discover.attributes import attribute_roles
-from unweave.auto.discover.landmarks import is_furniture, own_selector
+from unweave.auto.discover.landmarks import furniture_in, own_selector
 from unweave.auto.discover.likeness import SENTENCE_LENGTH, profile, similarity
 from unweave.auto.discover.lists import are_one_list, group_headings, outliers, unwrapped
 from unweave.auto.discover.metadata import metadata_roles
@@ -19,7 +19,7 @@ from unweave.auto.discover.repetition import Group
 from unweave.auto.discover.runs import Listing
 from unweave.auto.markup import HEADING_TAGS
 from unweave.auto.reading import reader
-from unweave.auto.roles import Role, Scope
+from unweave.auto.roles import Furniture, Role, Scope
 from unweave.auto.rules import TEXT, Reading, Rule, Run
 from unweave.auto.siblings import records_at
 from unweave.core.html import Document, Element
@@ -61,7 +61,7 @@ class _Context:
     """The nearest label, which may be that of a whole section."""
     is_labelled: bool = False
     """The label is that of this role alone."""
-    is_furniture: bool = False
+    furniture: Furniture = Furniture.NO
     is_read: bool = False
     """Its text is already part of a value."""
     order: tuple[float, ...] = field(default=())
@@ -118,18 +118,20 @@ class _Explorer:
         if (
             _is_constant(nodes)
             if len(nodes) > 1
-            else len(self.scope.records) >= _MANY_RECORDS and not context.is_labelled
+            else len(self.scope.records) >= _MANY_RECORDS and not context.is_labelled and not _is_classed_leaf(nodes[0])
         ):
             return
-        if not context.is_furniture and is_furniture(nodes, self.scope):
-            context = replace(context, is_furniture=True)
+        if (furniture := furniture_in(nodes, self.scope)) > context.furniture:
+            context = replace(context, furniture=furniture)
         is_record = bool(self.scope.anchors) and _stands_for_record(nodes, self.scope)
         for role in attribute_roles(nodes, is_record):
             self._add(role, context)
-        rows = [children(node, row) for row, node in enumerate(nodes)]
+        pages = self.scope.pages
+        rows = [children(node, row, pages[node.owner]) for row, node in enumerate(nodes)]
         if flowing := flow.flowing_kinds(rows):
             rows = [
-                children(node, row, lambda child: flow.inline_kind(child) in flowing) for row, node in enumerate(nodes)
+                children(node, row, pages[node.owner], lambda child: flow.inline_kind(child) in flowing)
+                for row, node in enumerate(nodes)
             ]
         if not context.is_read:
             if flow.is_one_value(nodes, rows):
@@ -196,7 +198,7 @@ class _Explorer:
             self._add(role, context)
 
     def _add(self, role: Role, context: _Context) -> None:
-        role.section, role.is_furniture = context.label, context.is_furniture
+        role.section, role.furniture = context.label, context.furniture
         role.label = context.label if context.is_labelled else ""
         self.scope.roles.append(role)
         self.orders[role] = (*context.order, -1 if not role.attribute else -0.5)
@@ -231,7 +233,7 @@ class _Explorer:
 
     def _add_list(self, listing: Listing, context: _Context) -> None:
         inner = scope_of(listing.anchors, self.scope, listing.run)
-        inner.label, inner.is_furniture = context.label if context.is_labelled else "", context.is_furniture
+        inner.label, inner.furniture = context.label if context.is_labelled else "", context.furniture
         inner.section = context.label
         if listing.headings:
             inner.headings = scope_of(listing.headings, self.scope)
@@ -297,3 +299,7 @@ def _is_wrapped(rows: Sequence[Row]) -> bool:
         mean(len(row[0].text) for row in rows if row) > SENTENCE_LENGTH * 0.7
         and mean(len(row[-1].text) > 20 for row in rows if row) > 0.5
     )
+
+
+def _is_classed_leaf(node: Node) -> bool:
+    return bool(node.element.attr("class")) and node.element.select_one("*") is None

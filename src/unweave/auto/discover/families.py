@@ -1,13 +1,14 @@
 """Sort the children of a role into families: nodes whose tag, classes and structure suggest one origin."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 from unweave.auto.discover.likeness import Profile, is_rich, overlap, profile, similarity
 from unweave.auto.discover.nodes import Node, grouped, repeats
-from unweave.auto.markup import CELL_TAGS, NAMING_ATTRIBUTES, classes_of, without_numbers
+from unweave.auto.markup import CELL_TAGS, NAMING_ATTRIBUTES, classes_of, is_generated, without_numbers
 from unweave.auto.rules import TEXT
 
 # Structures this alike come from one template, whatever their classes.
@@ -56,12 +57,23 @@ def _by_signature(nodes: Sequence[Node]) -> list[_Family]:
         element = node.element
         name = next(filter(None, map(element.attr, NAMING_ATTRIBUTES)), own_id if id_counts[own_id] > 1 else "")
         signatures.setdefault((element.attr("class") or "", without_numbers(name)), []).append(node)
-    merged = grouped(signatures.items(), lambda item: (_class_set(item[1][0]), item[0][1]))
+    ignored = _per_page_classes(signatures.values())
+    merged = grouped(signatures.items(), lambda item: (_class_set(item[1][0], ignored), item[0][1]))
     return [_Family([node for _, part in parts for node in part], *key) for key, parts in merged.items()]
 
 
-def _class_set(node: Node) -> frozenset[str]:
-    return frozenset(map(without_numbers, classes_of(node.element)))
+def _class_set(node: Node, ignored: set[str]) -> frozenset[str]:
+    return frozenset(without_numbers(name) for name in classes_of(node.element) if name not in ignored)
+
+
+def _per_page_classes(alike: Iterable[list[Node]]) -> set[str]:
+    """The generated classes, if each page has its own, as where a site changes them to hinder scrapers."""
+    pages: dict[str, set[int]] = {}
+    for nodes in alike:
+        for name in filter(is_generated, classes_of(nodes[0].element)):
+            pages.setdefault(name, set()).update(node.page for node in nodes)
+    is_per_page = all(len(own) == 1 for own in pages.values()) and len({*chain(*pages.values())}) > 1
+    return set(pages) if is_per_page else set()
 
 
 def _merged(candidates: list[_Family]) -> list[_Family]:

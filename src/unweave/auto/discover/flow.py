@@ -134,12 +134,21 @@ def is_prose(parents: Sequence[Node], rows: Sequence[Row]) -> bool:
     amount = sum(len(node.text) for node in paragraphs)
     if len(paragraphs) < 2 or amount < _PROSE_SHARE * sum(len(node.text) for node in nodes):
         return False
-    kinds = grouped(paragraphs, lambda node: "" if node.tag == TEXT else node.element.attr("class") or "")
+    kinds = grouped(
+        paragraphs,
+        lambda node: "" if node.tag == TEXT else node.element.attr("itemprop") or node.element.attr("class") or "",
+    )
     counts = Counter(node.row for node in max(kinds.values(), key=len))
     _, regularity = commonest(tuple(node.tag for node in row) for row in some)
     if max(counts.values()) < 2 or (regularity >= _REGULAR and len(some) > 2 and max(counts.values()) < 3):
         return False
-    return not _are_records(nodes, paragraphs)
+    labels = Counter(filter(None, (leading_label(node.text) for node in paragraphs)))
+    is_labelled = 2 * sum(count for count in labels.values() if count > 1) > len(paragraphs)
+    return (
+        sum(count > 1 for count in counts.values()) >= len(some) / 5
+        and not is_labelled
+        and not _are_records(nodes, paragraphs)
+    )
 
 
 def _is_bare_leaf(node: Node) -> bool:

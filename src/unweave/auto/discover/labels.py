@@ -13,6 +13,7 @@ from unweave.auto.markup import HEADING_TAGS, without_numbers
 from unweave.auto.rules import TEXT
 from unweave.core.html import Element, Text
 from unweave.core.text import UNSEEN_TAGS, collapse
+from unweave.core.values import is_single_value
 
 LONGEST_LABEL = 50
 COLONS = (":", "：")
@@ -77,7 +78,7 @@ def labelled_lines(nodes: Sequence[Node]) -> tuple[list[tuple[str, list[Node]]],
         ):
             best, best_score = found, score + _NOT_RARE
     kept = [
-        ("" if _is_count(best[line[0]], texts[line[0]]) else best[line[0]].words, line)
+        (best[line[0]].words if _names_line(best[line[0]], texts[line[0]]) else "", line)
         for line in grouped(best, lambda node: label_key(best[node].words)).values()
         # A label that stands twice in one parent belongs to a list's records.
         if len(line) < 1.5 * len({node.row for node in line}) and (best[line[0]].is_marked or _is_proven(line, rows))
@@ -137,7 +138,7 @@ def _first_words(node: Node, texts: Sequence[str]) -> _Label | None:
         return None
     if len(texts) == 1:
         masked = without_numbers(first)
-        return _Label(masked) if masked != first and len(first.split()) <= 3 else None
+        return _Label(masked) if masked != first and len(first.split()) <= 3 and not is_single_value(first) else None
     marker = next(node.element.iter_elements(_KEY_TAGS), None)
     is_key = marker is not None and collapse(marker.text).startswith(first)
     if marker is not None and is_key and len(node.element.select(":scope > td")) < 2:
@@ -229,4 +230,11 @@ def _is_item(node: Node, text: str) -> bool:
     """Whether `text` is the first item of a list inside the node. Common items recur just as labels do."""
     return node.tag != TEXT and any(
         collapse(item.text) == text for item in islice(node.element.iter_elements("li"), _TEXTS_READ)
+    )
+
+
+def _names_line(label: _Label, texts: Sequence[str]) -> bool:
+    """Whether the words say what the line holds, and do not only tell it from others."""
+    return (
+        label.is_marked or (label.words == texts[0] and len(texts) > 1) or (len(texts) == 2 and texts[0][0].isdigit())
     )

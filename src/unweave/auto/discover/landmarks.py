@@ -2,23 +2,28 @@
 
 from collections.abc import Sequence
 
-from unweave.auto.counting import mean, spread
+from unweave.auto.counting import spread
 from unweave.auto.discover.nodes import Node
-from unweave.auto.markup import classes_of, words_in
-from unweave.auto.roles import Scope
+from unweave.auto.markup import classes_of, marks_of, words_in
+from unweave.auto.roles import Furniture, Scope
 from unweave.core.html import Element, escape_identifier
+from unweave.core.text import text_of
 
-_FURNITURE_TAGS = frozenset({"nav", "select", "textarea", "dialog"})
-_FURNITURE_ROLES = frozenset({"navigation", "menu", "menubar", "search", "contentinfo", "dialog", "toolbar"})
-_FURNITURE_WORDS = frozenset(
-    """ad ads adv advert advertisement adverts adsense cookie cookies consent dropdown facet facets filter filters login
-    modal nav navbar navigation newsletter pager pagination paginator paging share sharing signin signup social
-    toolbar topbar""".split()  # noqa: SIM905
+_NODES_READ = 5
+_CERTAIN_TAGS = frozenset({"nav", "select", "textarea", "dialog"})
+_CERTAIN_ROLES = frozenset({"navigation", "menu", "menubar", "contentinfo", "dialog"})
+_ADVERT_WORDS = frozenset({"ad", "advert", "advertisement", "adverts", "adsense"})
+_LIKELY_WORDS = frozenset(
+    """ads adv cookie cookies consent dropdown facet facets filter filters login modal nav navbar navigation newsletter
+    pager pagination paginator paging share sharing signin signup social toolbar topbar""".split()  # noqa: SIM905
 )
-# Around a page these are its frame, but inside a record they hold the record's own data.
-_FRAME_WORDS = frozenset(
-    {"footer", "masthead", "menu", "related", "recommended", "recommendations", "trending", "popular"}
+# Around a page these are its frame, but inside a record or an article they hold its own data.
+_FRAME_WORDS = frozenset({"footer", "menu", "breadcrumb", "breadcrumbs"})
+_OTHER_PAGES_WORDS = frozenset(
+    {"related", "recommended", "recommendations", "trending", "popular", "similar", "nearby"}
 )
+# An advert's slot is small. A larger element with that word is a classified advert, or the space beside one.
+_ADVERT_LENGTH = 200
 
 
 def own_selector(elements: Sequence[Element]) -> str:
@@ -33,29 +38,36 @@ def own_selector(elements: Sequence[Element]) -> str:
     return ".".join([tag, *map(escape_identifier, shared)])
 
 
-def is_furniture(nodes: Sequence[Node], scope: Scope) -> bool:
-    """Whether the markup calls these nodes a menu, a pager, an advert or the like."""
-    some = spread(nodes, 5)
-    is_page = not scope.anchors
-    if mean(_is_named_furniture(node.element, is_page) for node in some) < 0.6:
-        return False
-    # "has-nav" and "with-ads" name what is beside the content, on an element that holds the content too.
-    if is_page:
-        return not any(
-            node.element.select_one("h1, main") or len(node.text) > 0.5 * _page_length(node) for node in some[:2]
-        )
-    return all(node.element != scope.records[node.owner] for node in some)
+def furniture_in(nodes: Sequence[Node], scope: Scope) -> Furniture:
+    """How surely the markup calls these nodes a menu, a pager, an advert or the like."""
+    some = spread(nodes, _NODES_READ)
+    verdicts = sorted(_named_furniture(node, in_page=not scope.anchors) for node in some)
+    verdict = verdicts[(len(verdicts) - 1) // 2]
+    if not verdict:
+        return verdict
+    if scope.anchors:
+        return Furniture.NO if some[0].element == scope.records[some[0].owner] else min(verdict, Furniture.LIKELY)
+    # "has-nav" and "with-filters" name what is beside the content, on an element that holds the content too.
+    holds_content = any(
+        node.element.select_one("h1, main") or (verdict is Furniture.LIKELY and 2 * len(node.text) > _page_length(node))
+        for node in some[:2]
+    )
+    return Furniture.NO if holds_content else verdict
 
 
 def _page_length(node: Node) -> int:
-    body = node.element.closest("body") or node.element
-    return len(Node(body, node.owner).text)
+    return len(text_of(node.element.closest("body") or node.element))
 
 
-def _is_named_furniture(element: Element, is_page: bool) -> bool:
-    if element.tag in _FURNITURE_TAGS or element.attr("role") in _FURNITURE_ROLES:
-        return True
-    words = {word for name in (*classes_of(element), element.attr("id") or "") for word in words_in(name)}
-    if is_page and element.closest("article") is None and (element.tag == "footer" or words & _FRAME_WORDS):
-        return True
-    return bool(words & _FURNITURE_WORDS)
+def _named_furniture(node: Node, in_page: bool) -> Furniture:
+    element = node.element
+    if element.tag in _CERTAIN_TAGS or element.attr("role") in _CERTAIN_ROLES:
+        return Furniture.CERTAIN
+    words = {word for mark in marks_of(element) for word in words_in(mark)}
+    if words & _ADVERT_WORDS:
+        is_slot = len(node.text) < _ADVERT_LENGTH and element.select_one("a[href], iframe") is not None
+        return Furniture.CERTAIN if is_slot else Furniture.LIKELY
+    if in_page and words & _OTHER_PAGES_WORDS:
+        return Furniture.ELSEWHERE
+    is_frame = in_page and (element.tag == "footer" or words & _FRAME_WORDS) and element.closest("article") is None
+    return Furniture.LIKELY if is_frame or words & _LIKELY_WORDS else Furniture.NO

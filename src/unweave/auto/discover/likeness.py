@@ -22,6 +22,7 @@ RICH_FEATURES = 4
 ELLIPSES = ("...", "…")
 HIGHLIGHT_TAGS = frozenset({"b", "strong", "em", "i", "mark", "u", "sub", "sup", "wbr"})
 
+_LOOKS = ("empty", "words", "number", "measure")
 _LETTER = re.compile(r"[^\W\d_]")
 _DIGIT = re.compile(r"\d")
 
@@ -90,8 +91,9 @@ def similarity(a: Profile, b: Profile) -> float:
 
 
 def overlap(a: Profile, b: Profile) -> float:
-    """How much of the smaller profile the larger has, so that optional parts do not count against it."""
-    return round(_shared(a, b) / min(sum(a.values()), sum(b.values())), 6)
+    """How much of the smaller structure the larger has, so that optional parts do not count against it."""
+    a, b = ({feature: share for feature, share in each.items() if feature not in _LOOKS} for each in (a, b))
+    return round(_shared(a, b) / min(sum(a.values()), sum(b.values())), 6) if a and b else 0
 
 
 def is_rich(nodes: Sequence[Node]) -> bool:

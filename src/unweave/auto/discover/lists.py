@@ -88,10 +88,10 @@ def unwrapped(scope: Scope) -> Scope:
         return scope
     for part in filter(None, (cells, cells.headings)):
         part.owners = [scope.owners[owner] for owner in part.owners]
-    cells.label, cells.section, cells.is_furniture = (
+    cells.label, cells.section, cells.furniture = (
         scope.label,
         scope.section,
-        scope.is_furniture or cells.is_furniture,
+        max(scope.furniture, cells.furniture),
     )
     return cells
 

@@ -23,13 +23,13 @@ class Node:
     index among that parent's children.
     """
 
-    __slots__ = ("_text", "after", "before", "element", "owner", "place", "row", "shape", "tag")
+    __slots__ = ("_text", "after", "before", "element", "owner", "page", "place", "row", "shape", "tag")
 
     def __init__(self, element: Element, owner: int, text: str | None = None) -> None:
         self.element = element
         self.owner = owner
         self.tag = element.tag if text is None else TEXT
-        self.row = self.place = 0
+        self.page = self.row = self.place = 0
         self.after: Element | None = None
         self.before: Element | None = None
         self.shape: frozenset[str] | None = None
@@ -59,7 +59,7 @@ class Node:
 Row: TypeAlias = list[Node]
 
 
-def children(parent: Node, row: int, flows: Callable[[Element], bool] | None = None) -> Row:
+def children(parent: Node, row: int = 0, page: int = 0, flows: Callable[[Element], bool] | None = None) -> Row:
     """The visible children of `parent`. Those for which `flows` holds are part of the text around them."""
     found: Row = []
     loose = ""
@@ -85,7 +85,7 @@ def children(parent: Node, row: int, flows: Callable[[Element], bool] | None = N
     if loose:
         end_text(None)
     for place, node in enumerate(found):
-        node.row, node.place = row, place
+        node.page, node.row, node.place = page, row, place
     return found
 
 

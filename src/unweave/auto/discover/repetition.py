@@ -9,7 +9,7 @@ from unweave.auto.counting import commonest, mean, spread
 from unweave.auto.discover.labels import labelled_lines
 from unweave.auto.discover.likeness import Profile, is_rich, likeness, overlap, profile, shape, similarity
 from unweave.auto.discover.nodes import Node, Row, by_row, grouped, repeats
-from unweave.auto.markup import CELL_TAGS, classes_of, without_numbers
+from unweave.auto.markup import CELL_TAGS, HEADINGS, classes_of, without_numbers
 from unweave.auto.rules import TEXT
 from unweave.auto.siblings import span
 
@@ -55,8 +55,12 @@ def groups(family: Sequence[Node]) -> Iterator[Group]:
         yield from [Group(rest)] if rest else []
     elif rest[0].tag == TEXT:
         yield Group(rest, many=True)
-    elif rest[0].tag in CELL_TAGS and not _is_grid(rows):
-        yield from map(Group, _columns(rows))
+    elif rest[0].tag in CELL_TAGS:
+        yield from (
+            [Group([cell for cell in rest if cell.holds_data()], many=True)]
+            if _is_grid(rows)
+            else map(Group, _columns(rows))
+        )
     elif _is_tuple(rows):
         yield from map(Group, _places(rows))
     else:
@@ -70,9 +74,8 @@ def _neighbour_likeness(rows: Sequence[Row]) -> float:
 def _is_grid(rows: Sequence[Row]) -> bool:
     """Whether cells are records that a table only lays out."""
     filled = [cells for row in spread(rows, _ROWS_COMPARED) if (cells := [cell for cell in row if cell.holds_data()])]
-    if not is_rich([cell for row in filled for cell in row]) and not all(
-        cell.element.select_one("a[href]") for row in filled for cell in row
-    ):
+    cells = [cell for row in filled for cell in row]
+    if not cells or not (is_rich(cells) or all(cell.element.select_one("a[href], img, br") for cell in cells)):
         return False
     return _neighbour_likeness(filled) >= 0.65 and not _place_tells(filled)
 
@@ -208,14 +211,30 @@ def _is_repeated(nodes: Sequence[Node]) -> bool:
 
 def _is_variant(other: list[Node], kind: list[Node], model: Profile, family: Sequence[Node]) -> bool:
     """Whether `other` holds more items of the list `kind`, rather than parts of its records or things between them."""
-    if _alternate(kind, other) or not any(node.holds_data() for node in spread(other, 8)):
+    tag = other[0].tag
+    if not any(node.holds_data() for node in spread(other, 8)) or (
+        len({node.text for node in other}) == 1 < len(other)
+    ):
         return False
-    if len({node.text for node in other}) == 1 and len(other) > 1:
+    shared = overlap(model, profile(other))
+    has_class = not set(classes_of(kind[0].element)).isdisjoint(classes_of(other[0].element))
+    has_title = other[0].element.select_one(HEADINGS) is not None and kind[0].element.select_one(HEADINGS) is not None
+    if tag != "li" and not (has_title and shared >= _TWINS) and _alternate(kind, other):
         return False
-    if not is_rich(kind) and not is_rich(other) and other[0].tag != "tr":
+    if tag == "tr" and _has_same_columns(other[0], kind[0]):
+        return True
+    if not is_rich(kind) and not is_rich(other) and tag != "tr":
         return not _keeps_its_place(other, family)
-    has_class = bool(set(classes_of(kind[0].element)) & set(classes_of(other[0].element)))
-    return overlap(model, profile(other)) >= (0.5 if has_class or other[0].tag == "li" else 0.7)
+    return shared >= (_ONE_KIND if has_class or has_title or tag == "li" else 0.7)
+
+
+def _has_same_columns(one: Node, other: Node) -> bool:
+    """Whether two rows of data are equally wide, though some cells of one span several columns."""
+    rows = [node.element.select(":scope > td") for node in (one, other)]
+    widths = {sum(span(cell, "colspan") for cell in cells) for cells in rows}
+    return len(widths) == 1 and all(
+        sum(bool(cell.text.strip()) for cell in cells) > 1 and span(cells[0], "colspan") == 1 for cells in rows
+    )
 
 
 def _alternate(one: list[Node], other: list[Node]) -> bool:

@@ -9,6 +9,7 @@ from unweave.auto.counting import spread
 from unweave.auto.discover.labels import COLONS, leading_label
 from unweave.auto.locate.labelled import MARKED_LABEL, labelled_selectors
 from unweave.auto.locate.paths import Targets, path_selectors, short_selectors
+from unweave.auto.markup import LAZY_SOURCES
 from unweave.auto.roles import Role, Spot
 from unweave.auto.rules import Reading, Rule
 from unweave.core.html import Element, xpath_string
@@ -45,6 +46,10 @@ def value_candidates(role: Role, records: Sequence[Any]) -> list[Candidate]:
         for cost, rule, label in selecting(pairs, base, label=role.section)
     ]
     found += _labelled_lines(role)
+    if role.attribute in LAZY_SOURCES:
+        found = [
+            item._replace(rule=replace(item.rule, otherwise=replace(item.rule, attribute="src"))) for item in found
+        ]
     return cheapest_first(found)
 
 

@@ -1,6 +1,6 @@
 """Try candidate rules on the samples, and give each role and list the one most likely to hold on other pages."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import replace as replace_fields
 from math import inf
 from typing import Any
@@ -29,10 +29,11 @@ _RECORDS_TRIED = 300
 
 def locate(scope: Scope) -> None:
     """Give rules to all in `scope`. Roles that one rule explains become one, and those that none finds are removed."""
+    listed = _listed_values(scope)
     for role in sorted(scope.roles, key=lambda role: -len(role.values)):
         if role.rule is None and role in scope.roles:
-            _locate_role(role, scope)
-    scope.roles = [role for role in scope.roles if role.rule]
+            _locate_role(role, scope, listed)
+    scope.roles = _join_namesakes([role for role in scope.roles if role.rule])
     for inner in scope.lists:
         locate_list(inner, scope.records)
         if inner.headings:
@@ -54,16 +55,48 @@ def best_of(candidates: Iterable[Candidate], faults: Callable[[Candidate, float]
     return best
 
 
-def _locate_role(role: Role, scope: Scope) -> None:
+def _listed_values(scope: Scope) -> set[tuple[int, str]]:
+    """The values in the lists of `scope`, each with the index of the record that holds its list."""
+    return {
+        (inner.owners[index], value)
+        for inner in scope.lists
+        for index, value in (*_listed_values(inner), *(pair for role in inner.roles for pair in role.values.items()))
+    }
+
+
+def _join_namesakes(roles: Sequence[Role]) -> list[Role]:
+    """`roles`, with those joined that have one label and never stand in one record."""
+    joined: list[Role] = []
+    for role in sorted(roles, key=lambda role: -len(role.values)):
+        first = next(
+            (
+                other
+                for other in joined
+                if role.label and other.label and other.read == role.read and _may_be_variant(other, role)
+            ),
+            None,
+        )
+        if first and first.rule and not first.rule.otherwise:
+            first.rule, first.backup = replace(first.rule, otherwise=role.rule), None
+            first.values |= role.values
+            first.spots |= role.spots
+        else:
+            joined.append(role)
+    return [role for role in roles if role in joined]
+
+
+def _locate_role(role: Role, scope: Scope, listed: set[tuple[int, str]]) -> None:
     variants = [other for other in scope.roles if other.rule is None and _may_be_variant(role, other)]
     candidates = value_candidates(role, scope.records)
-    trial = _Trial(role, scope.records, variants)
+    trial = _Trial(role, scope.records, variants, listed=listed)
     best = best_of(candidates, trial.faults)
     if best is None:
         return
     role.rule, role.cost = best.rule, best.cost
     values = _values(best.rule, scope.records)
-    if missed := {index: spot for index, spot in role.spots.items() if index not in values}:
+    if not best.rule.otherwise and (
+        missed := {index: spot for index, spot in role.spots.items() if index not in values}
+    ):
         rest = replace_fields(role, spots=missed, values={index: role.values[index] for index in missed})
         open_records = [index for index in range(len(scope.records)) if index not in values]
         second = best_of(value_candidates(rest, scope.records), _Trial(rest, scope.records, among=open_records).faults)
@@ -105,9 +138,14 @@ class _Trial:
     """Compares what rules give with the values of a role."""
 
     def __init__(
-        self, role: Role, records: Sequence[Any], variants: Sequence[Role] | None = None, among: Sequence[int] = ()
+        self,
+        role: Role,
+        records: Sequence[Any],
+        variants: Sequence[Role] | None = None,
+        among: Sequence[int] = (),
+        listed: Container[tuple[int, str | None]] = (),
     ) -> None:
-        self.role, self.records = role, records
+        self.role, self.records, self.listed = role, records, listed
         absent = [index for index in among or range(len(records)) if index not in role.values]
         self.present = spread(list(role.values), _RECORDS_TRIED)
         self.absent = spread(absent, _RECORDS_TRIED)
@@ -115,6 +153,9 @@ class _Trial:
 
     def faults(self, candidate: Candidate, limit: float) -> float:
         find, read = finder(candidate.rule), reader(candidate.rule)
+        if otherwise := candidate.rule.otherwise:
+            first, second = read, reader(otherwise)
+            read = lambda place: first(place) or second(place)  # noqa: E731
         each = 1 / len(self.present)
         faults = ambiguity = 0.0
         for index in (*self.present, *self.absent):
@@ -134,7 +175,7 @@ class _Trial:
 
     def _excuses(self, candidate: Candidate, index: int, value: str | None) -> bool:
         """Whether a value in a record that lacks the role is the role after all, which discovery missed."""
-        if self.excused is None or ":nth-of-type" in candidate.rule.select:
+        if self.excused is None or ":nth-of-type" in candidate.rule.select or (index, value) in self.listed:
             return False
         if (index, value) in self.excused:
             return (

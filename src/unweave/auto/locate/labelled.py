@@ -24,6 +24,7 @@ _BESIDE_LENGTH = 12
 _SECTION_LENGTH = 400
 _SIBLINGS_TRIED = 30
 _LABEL_TAGS = HEADING_TAGS | {"th", "dt", "label", "b", "strong", "legend", "caption"}
+_NEVER_LABELS = UNSEEN_TAGS | {"head"}
 _XML_SPACE = re.compile(r"[ \t\r\n]+")
 _PLAIN_TAG = re.compile(r"[a-z][a-z0-9-]*")
 
@@ -62,15 +63,21 @@ def labelled_selectors(targets: Targets, many: bool, known: str = "", is_read: b
             is_close = besides <= _BESIDE_LENGTH + len(label) and (
                 cost < PLAIN_WORDS - 1 or (level < 2 and _is_pair(elements[0], label))
             )
-            yield Labelled(cost + risk + (not is_close), xpath + down, label if is_close else "")
+            cost, label = cost + risk + (not is_close), label if is_close else ""
+            yield Labelled(cost, xpath + down, label)
+            if is_close and len(targets.levels) - level <= _LEVELS_TRIED:
+                # An inner list may use the same label, and only the way down from the record tells them apart.
+                way, way_risk = _way_down(targets, len(targets.levels), level + 1)
+                start = "./html" if targets.in_page else "."
+                yield Labelled(cost + 1 + way_risk / 4, f"{start}{way}{xpath.removeprefix('./')}{down}", label)
 
 
 def _size(elements: Sequence[Element]) -> int:
     return sum(len(collapse(element.text)) for element in elements)
 
 
-def _way_down(targets: Targets, level: int) -> tuple[str, float]:
-    steps = [targets.exact(below)[0] for below in reversed(range(level))]
+def _way_down(targets: Targets, level: int, end: int = 0) -> tuple[str, float]:
+    steps = [targets.exact(below)[0] for below in reversed(range(end, level))]
     path = "".join(f"/{_xpath_step(step.css)}" for step in steps)
     return path, sum(0.2 + (step.cost if step.cost > 1 else 0) for step in steps)
 
@@ -131,7 +138,7 @@ def _cost(text: str, tag: str, count: int, known: str) -> float | None:
 
 def _worded_before(element: Element) -> Iterator[Node]:
     for node in islice(element.previous_siblings, 2 * _SIBLINGS_TRIED):
-        is_seen = type(node) is Text or (type(node) is Element and node.tag not in UNSEEN_TAGS)
+        is_seen = type(node) is Text or (type(node) is Element and node.tag not in _NEVER_LABELS)
         if is_seen and any(map(str.isalnum, node.text)):
             yield node
 
@@ -156,7 +163,9 @@ def _after_label(elements: Sequence[Element], many: bool, known: str) -> Iterato
     marks = [node for node in labels if type(node) is Element]
     cost = _cost(labels[0].text, marks[0].tag if marks else "", len(labels), known)
     is_item = (
-        bool(marks) and (marks[0].tag == "li" or _is_link(marks[0])) and not labels[0].text.strip().endswith(COLONS)
+        bool(marks)
+        and (marks[0].tag in ("li", "h1") or _is_link(marks[0]))
+        and not labels[0].text.strip().endswith(COLONS)
     )
     if cost is None or is_item or 0 < len(marks) < len(labels):
         return

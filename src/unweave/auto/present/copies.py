@@ -36,6 +36,17 @@ def drop_copies(scope: Scope) -> None:
         elif not _is_derived(role, {index: texts[index] for index in indices}, [*kept.values()], listed):
             kept[role] = texts
     scope.roles = [role for role in scope.roles if role in kept]
+    _drop_copied_lists(scope)
+
+
+def _drop_copied_lists(scope: Scope) -> None:
+    """Remove lists whose every column another list has too, as one for small screens does."""
+    kept: dict[Scope, list[Texts]] = {}
+    for inner in sorted(scope.lists, key=lambda inner: (-len(inner.records), not inner.label)):
+        columns = [_list_texts(inner, role) for role in inner.roles if role.attribute not in ("alt", "title")]
+        if inner.lists or not any(all(column in theirs for column in columns) and columns for theirs in kept.values()):
+            kept[inner] = columns
+    scope.lists = [inner for inner in scope.lists if inner in kept]
 
 
 def _rank(role: Role, scope: Scope) -> tuple[bool, float, bool, bool, float]:

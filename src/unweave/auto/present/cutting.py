@@ -111,7 +111,7 @@ def _piece_label(before: str, after: str, values: dict[int, str]) -> str:
     ):
         if not before.strip(_MARKS) or len(before.strip(_MARKS)) <= 3:
             return re.split(r"[,;|·(]| - ", unit)[0].strip()
-    return re.split(r"[,;|·)]| - ", before.strip(_MARKS))[-1].strip()
+    return re.split(r"[,;|·)]| - ", before)[-1].strip(_MARKS)
 
 
 def template_words(values: Sequence[str], is_title: bool = False, is_named: bool = False) -> tuple[str, ...]:

@@ -2,7 +2,7 @@
 
 from unweave.auto.present.furniture import importance
 from unweave.auto.present.names import Namer, list_names
-from unweave.auto.present.words import unique
+from unweave.auto.present.words import plural, unique
 from unweave.auto.reading import each_of
 from unweave.auto.roles import Role, Scope
 from unweave.auto.rules import AutoField, Rule
@@ -55,7 +55,12 @@ def _list_field(scope: Scope, is_main: bool) -> Unnamed:
     only = fields[0]
     if len(fields) > 1 or only.many or only.rule is None or only.rule.heading:
         records = AutoField(name="", many=True, label=scope.label, rule=scope.rule, backup=scope.backup, fields=fields)
-        return list_names(scope, is_main), records
+        names = list_names(scope, is_main)
+        for item in fields:
+            # "genres" holds names, not more genres.
+            if names[0] in (item.name, plural(item.name)) and all(other.name != "name" for other in fields):
+                item.name = "name"
+        return names, records
     rule = scope.rule and each_of(scope.rule, only.rule)
     return list_names(scope, False, only.name), AutoField(
         name="", many=True, label=scope.label, rule=rule, cut=only.cut

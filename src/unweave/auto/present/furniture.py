@@ -1,12 +1,15 @@
 """Leave out the furniture of a page: menus, pagers, adverts, teasers for other pages, and links that only act."""
 
 from collections import Counter
+from collections.abc import Sequence
 from itertools import islice
+from math import sqrt
 
 from unweave.auto.counting import mean, spread
 from unweave.auto.discover.likeness import SENTENCE_LENGTH
 from unweave.auto.markup import marks_of, words_in
-from unweave.auto.roles import Role, Scope
+from unweave.auto.present.tidying import is_called_a_fact
+from unweave.auto.roles import Furniture, Role, Scope
 from unweave.core.html import Element
 from unweave.core.text import text_of
 from unweave.core.values import infer_type
@@ -15,8 +18,6 @@ from unweave.core.values import infer_type
 _MAIN_SHARE = 0.35
 # With this share the list is all that the page is about.
 _WHOLE_SHARE = 0.6
-# Beside that list, one that is this much smaller sorts or filters it.
-_SIDE_SHARE = 0.1
 # A page with this many labelled facts, or a text this long, is about something of its own.
 _SUBJECT_FACTS = 4
 _STORY_LENGTH = 3 * SENTENCE_LENGTH
@@ -35,26 +36,41 @@ _ACTIONS = frozenset(
 )
 
 
-def _bulk(scope: Scope) -> int:
-    """How much different text a scope holds, with all that is inside it."""
+def _bulk(scope: Scope) -> float:
+    """How much a scope says, with all that is inside it. Many short values say more than one long text."""
     texts = {
         value for role in scope.roles if not role.attribute and not role.is_unseen for value in role.values.values()
     }
-    return sum(map(len, texts)) + sum(map(_bulk, scope.lists))
+    return sum(sqrt(len(text)) for text in texts) + sum(map(_bulk, scope.lists))
 
 
 def importance(inner: Scope) -> float:
     """The bulk of a list, discounted where its markup sets it aside."""
-    is_aside = inner.is_furniture or inner.anchors[0].closest(_ASIDE) is not None
+    is_aside = inner.furniture or inner.anchors[0].closest(_ASIDE) is not None
     return _bulk(inner) / (3 if is_aside else 1)
 
 
 def drop_furniture(pages: Scope) -> None:
-    main = max(pages.lists, key=importance, default=None)
+    shown = [
+        role
+        for role in pages.roles
+        if not (role.is_unseen or role.attribute or role.furniture) and 2 * len(role.values) > len(pages.records)
+    ]
+    is_excluded = Furniture.ELSEWHERE if len(shown) >= _SUBJECT_FACTS else Furniture.CERTAIN
+    main = max(
+        (inner for inner in pages.lists if inner.furniture < is_excluded and not _is_pager(inner)),
+        key=importance,
+        default=None,
+    )
     whole = _bulk(pages) - sum(_bulk(inner) - importance(inner) for inner in pages.lists if inner is not main)
-    if main and _bulk(main) < _MAIN_SHARE * whole:
+    if main and _bulk(main) < _MAIN_SHARE * whole and (main.furniture or _is_subject(shown)):
         main = None
-    if main and _bulk(main) >= _WHOLE_SHARE * whole and not _has_subject(pages):
+    if (
+        main
+        and _bulk(main) >= _WHOLE_SHARE * whole
+        and not _is_subject(shown)
+        and len(main.roles) + len(main.lists) > 1
+    ):
         pages.lists = [inner for inner in pages.lists if inner is main or _stands_beside(inner, main)]
         pages.roles = [role for role in pages.roles if _describes_list(role)]
     _drop(pages, main)
@@ -62,34 +78,23 @@ def drop_furniture(pages: Scope) -> None:
 
 def drop_rare(scope: Scope) -> None:
     """Remove unlabelled fields that few records have. This needs their rules, which may find them in more."""
-    scope.roles = [
-        role
-        for role in scope.roles
-        if len(role.values) >= _least(scope) or (role.label and not role.attribute and not role.is_unseen)
-    ]
+    scope.roles = [role for role in scope.roles if len(role.values) >= _least(scope) or is_called_a_fact(role)]
 
 
 def _least(scope: Scope) -> float:
     return (_RARE_IN_LIST if scope.anchors else _RARE) * len(scope.records)
 
 
-def _has_subject(pages: Scope) -> bool:
+def _is_subject(shown: Sequence[Role]) -> bool:
     """Whether the pages are about more than their list, as a product's is beside its reviews."""
-    shown = [
-        role
-        for role in pages.roles
-        if not (role.is_unseen or role.attribute or role.is_furniture) and 2 * len(role.values) > len(pages.records)
-    ]
     has_story = any(mean(map(len, role.values.values())) > _STORY_LENGTH for role in shown)
     return has_story or sum(bool(role.label) for role in shown) >= _SUBJECT_FACTS
 
 
 def _stands_beside(inner: Scope, main: Scope) -> bool:
     share = importance(inner) / (_bulk(main) or 1)
-    return (
-        share > _MAIN_SHARE
-        or (share > _SIDE_SHARE and not _is_links(inner))
-        or (bool(inner.label) and not _is_links(inner))
+    return share > _MAIN_SHARE or not (
+        _is_links(inner) or inner.furniture or inner.anchors[0].closest("form:has(input[type=checkbox])")
     )
 
 
@@ -99,7 +104,7 @@ def _describes_list(role: Role) -> bool:
     return (
         bool(role.label)
         or role.element.closest("h1") is not None
-        or not (_is_control(role) or (role.is_furniture and role.element.closest(_ASIDE)))
+        or not (_is_control(role) or (role.furniture and role.element.closest(_ASIDE)))
     )
 
 
@@ -127,11 +132,13 @@ def _is_control(role: Role) -> bool:
 
 def _is_furniture(role: Role) -> bool:
     """Whether the role stands where the markup says that furniture does, and nothing says that it is data."""
-    if not role.is_furniture:
+    if not role.furniture:
         return False
     if role.attribute or len(set(role.values.values())) < 2:
         return True
-    return not role.label and (_is_control(role) or role.element.closest("nav, footer, dialog") is not None)
+    return not role.label and (
+        role.furniture > Furniture.LIKELY or _is_control(role) or role.element.closest("footer") is not None
+    )
 
 
 def _is_action(role: Role) -> bool:
@@ -163,9 +170,7 @@ def _is_furniture_list(inner: Scope, scope: Scope) -> bool:
     owners = len(set(inner.owners))
     if owners < _least(scope) or _is_pager(inner):
         return True
-    if inner.is_furniture and (
-        _is_links(inner) or _are_teasers(inner) or inner.anchors[0].closest("nav, footer, select")
-    ):
+    if inner.furniture and (_is_links(inner) or _are_teasers(inner) or inner.furniture > Furniture.LIKELY):
         return True
     return not scope.anchors and (_are_teasers(inner) or _is_everywhere(inner, owners))
 

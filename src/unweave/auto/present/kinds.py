@@ -21,8 +21,12 @@ _BY_TYPE = {
     "percentage": "percent",
     "url": "display_url",
 }
+_MONTH = r"(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*"
 _BY_LOOK = {
-    "date": re.compile(r"^\w+ \w+ ago$|^.{0,20}\b(19|20)\d\d\b.{0,12}\d:\d\d|^\d\d?[/.]\d\d?[/.]\d\d(\d\d)?( |$)"),
+    "date": re.compile(
+        r"^\w+ \w+ ago$|^.{0,20}\b(19|20)\d\d\b.{0,12}\d:\d\d|^\d\d?[/.]\d\d?[/.]\d\d(\d\d)?( |$)"
+        rf"|^\d\d? {_MONTH}$|^{_MONTH} \d\d?$"
+    ),
     "email": re.compile(r"^[\w.+-]{1,64}@[\w.-]+$"),
     "phone": re.compile(r"^\+?[\d (]{2,8}[) ./-]{1,2}[\d .-]{6,14}$"),
     "size": re.compile(r"^[\d.,]+ ?[kKMG]i?[bB]?$"),

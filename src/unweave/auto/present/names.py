@@ -54,7 +54,8 @@ class Namer:
             role for role in self.scope.roles if role.attribute == "href" and not role.is_unseen and self.scope.anchors
         ]
         own = (role for role in links if self.title and _is_caption(self.title, role))
-        return next(own, max(links, key=lambda role: len(set(role.values.values())), default=None))
+        common = [role for role in links if len(role.values) >= _TITLE_FILLED * len(self.scope.records)]
+        return next(own, max(common, key=lambda role: len(set(role.values.values())), default=None))
 
     def _title_merit(self, role: Role) -> float:
         values, element = list(role.values.values()), role.element
@@ -121,8 +122,11 @@ class Namer:
             return [kind, *qualified] if role is self.link or kind == "image" else qualified or ["link"]
         if attribute == "id" or attribute.startswith("data-"):
             return [snake_case(attribute.removeprefix("data-")) or "id"]
+        is_title = self.title is None and bool(self.scope.anchors) and self.kinds[role] in (PLAIN, "description")
         if attribute == "alt":
-            return ["title"] * (self.title is None and bool(self.scope.anchors)) + ["image_alt"]
+            return ["title"] * is_title + ["image_alt"]
+        if attribute == "title" and is_title and role.element.closest("a"):
+            return ["title"]
         if attribute == "datetime":
             return ["datetime", f"{caption}_datetime"]
         return [f"{caption}_full"] if caption and attribute != "content" else [*own, self.kinds[role]]
@@ -196,8 +200,10 @@ def list_names(inner: Scope, is_main: bool, item: str = "") -> list[str]:
     plurals = [name for name in classes if name.endswith("s")]
     items = [plural(item)] * (item not in ("", PLAIN, NUMBER, "title", "description"))
     usual = "results" if "search" in words else "rows" if first.tag == "tr" else "items"
+    # A record whose class is one plain word is named by it.
+    plain = [plural(mark) for mark in marks_of(first) if mark.isalpha() and mark == class_name(mark)]
     names = (
-        [*given, *nouns[:1], *plurals, usual]
+        [*given, *nouns[:1], *plurals, *plain, usual]
         if is_main
         else [*given, *plurals[:1], *nouns[:1], *items, *map(plural, classes), usual]
     )

@@ -1,44 +1,67 @@
-"""Leave out what a person would not put in a table: the template's own words, furniture and copies."""
+"""Leave out the template's own words, which are the same in every sample."""
 
-from unweave.auto.discover.labels import COLONS
+from unweave.auto.discover.labels import COLONS, label_key
 from unweave.auto.discover.nodes import has_letters_or_digits
+from unweave.auto.markup import classes_of
+from unweave.auto.present.words import class_name, names_fact
 from unweave.auto.roles import Role, Scope
+
+# A mark such as "sponsored" is short, and is a mark only if this share of the records or fewer have it.
+_MARK_LENGTH = 30
+_MARK_SHARE = 0.8
+# In so few records, one value is as much as an optional field can be expected to show.
+_FEW_RECORDS = 4
 
 
 def drop_constants(scope: Scope) -> None:
     """Remove the roles that are part of the template, and the lists that are then empty."""
-    scope.roles = [role for role in scope.roles if _varies(role, scope)]
+    labels = {label_key(words) for part in (*scope.roles, *scope.lists) for words in (part.label, part.section)}
+    scope.roles = [role for role in scope.roles if _varies(role, scope, labels)]
     for inner in scope.lists:
         drop_constants(inner)
         if inner.headings:
             drop_constants(inner.headings)
-    scope.lists = [inner for inner in scope.lists if (inner.roles or inner.lists) and not _is_fixed(inner, scope)]
-
-
-def _varies(role: Role, scope: Scope) -> bool:
-    distinct = {value for value in role.values.values() if has_letters_or_digits(value)}
-    if len(distinct) != 1:
-        return bool(distinct)
-    [value] = distinct
-    if value.endswith(COLONS):
-        return False
-    if len(role.values) == 1:
-        return len(scope.records) == 1 or bool(role.label) or (bool(scope.anchors) and len(scope.records) <= 4)
-    is_mark = bool(scope.anchors) and not role.attribute and len(role.values) < 0.8 * len(scope.records)
-    return is_mark and len(value) < 30
-
-
-def _is_fixed(inner: Scope, scope: Scope) -> bool:
-    """Whether the list is the same in all the records that have it."""
-    contents: dict[int, list[str]] = {}
-    for owner, record in zip(inner.owners, inner.records, strict=True):
-        contents.setdefault(owner, []).append(record.text)
-    if len(contents) < 2 or not any("".join(texts).strip() for texts in contents.values()):
-        return False
-    return len({"".join("".join(texts).split()) for texts in contents.values()}) == 1
+    scope.lists = [inner for inner in scope.lists if (inner.roles or inner.lists) and not _is_fixed(inner)]
 
 
 def drop_empty_lists(scope: Scope) -> None:
     for inner in scope.lists:
         drop_empty_lists(inner)
     scope.lists = [inner for inner in scope.lists if inner.roles or inner.lists]
+
+
+def is_called_a_fact(role: Role) -> bool:
+    """Whether a label, or a class such as "old-price", says that the role is data however rare it is."""
+    if role.attribute or role.is_unseen:
+        return False
+    return bool(role.label) or any(names_fact(class_name(name)) for name in classes_of(role.element))
+
+
+def _varies(role: Role, scope: Scope, labels: set[str]) -> bool:
+    distinct = {value for value in set(role.values.values()) if has_letters_or_digits(value)}
+    keys = set(map(label_key, distinct))
+    if len(keys) != 1:
+        return bool(keys)
+    value = min(distinct)
+    if value.endswith(COLONS) or (keys <= labels and not role.is_unseen):
+        return False
+    if not role.is_unseen and role.element.closest("th, dt, label"):
+        return False
+    if len(role.values) == 1:
+        return (
+            len(scope.records) == 1
+            or is_called_a_fact(role)
+            or (bool(scope.anchors) and len(scope.records) <= _FEW_RECORDS)
+        )
+    is_optional = len(role.values) < _MARK_SHARE * len(scope.records)
+    return len(distinct) > 1 or (
+        bool(scope.anchors) and not role.attribute and is_optional and len(value) < _MARK_LENGTH
+    )
+
+
+def _is_fixed(inner: Scope) -> bool:
+    """Whether the list is the same in all the records that have it."""
+    contents: dict[int, str] = {}
+    for owner, record in zip(inner.owners, inner.records, strict=True):
+        contents[owner] = contents.get(owner, "") + "".join(record.text.split())
+    return len(contents) > 1 and len(set(contents.values())) == 1 and all(contents.values())

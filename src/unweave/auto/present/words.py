@@ -72,7 +72,10 @@ def class_name(name: str, context: frozenset[str] = frozenset()) -> str:
     if is_utility(name):
         return ""
     if FACTS.intersection(words):
-        return "_".join(dict.fromkeys([word for word in words if word in FACTS or word in _QUALIFIERS][-2:]))
+        # In "review-venue" the last word is the fact, and the known one only its prefix.
+        is_last = len(words) > 1 and words[-2] in FACTS and len(words[-1]) > _SHORTEST_WORD and words[-1] not in _VAGUE
+        known = words[-2:] if is_last else [word for word in words if word in FACTS or word in _QUALIFIERS][-2:]
+        return "_".join(dict.fromkeys([word for word in known if word not in context] or known))
     own = [word for word in words if word not in _VAGUE and word not in context]
     is_clear = is_meaningful(name) and all(
         len(word) >= _SHORTEST_WORD or word in ("id", "no", "sku", "ean") for word in own[-2:]
