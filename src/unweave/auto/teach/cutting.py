@@ -1,10 +1,10 @@
 """Cuts that leave the examples' values of the longer texts that hold them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from os.path import commonprefix
 
-from unweave.auto.counting import commonest
+from unweave.auto.counting import commonest, mean
 from unweave.auto.cuts import cut_text
 from unweave.auto.rules import Cut
 from unweave.auto.teach.spelling import Typed, is_same, marks_too, spans, written
@@ -25,6 +25,11 @@ def fitting_cuts(pairs: Sequence[tuple[Typed, str]]) -> list[Cut]:
     scores = {cut: sum(_merit(value, cut_text(text, cut)) for value, text in pairs) for cut in cuts}
     best = max(scores.values(), default=0)
     return [cut for cut, score in scores.items() if score == best > 0][:_CUTS_KEPT]
+
+
+def uncut_share(texts: Iterable[str | None], cut: Cut | None) -> float:
+    """The share of `texts` that lack a word of `cut`, as they do if the examples had that word by chance."""
+    return mean(not all(word in text for word in cut.words) for text in texts if text) if cut else 0
 
 
 def _merit(value: Typed, piece: str | None) -> int:

@@ -15,7 +15,7 @@ from unweave.auto.reading import finder, one_value
 from unweave.auto.roles import Role, Scope
 from unweave.auto.rules import AutoField, Cut, Rule, is_xpath
 from unweave.auto.teach.cases import Case
-from unweave.auto.teach.cutting import fitting_cuts
+from unweave.auto.teach.cutting import fitting_cuts, uncut_share
 from unweave.auto.teach.looks import unlikeness
 from unweave.auto.teach.sightings import Sighting
 from unweave.auto.teach.spelling import Typed, is_same, marks_too, written
@@ -27,6 +27,7 @@ _CUT = 1.5
 _NO_ROLE = 1.5
 _OTHER_MARKS = 1.0
 _CONSTANT = 6.0
+_UNCUT = 4.0
 _EMPTY = 8.0
 _UNLIKE = 8.0
 _AGAINST_ROLE = 12.0
@@ -47,6 +48,7 @@ class Choice:
     cut: Cut | None
     label: str
     values: dict[int, str | None] = field(default_factory=dict)
+    texts: dict[int, str | None] = field(default_factory=dict)
 
 
 def value_field(name: str, scope: Scope, cases: Sequence[Case]) -> AutoField | None:
@@ -64,7 +66,7 @@ def value_field(name: str, scope: Scope, cases: Sequence[Case]) -> AutoField | N
         if second and second.cut == best.cut:
             rule = replace(rule, otherwise=second.rule)
     twins = (
-        [other.rule for other in others if other.cut == best.cut and other.values == best.values]
+        [other.rule for other in others if other.texts == best.texts]
         if rule is best.rule
         else []
     )
@@ -198,8 +200,8 @@ class _Trial:
         texts |= {number: value_of(records[number]) for number in self.unlabelled}
         shared = self._against_roles(candidate, texts) + self._ambiguity(candidate.rule)
         for choice in choices:
-            choice.values = _cut_all(texts, choice.cut)
-            choice.cost += shared + self._doubts(choice.values)
+            choice.texts, choice.values = texts, _cut_all(texts, choice.cut)
+            choice.cost += shared + self._doubts(choice.values) + _UNCUT * uncut_share(texts.values(), choice.cut)
         return min(choices, key=lambda choice: choice.cost)
 
     def _cuts(self, texts: dict[int, str | None]) -> list[Cut]:

@@ -1,0 +1,145 @@
+"""Time the studio's edits on 30 pages of each site, from the edit to its table.
+
+python benchmarks/studio_edits.py CORPUS [SET_OR_SITE...] [--browser]
+
+A few columns of each site are deleted and added again by one click, renamed, and have a value marked as wrong. With
+--browser an edit is sent from Chromium, and timed until the table is drawn.
+"""
+
+import argparse
+import json
+import shutil
+import time
+from collections import defaultdict
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from statistics import fmean, median, quantiles
+from threading import Thread
+
+import msgspec
+from gold import columns, f1, read_site, site_folders
+
+from unweave import UnweaveError
+from unweave.studio import open_workbench
+from unweave.studio.cells import column
+from unweave.studio.edits import Add, Delete, Reject, Rename
+from unweave.studio.fields import field_at
+from unweave.studio.view import state_of
+
+PAGES = 30
+COLUMNS_TRIED = 3
+# A column that comes back with at least this F1 is the same column.
+SAME_COLUMN = 0.95
+
+SEND_AND_DRAW = """async (change) => {
+  const [{ ask }, { Table }] = await Promise.all([import("./api.js"), import("./table.js")]);
+  const table = new Table(document.getElementById("table"), {});
+  const state = await ask("change", change).catch(() => null);
+  if (state) table.show(state);
+  await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
+  return Boolean(state);
+}"""
+
+
+@contextmanager
+def in_process(bench):
+    def send(page, edit):
+        with suppress(UnweaveError):
+            bench.edit(page, edit)
+            return bool(json.dumps(state_of(bench, page)))
+        return False
+
+    yield send
+
+
+@contextmanager
+def through(tab, bench):
+    from unweave.studio.server import Server
+
+    server = Server(bench, [], Path("unused.json"))
+    thread = Thread(target=server.run)
+    thread.start()
+    try:
+        tab.goto(server.url)
+        tab.wait_for_selector("#stage[aria-busy=false]")
+        yield lambda page, edit: tab.evaluate(
+            SEND_AND_DRAW, {"page": page, "revision": bench.revision, "edit": json.loads(msgspec.json.encode(edit))}
+        )
+    finally:
+        server.stop()
+        thread.join()
+
+
+def clicks(bench, page):
+    """The path, element number and value of the first text of a few columns, from left to right."""
+    document, template = bench.document(page), bench.sheet(page).template
+    numbers = {element: number for number, element in enumerate(document.tree.iter_elements())}
+    firsts = {}
+    for path, element, value in template.places(document):
+        field = field_at(template.fields, path)
+        has_siblings = len(field_at(template.fields, path[:-1]).fields if path[:-1] else template.fields) > 1
+        if has_siblings and element.closest("body") and not (field.rule.attribute or field.rule.heading):
+            firsts.setdefault(path, (path, numbers[element], value))
+    found = list(firsts.values())
+    return found[:: max(1, len(found) // COLUMNS_TRIED)][:COLUMNS_TRIED]
+
+
+def try_site(name, bench, send, seconds, scores):
+    page = next(page for page in reversed(bench.doubtful_first()) if bench.verdict(page).data)
+    sheet, document = bench.sheet(page), bench.document(page)
+
+    def timed(edit):
+        start = time.perf_counter()
+        is_made = send(page, edit)
+        seconds[type(edit).__name__].append((time.perf_counter() - start, name))
+        return is_made
+
+    for path, node, value in clicks(bench, page):
+        fields = sheet.template.fields
+        timed(Delete(path))
+        timed(Add(node, value, path[-1], "many" if field_at(fields, path).many else "one"))
+        before, after = (columns(each.records.values())[path] for each in (sheet, bench.sheet(page)))
+        scores.append(f1(before, after))
+        if scores[-1] < SAME_COLUMN:
+            print(f"{name:36} {'.'.join(path):40} came back with F1 {scores[-1]:.2f}")
+        while bench.can_undo:
+            bench.undo()
+        cell = next(cell for cell in column(fields, document, sheet.records[document], path) if cell.values)
+        for edit in (Rename(path, "renamed"), Reject(cell.address)):
+            timed(edit)
+            bench.undo()
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("corpus")
+    parser.add_argument("sites", nargs="*")
+    parser.add_argument("--browser", action="store_true")
+    args = parser.parse_args()
+    seconds, scores, sites = defaultdict(list), [], 0
+    with ExitStack() as stack:
+        if args.browser:
+            from playwright.sync_api import sync_playwright
+
+            browser = stack.enter_context(sync_playwright()).chromium.launch(executable_path=shutil.which("chromium"))
+            tab = browser.new_page(viewport={"width": 1600, "height": 900})
+        for site in map(read_site, site_folders(args.corpus, args.sites)):
+            if len(site.pages) >= PAGES:
+                sites += 1
+                bench, _ = open_workbench(site.pages[:PAGES])
+                with through(tab, bench) if args.browser else in_process(bench) as send:
+                    try_site(site.name, bench, send, seconds, scores)
+    print(f"{sites} sites of {PAGES} pages")
+    for kind, runs in seconds.items():
+        times, (longest, site) = [each for each, _ in runs], max(runs)
+        print(
+            f"{kind:7} {len(times)} edits, median {median(times):.2f} s, "
+            f"90% within {quantiles(times, n=10)[-1]:.2f} s, "
+            f"{sum(each >= 1 for each in times)} over 1 s, longest {longest:.2f} s on {site}"
+        )
+    same = sum(score >= SAME_COLUMN for score in scores)
+    print(f"One click brought back {same} of {len(scores)} deleted columns, mean F1 {fmean(scores):.3f}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,121 @@
+"""The cells of the table, and how an example speaks of one."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeAlias
+
+from unweave.auto.rules import AutoField
+from unweave.core.errors import InputError
+from unweave.core.examples import Example
+from unweave.core.html import Document
+from unweave.core.schema import FieldPath, Record, gather
+from unweave.studio.fields import field_at
+
+Address: TypeAlias = tuple[str | int, ...]
+"""The names and indexes that lead to a value of a page, such as ("books", 2, "title")."""
+
+# An example tells its record by this many other values. One alone may also be a record of a list inside it.
+WITNESSES = 2
+
+
+class Step(NamedTuple):
+    """The record at `position` among the `records` of a list."""
+
+    field: AutoField
+    records: Sequence[Record]
+    position: int
+
+    @property
+    def record(self) -> Record:
+        return self.records[self.position]
+
+    def witnesses(self, apart_from: str) -> Record:
+        """The values that best tell this record from the others, and are the easiest to find again."""
+
+        def weakness(field: AutoField) -> tuple[bool, int, bool, float]:
+            rule = field.rule
+            is_unseen = rule is None or bool((rule.within or rule).attribute)
+            twins = gather(self.records, field.name).count(self.record[field.name])
+            return is_unseen, twins, field.cut is not None, -field.filled
+
+        own = [
+            field
+            for field in self.field.fields
+            if isinstance(self.record.get(field.name), str)
+            and field.name != apart_from
+            and not (field.rule and field.rule.heading)
+        ]
+        return {field.name: self.record[field.name] for field in sorted(own, key=weakness)[:WITNESSES]}
+
+
+@dataclass(frozen=True)
+class Cell:
+    """The place of the field `name` in one record of a page. The field need not exist yet."""
+
+    document: Document
+    data: Record
+    steps: tuple[Step, ...]
+    name: str
+
+    @property
+    def path(self) -> FieldPath:
+        return (*(step.field.name for step in self.steps), self.name)
+
+    @property
+    def address(self) -> Address:
+        return (*(part for step in self.steps for part in (step.field.name, step.position)), self.name)
+
+    @property
+    def value(self) -> Any:
+        return (self.steps[-1].record if self.steps else self.data).get(self.name)
+
+    @property
+    def values(self) -> list[Any]:
+        return gather([{self.name: self.value}], self.name)
+
+    def holding(self, value: Any) -> Example:
+        """The example that this cell holds `value`."""
+        return Example(source=self.document.page.source, data=self._nested(value, with_witnesses=True))
+
+    def not_holding(self, value: Any) -> Example:
+        """The example that `value` is wrong. With witnesses it would deny the whole record."""
+        return Example(source=self.document.page.source, wrong=self._nested(value, with_witnesses=False))
+
+    def _nested(self, value: Any, with_witnesses: bool) -> Record:
+        name = self.name
+        record = {name: value}
+        for step in reversed(self.steps):
+            whole = step.witnesses(apart_from=name) | record if with_witnesses else record
+            name = step.field.name
+            record = {name: [whole] if step.field.many else whole}
+        return record
+
+
+def cell_at(fields: Sequence[AutoField], document: Document, data: Record, address: Address) -> Cell:
+    path = tuple(map(str, address[::2]))
+    found = next((cell for cell in column(fields, document, data, path) if cell.address == address), None)
+    if found is None or field_at(fields, path).fields:
+        raise InputError("That value is no longer in the table.")
+    return found
+
+
+def column(fields: Sequence[AutoField], document: Document, data: Record, path: FieldPath) -> Iterator[Cell]:
+    """The cells of one field on one page."""
+
+    def below(record: Record, steps: tuple[Step, ...]) -> Iterator[Cell]:
+        field = field_at(fields, path[: len(steps) + 1])
+        if len(steps) + 1 == len(path):
+            yield Cell(document, data, steps, field.name)
+        elif field.fields:
+            records = gather([record], field.name)
+            for position, inner in enumerate(records):
+                yield from below(inner, (*steps, Step(field, records, position)))
+
+    return below(data, ())
+
+
+def values_at(records: Sequence[Record], path: FieldPath) -> list[Any]:
+    found = list(records)
+    for name in path:
+        found = gather(found, name)
+    return found

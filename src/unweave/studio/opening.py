@@ -1,0 +1,106 @@
+"""From pages, and perhaps a wrapper, to a workbench."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import count
+
+from msgspec.structs import replace as replace_parts
+
+from unweave.auto import AutoTemplate
+from unweave.core.errors import InputError, LearnError
+from unweave.core.examples import Example
+from unweave.core.html import Document
+from unweave.core.method import Template
+from unweave.core.page import Page
+from unweave.core.wording import counted
+from unweave.run.example_pages import ExamplePages
+from unweave.run.inputs import repeatable
+from unweave.run.learning import learn
+from unweave.run.sampling import even_sample
+from unweave.sources import as_page
+from unweave.studio.sheet import Sheet
+from unweave.studio.workbench import Workbench
+from unweave.upkeep.heritage import merged_examples
+from unweave.wrapper import Wrapper
+from unweave.wrapper.finishing import finish
+from unweave.wrapper.routing import route
+from unweave.wrapper.screening import unreadable
+from unweave.wrapper.shape import shape_of
+
+# Each edit runs on all of them, and their trees stay in memory. A download has every page.
+MOST_PAGES = 50
+
+
+def open_workbench(pages: object, wrapper: Wrapper | None = None) -> tuple[Workbench, list[str]]:
+    """A workbench on `wrapper`, or on what is learned without labels, and sentences on how it was set up."""
+    if wrapper and not all(isinstance(template, AutoTemplate) for template in wrapper.templates):
+        raise InputError("The studio edits only wrappers of the default method.")
+    collection = repeatable(pages)
+    documents, examples, notes = _drawn(collection, wrapper.examples if wrapper else ())
+    if wrapper is None:
+        wrapper = _first_wrapper(collection, documents)
+        notes += wrapper.notes
+    templates = [template for template in wrapper.templates if isinstance(template, AutoTemplate)]
+    if not templates[0].fields:
+        return Workbench([Sheet(templates[0], [], documents)], {}), notes
+    verdicts = {document: route(templates, document) for document in documents}
+    homes = {document.page.source: verdict.template for document, verdict in verdicts.items()}
+    sheets = [
+        _sheet(
+            template,
+            [example for example in examples if (homes.get(example.source) or _home(example, templates)) is template],
+            [document for document in documents if verdicts[document].template is template],
+        )
+        for template in templates
+    ]
+    strays = {document: verdict for document, verdict in verdicts.items() if verdict.template is None}
+    if len(strays) == len(documents):
+        raise InputError("None of these pages fits the wrapper. After a redesign, run `unweave repair` first.")
+    return Workbench(sheets, strays), notes
+
+
+def _drawn(pages: Iterable[object], examples: Sequence[Example]) -> tuple[list[Document], list[Example], list[str]]:
+    """An even sample with the pages of `examples`, and those under the names that their pages have here."""
+    finder, tally = ExamplePages(examples), count()
+    named = (_named(as_page(page), number + 1) for page, number in zip(pages, tally, strict=False))
+    samples, _ = even_sample(finder.watch(page for page in named if not page.problem))
+    placed = list(finder.placed())
+    chosen = [*samples[:MOST_PAGES], *(sample for each in placed for sample in each.samples)]
+    # An example names its page by its source, so two captures of one address cannot both be here.
+    by_source = {sample.page.source or "": Document(sample.page) for sample in chosen}
+    documents = [document for _, document in sorted(by_source.items()) if not unreadable(document)]
+    if not documents:
+        raise InputError("There is no page that can be read.")
+    examples = [
+        replace_parts(each.example, source=each.samples[0].page.source)
+        if each.example.source and each.samples
+        else each.example
+        for each in placed
+    ]
+    total = next(tally)
+    notes = [f"Showing {len(documents)} of {counted(total, 'page')}. A download has all of them."]
+    return documents, examples, notes if total > len(documents) else []
+
+
+def _named(page: Page, number: int) -> Page:
+    return page if page.source else replace(page, source=page.url or f"page {number}")
+
+
+def _first_wrapper(pages: Iterable[object], documents: Sequence[Document]) -> Wrapper:
+    try:
+        return learn(pages)
+    except LearnError:
+        blank = AutoTemplate(fields=[])
+        finish(blank, documents, [*map(shape_of, documents)], [])
+        return Wrapper([blank], notes=["Nothing was learned without labels, so the table starts empty."])
+
+
+def _home(example: Example, templates: Sequence[Template]) -> Template:
+    keys = example.data.keys() | example.wrong.keys()
+    return max(templates, key=lambda template: sum(field.taught_as in keys for field in template.fields))
+
+
+def _sheet(template: AutoTemplate, examples: Sequence[Example], documents: Sequence[Document]) -> Sheet:
+    # A field may have been renamed in the file since it was taught.
+    present = merged_examples(Wrapper([template], examples), [])
+    return Sheet(template, present, documents).edited(template.fields, present)
