@@ -1,0 +1,133 @@
+"""The processor time of extraction, with all checks, beside hand-written selectors and beside parsing alone.
+
+python benchmarks/extraction_speed.py CORPUS [SET_OR_SITE...]
+
+The taught wrapper learns from what the selectors give on three pages. All are timed on pages that no wrapper has seen.
+"""
+
+import argparse
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from statistics import geometric_mean
+from typing import Any
+
+from gold import Site, columns, read_site, site_folders
+from hand_written import SPIDERS, Spider, with_parsel, with_selectolax
+
+import unweave
+from unweave.core.html import Document
+
+EXAMPLE_PAGES = 3
+EXAMPLE_RECORDS = 3
+MOST_TIMED_PAGES = 12
+ROUNDS = 15
+# Below this share of equal values, the contenders would not be doing the same job.
+LEAST_AGREEMENT = 0.95
+RATIOS = (
+    ("taught", "parsel"),
+    ("taught", "selectolax"),
+    ("unlabelled", "parsel"),
+    ("parse", "parsel"),
+    ("parse", "selectolax"),
+)
+
+Contender = Callable[[unweave.Page], Any]
+
+
+def on_content(extract: Callable[[bytes], Any], page: unweave.Page) -> Any:
+    assert isinstance(page.content, bytes)
+    return extract(page.content)
+
+
+def teach(samples: Sequence[unweave.Page], by_hand: Contender) -> unweave.Wrapper:
+    def filled(record: dict[str, Any]) -> dict[str, Any]:
+        if "records" in record:
+            return {"records": [*map(filled, record["records"][:EXAMPLE_RECORDS])]}
+        return {name: value for name, value in record.items() if value}
+
+    examples = [{"source": page.source, "data": filled(by_hand(page))} for page in samples[:EXAMPLE_PAGES]]
+    return unweave.learn(samples, examples=examples)
+
+
+def contenders(site: Site, spider: Spider) -> dict[str, Contender]:
+    samples, selectolax = site.pages[: site.cut], partial(on_content, with_selectolax(spider))
+    taught, unlabelled = teach(samples, selectolax), unweave.learn(samples)
+    return {
+        "parsel": partial(on_content, with_parsel(spider)),
+        "selectolax": selectolax,
+        "parse": lambda page: Document(page).tree,
+        "taught": lambda page: taught.result(page).data,
+        "unlabelled": lambda page: unlabelled.result(page).data,
+    }
+
+
+def agreement(outputs: Iterable[Sequence[Any]]) -> float:
+    """Of all the values that any output has, the share that all have, on the same page and under the same name."""
+    first, *others = [columns(output) for output in outputs]
+    shared = total = 0
+    for path in {path for found in (first, *others) for path in found}:
+        least = most = first[path]
+        for found in others:
+            least, most = least & found[path], most | found[path]
+        shared, total = shared + least.total(), total + most.total()
+    return shared / total
+
+
+def best_milliseconds(works: Mapping[str, Contender], pages: Sequence[unweave.Page]) -> dict[str, float]:
+    """The time for a page. The contenders take turns, so that a busy machine slows all alike."""
+    best = dict.fromkeys(works, float("inf"))
+    for _ in range(ROUNDS):
+        for name, work in works.items():
+            start = time.process_time()
+            for page in pages:
+                work(page)
+            best[name] = min(best[name], 1000 * (time.process_time() - start) / len(pages))
+    return best
+
+
+def measure(folder: Path) -> dict[str, float]:
+    site = read_site(folder)
+    works, pages = contenders(site, SPIDERS[site.name]), site.pages[site.cut :][:MOST_TIMED_PAGES]
+    same = agreement([works[name](page) for page in pages] for name in ("parsel", "selectolax", "taught"))
+    return {
+        "kB": sum(len(page.content) for page in pages) / len(pages) / 1000,
+        "same values": same,
+        "unlabelled columns": len(columns(map(works["unlabelled"], pages))),
+        **best_milliseconds(works, pages),
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("corpus")
+    parser.add_argument("sites", nargs="*")
+    args = parser.parse_args()
+    rows: list[dict[str, float]] = []
+    for folder in site_folders(args.corpus, args.sites):
+        if f"{folder.parent.name}/{folder.name}" in SPIDERS:
+            rows.append(measure(folder))
+            if len(rows) == 1:
+                print("| ms a page |", " | ".join(rows[0]), "|\n|---" + "|--:" * len(rows[0]) + "|")
+            print_row(folder.name, rows[-1])
+    if not rows:
+        raise SystemExit(f"Expected some of these sites in {args.corpus}: {', '.join(SPIDERS)}.")
+    means = {name: geometric_mean(row[name] for row in rows) for name in rows[0]}
+    print_row("geometric mean", means)
+    print()
+    for ours, peer in RATIOS:
+        ratios = [row[peer] / row[ours] for row in rows]
+        mean, least, most = geometric_mean(ratios), min(ratios), max(ratios)
+        print(f"{ours} against {peer}: {mean:.2f} times as fast ({least:.2f} to {most:.2f})")
+    if min(row["same values"] for row in rows) < LEAST_AGREEMENT:
+        raise SystemExit("On some site the values differ too much for its times to be compared.")
+
+
+def print_row(name: str, row: Mapping[str, float]) -> None:
+    cells = (f"{figure:.0f}" if key in ("kB", "unlabelled columns") else f"{figure:.2f}" for key, figure in row.items())
+    print(f"| {name} |", " | ".join(cells), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main()
