@@ -94,14 +94,17 @@ def _whole_rows(rows: Sequence[Element]) -> Sequence[Element]:
     """`rows`, with a cell in every column, so that a span shifts no value into another column."""
     filled: dict[Element, Element] = {}
     for section in {row.parent for row in rows}:
-        if section is not None and section.select_one(":scope > tr > :is([rowspan], [colspan])"):
-            filled.update(_spread(section.select(":scope > tr")))
+        if section is not None and (spanning := section.select(":scope > tr > :is([rowspan], [colspan])")):
+            filled.update(_spread(section.select(":scope > tr"), {cell.parent for cell in spanning}))
     return [filled.get(row, row) for row in rows] if filled else rows
 
 
-def _spread(rows: Sequence[Element]) -> Iterator[tuple[Element, Element]]:
+def _spread(rows: Sequence[Element], with_spans: Collection[Node | None]) -> Iterator[tuple[Element, Element]]:
     hanging: dict[int, tuple[Element, int]] = {}
+    last_reached = -1
     for number, row in enumerate(rows):
+        if number > last_reached and row not in with_spans:
+            continue
         own = row.select(":scope > :is(td, th)")
         cells: list[Element] = []
         pending = own[::-1]
@@ -114,6 +117,7 @@ def _spread(rows: Sequence[Element]) -> Iterator[tuple[Element, Element]]:
                 hanging[len(cells)] = cell, number + span(cell, "rowspan") - 1
             cells.append(cell)
             cells += (Element("td") for _ in range(span(cell, "colspan") - 1))
+        last_reached = max((last_row for _, last_row in hanging.values()), default=-1)
         if len(cells) > len(own):
             yield row, Element("tr", row.attrs, map(copy, cells))
 

@@ -12,6 +12,11 @@ from unweave.core.page import Page
 
 __all__ = ["Comment", "Document", "Element", "Node", "Text", "XPath", "css_to_xpath", "escape_identifier"]
 
+# glibc hands a freed tree's memory back to the system, and faulting it in again can take as long as parsing does.
+# It keeps twice the largest block that it has seen freed (mallopt(3)), so it is shown one, which is never touched.
+_SPARE_BYTES = 24_000_000
+bytes(_SPARE_BYTES)
+
 
 class Document:
     """A page with its tree, which is built on first use."""

@@ -1,12 +1,16 @@
 """Links as a browser would follow them."""
 
 import re
+from functools import lru_cache
 from urllib.parse import urljoin
 
 LINK_ATTRIBUTES = frozenset({"href", "src", "poster", "data-src", "data-original", "data-lazy-src", "data-href"})
 
 # A browser that saves a complete page points its pictures at a local folder, which the site does not have.
 _SAVED_BESIDE = re.compile(r"(?:\./)?[^/:]+_files/[^/]+$")
+# A way to a folder, and a rest in which resolving changes nothing. A page's links share a few such ways.
+_PLAIN_LINK = re.compile(r"(/{0,2}|(?:\.\.?/)+)((?:[\w%+,=@~-][\w%+,=@~.-]*+/?)++(?:\?[^\s#]+)?(?:#\S+)?)", re.ASCII)
+_joined = lru_cache(maxsize=32)(urljoin)
 
 
 def absolute(link: str, base: str) -> str:
@@ -15,6 +19,8 @@ def absolute(link: str, base: str) -> str:
     if not base or link.startswith(("https://", "http://")) or _SAVED_BESIDE.match(link):
         return link
     try:
+        if plain := _PLAIN_LINK.fullmatch(link):
+            return _joined(base, plain[1] + "_")[:-1] + plain[2]
         return urljoin(base, link)
     except ValueError:
         return link

@@ -17,13 +17,16 @@ _NOT_PLAIN = ",".join(sorted(UNSEEN_TAGS | BREAKING_TAGS))
 
 def collapse(text: str) -> str:
     """`text` with each run of white space as one space, and none at the ends."""
-    return " ".join(text.split())
+    text = text.strip()
+    # Most text is tidy already, and the space is the only white space that counts as printable.
+    return text if text.isprintable() and "  " not in text else " ".join(text.split())
 
 
 def text_of(element: Element) -> str:
     """The text inside `element`: words are neither glued across blocks nor broken at inline tags."""
-    if element.select_one(_NOT_PLAIN) is None:
-        return " ".join(element.text.split())
+    # The long selector is compiled anew for each tree, so it is spared where there is no element to test.
+    if element.find() is None or element.select_one(_NOT_PLAIN) is None:
+        return collapse(element.text)
     return text_of_nodes(element)
 
 
@@ -42,7 +45,7 @@ def text_of_nodes(nodes: Iterable[Node]) -> str:
             if tag in BREAKING_TAGS:
                 pieces.append(" ")
                 pending.append(" ")
-            if node.select_one(_NOT_PLAIN) is None:
+            if node.find() is None or node.select_one(_NOT_PLAIN) is None:
                 pieces.append(node.text)
             else:
                 pending += reversed(node.children)
