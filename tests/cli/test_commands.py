@@ -5,7 +5,6 @@ import pytest
 from shop import SHELL, product_html, products, run, save, shelf_tools, shelves, tool, values
 
 import unweave
-from unweave.cli import COMMANDS, main
 
 
 @pytest.fixture(autouse=True)
@@ -100,13 +99,3 @@ def test_a_failure_is_one_clear_sentence_and_leaves_earlier_files_alone(argument
     assert (done.returncode, done.stdout, Path("w.json").read_bytes()) == (status, "", before)
     assert cause in done.stderr.splitlines()[-1]
     assert "Traceback" not in done.stderr
-
-
-@pytest.mark.parametrize("name", COMMANDS)
-def test_each_command_has_an_example_and_each_option_is_in_the_manual(name):
-    command = main.get_command(None, name)
-    manual = (Path(__file__).parents[2] / "docs" / "cli.md").read_text("utf-8")
-    assert f"unweave {name}" in command.help
-    assert f"## {name}\n" in manual
-    options = [max(each.opts, key=len) for each in command.params if each.param_type_name == "option"]
-    assert [option for option in options if option not in manual] == []

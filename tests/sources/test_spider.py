@@ -22,7 +22,7 @@ def test_a_scrapy_spider_yields_what_a_wrapper_extracts(tmp_path):
     )
     with serve({f"/authors/{file.name}": file.read_bytes() for file in files}) as site:
         site.routes["/authors/"] = links(*(file.name for file in files))
-        (tmp_path / "authors.py").write_text(spider.replace("https://bookshop.example", site.url))
+        (tmp_path / "authors.py").write_text(spider.replace("https://shop.example", site.url))
         no_ports = ["-s", "TELNETCONSOLE_ENABLED=0", "-s", "REMOTE_CONTROL_ENABLED=0"]
         command = [sys.executable, "-m", "scrapy", "runspider", "authors.py", "-o", "items.jsonl", "--nolog", *no_ports]
         subprocess.run(command, cwd=tmp_path, check=True, timeout=60)
