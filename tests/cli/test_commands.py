@@ -41,6 +41,13 @@ def test_standard_input_with_types():
     assert {float(tool(9)["price"][1:]), "GBP", int(tool(9)["weight"])} <= set(values(line["data"]))
 
 
+def test_converted_dates_are_no_drift():
+    bookshop = Path(__file__).parents[2] / "examples/bookshop/pages"
+    unweave.learn(bookshop).save("books.json")
+    done = run("extract", "-w", "books.json", bookshop, "--types")
+    assert (done.returncode, done.stderr) == (0, "Extracted 10 pages.\n")
+
+
 def test_short_examples_name_fields_and_lists():
     save(shelves(range(1, 4)), Path("shelves"))
     first = shelf_tools(2)[1]

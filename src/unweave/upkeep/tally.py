@@ -1,5 +1,6 @@
 """Counts over a run's results, in a memory that does not grow with the pages."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct, field
@@ -9,6 +10,9 @@ from unweave.core.method import Template
 from unweave.core.result import Result
 from unweave.core.schema import Field, Record, gather
 from unweave.wrapper.looks import has_look
+
+# What --types makes of a date or a time, however the page wrote it.
+_ISO_8601 = re.compile(r"\d{4}-\d\d-\d\d|\d\d:\d\d")
 
 
 class FieldTally(Struct):
@@ -45,7 +49,8 @@ class FieldTally(Struct):
         if item.fields:
             self.count_page(item.fields, values)
             return
-        self.pages_odd += not has_look(values[0], item.look)
+        is_converted = item.type in ("date", "time", "datetime") and _ISO_8601.match(str(values[0]))
+        self.pages_odd += not (is_converted or has_look(values[0], item.look))
         if len(self.distinct) < 2:
             self.distinct = set(sorted(self.distinct.union(map(str, values)))[:2])
 
