@@ -162,6 +162,29 @@ def test_a_fixed_report():
     assert rows(learn([report(*known)], records("item count price", *known[:2])), report(*unseen)) == unseen
 
 
+@pytest.mark.parametrize(
+    "header", ["Name,City,Age,Year", "Who,Where,Old,Since", "Who,Where,Old,Since\n---,---,---,---"]
+)
+def test_a_header_line_is_no_record(header):
+    known = [("Ada", "Leeds", "36", "1990"), ("Bo", "York", "41", "2004")]
+    wrapper = learn([f"{header}\nAda,Leeds,36,1990\nBo,York,41,2004\n"], records("name city age year", *known))
+    assert rows(Wrapper.loads(wrapper.dumps()), f"{header}\nCy,Bath,29,2011\n") == [("Cy", "Bath", "29", "2011")]
+
+
+def test_a_first_record_with_a_word_for_a_number_is_no_header():
+    text = "Di,Rome,n/a\nAda,Leeds,36\nBo,York,41\n"
+    wrapper = learn([text], records("name city age", ("Ada", "Leeds", "36"), ("Bo", "York", "41")))
+    assert rows(wrapper, text)[0] == ("Di", "Rome", "n/a")
+
+
+@pytest.mark.parametrize("denial", [{"not": {"rows": [{"item": "Total"}]}}, {"complete": True}])
+def test_a_footer_that_the_examples_deny_is_known_by_its_words(denial):
+    known = [("Bolt", "120", "0.10"), ("Washer", "7", "0.02"), ("Wing nut", "35", "11.25")]
+    line = {"data": records("item count price", *known), **denial}
+    wrapper = learn(["Bolt;120;0.10\nWasher;7;0.02\nWing nut;35;11.25\nTotal;162;11.37\n"], line)
+    assert rows(wrapper, "Pin;9;0.01\nAxle;1;8.00\nTotal;10;8.01\n") == [("Pin", "9", "0.01"), ("Axle", "1", "8.00")]
+
+
 def test_separated_values_with_columns_that_are_not_wanted():
     text = "Ada King,36,Oslo,red\nBo,41,Lima,blue\nCy van Dam,29,New York,green\n"
     wrapper = learn([text], {"cities": ["Oslo", "Lima"]})
@@ -264,5 +287,5 @@ def test_a_value_that_follows_all_the_records_that_share_it_is_refused():
 
 
 def test_a_delimiter_that_only_memorises_is_reported():
-    wrapper = learn(["a(x) b(y) c(z)"], {"data": {"values": ["x", "z"]}, "complete": True})
+    wrapper = learn(["<p>a(x) b(y) c(z)</p>"], {"data": {"values": ["x", "z"]}, "complete": True})
     assert any("differs in every example" in note for note in wrapper.notes)

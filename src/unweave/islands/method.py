@@ -3,16 +3,19 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from unweave.core.errors import LearnError
 from unweave.core.html import Document
 from unweave.core.method import Learned, Lesson
+from unweave.core.wording import shorten
 from unweave.islands.finding import SearchablePage
 from unweave.islands.learner import Inconsistent, induce
 from unweave.islands.marking import PlacedStatement, Task, headings, list_task, place_table, single_tasks
 from unweave.islands.reading import clean
+from unweave.islands.strays import induce_with_strays
 from unweave.islands.tables import Shape, Table, tabulate
-from unweave.islands.template import IslandField, IslandTemplate
+from unweave.islands.template import IslandField, IslandTemplate, Stray
 from unweave.islands.wrappers import IslandWrapper
 
 # A log or a mail may hold `<kim@example.org>` or `<none>`, but hardly a closing tag or one of these.
@@ -36,7 +39,9 @@ def learn_islands(lesson: Lesson) -> Learned:
     builder = _Builder(_unmarked_texts(list(pages.values()), tables), is_html)
     fields = builder.single_fields([table for table in tables if table.shape is Shape.VALUE])
     fields |= {table.name: builder.list_field(table) for table in tables if table.shape is not Shape.VALUE}
-    template = IslandTemplate(fields=[fields[table.name] for table in tables], wrappers=builder.wrappers, html=is_html)
+    template = IslandTemplate(
+        fields=[fields[table.name] for table in tables], wrappers=builder.wrappers, strays=builder.strays, html=is_html
+    )
     return Learned(template, builder.notes)
 
 
@@ -75,6 +80,7 @@ class _Builder:
     unmarked: Sequence[str]
     is_html: bool
     wrappers: dict[str, IslandWrapper] = field(default_factory=dict)
+    strays: dict[str, list[Stray]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
     def single_fields(self, tables: Sequence[Table]) -> dict[str, IslandField]:
@@ -101,17 +107,25 @@ class _Builder:
             name=table.name, many=True, wrapper=wrapper, fields=[columns[name] for name in table.columns]
         )
 
+    def _induce(self, task: Task, first_only: bool) -> tuple[IslandWrapper, list[Stray]]:
+        learn = partial(induce, unmarked=self.unmarked, is_html=self.is_html, first_only=first_only)
+        return (learn(task.examples), []) if self.is_html or first_only else induce_with_strays(task, learn)
+
     def _learn(self, name: str, task: Task, first_only: bool = False) -> dict[str, IslandField]:
         while name in self.wrappers:
             name += "'"
         try:
-            self.wrappers[name] = induce(task.examples, self.unmarked, is_html=self.is_html, first_only=first_only)
+            self.wrappers[name], strays = self._induce(task, first_only)
         except Inconsistent as failure:
             raise LearnError(
                 f"No delimiters for {name!r} agree with all the examples: the best ones go wrong at "
                 f"{clean(failure.value, self.is_html)[:80]!r} in {task.pages[failure.index].name}. "
                 "Check the examples, or use the default method."
             ) from failure
+        if strays:
+            self.strays[name] = strays
+            lines = "; ".join(repr(shorten(" ".join(filter(None, stray)))) for stray in strays)
+            self.notes.append(f"Lines with these values are no records of {name!r}: {lines}.")
         marked = sum(len(example.rows) for example in task.examples)
         if any(max(len(island.left), len(island.right)) >= max(2, marked) for island in self.wrappers[name].islands):
             self.notes.append(f"A delimiter of {name!r} differs in every example, so other pages may lose values.")

@@ -3,15 +3,30 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeAlias
+
+import msgspec
 
 from unweave.core.errors import Problem
 from unweave.core.html import Document
 from unweave.core.method import Template
 from unweave.core.schema import Field, Record
+from unweave.core.text import collapse
 from unweave.islands.reading import clean, clean_link, source_of
 from unweave.islands.scanning import Row
 from unweave.islands.wrappers import IslandWrapper
+
+Stray: TypeAlias = tuple[str | None, ...]
+"""The values of a tuple that is no record, such as a header line. None stands for any value."""
+
+
+def values_at(text: str, row: Sequence[object]) -> Stray:
+    """The values of a row of spans in plain text."""
+    return tuple(collapse(text[span[0] : span[1]]) if isinstance(span, tuple) else None for span in row)
+
+
+def is_stray(values: Stray, strays: Sequence[Stray]) -> bool:
+    return any(all(known in (None, value) for known, value in zip(stray, values, strict=True)) for stray in strays)
 
 
 class IslandField(Field, kw_only=True):
@@ -32,6 +47,8 @@ class IslandTemplate(Template, kw_only=True, tag="islands"):
 
     fields: Sequence[IslandField]
     wrappers: dict[str, IslandWrapper]
+    strays: dict[str, list[Stray]] = msgspec.field(default_factory=dict)
+    """For some wrappers, the tuples that are left out."""
     html: bool = True
 
     def extract(self, document: Document) -> tuple[Record | None, list[Problem]]:
@@ -39,6 +56,11 @@ class IslandTemplate(Template, kw_only=True, tag="islands"):
         return {field.name: reader.read(field) for field in self.fields}, []
 
     def validate(self) -> None:
+        for name, strays in self.strays.items():
+            if name not in self.wrappers or any(len(one) != self.wrappers[name].width for one in strays):
+                raise ValueError(
+                    f"the strays of {name!r} need a wrapper of that name, and a place for each of its values"
+                )
         for outer in self.fields:
             if outer.fields and (not outer.many or any(inner.many or inner.fields for inner in outer.fields)):
                 raise ValueError(f"field {outer.name!r} must be a list of flat records")
@@ -93,7 +115,10 @@ class _Reader:
 
     def rows(self, field: IslandField) -> list[Row]:
         if field.wrapper not in self.scanned:
-            self.scanned[field.wrapper] = list(self.template.wrappers[field.wrapper].spans(self.text))
+            rows = self.template.wrappers[field.wrapper].spans(self.text)
+            if strays := self.template.strays.get(field.wrapper):
+                rows = (row for row in rows if not is_stray(values_at(self.text, row), strays))
+            self.scanned[field.wrapper] = list(rows)
         return self.scanned[field.wrapper]
 
     def cell(self, field: IslandField, records: IslandField, row: Row) -> str | None:
