@@ -13,8 +13,12 @@ TYPE_STEP = "@type="
 
 def parse_json(script: Element) -> Any:
     """The script's JSON with numbers as they are written, or None if it holds none."""
+    return json_in(script.text)
+
+
+def json_in(text: str) -> Any:
     try:
-        return loads(script.text, strict=False, parse_float=str, parse_int=str)
+        return loads(text, strict=False, parse_float=str, parse_int=str)
     except (ValueError, RecursionError):
         return None
 

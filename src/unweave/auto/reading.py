@@ -7,10 +7,11 @@ from typing import Any, TypeAlias
 
 from msgspec.structs import replace
 
-from unweave.auto.embedded import follow, json_text, parse_json
+from unweave.auto.embedded import follow, json_in, json_text
 from unweave.auto.rules import SELF, Rule, is_xpath
+from unweave.auto.scanning import PageScope
 from unweave.auto.siblings import records_at
-from unweave.core.html import Element, Node, XPath
+from unweave.core.html import Element, Node, compiled_xpath
 from unweave.core.text import BREAKING_TAGS, collapse, text_of, text_of_nodes
 
 Place: TypeAlias = Any
@@ -20,21 +21,21 @@ Reader: TypeAlias = Callable[[Place], str | None]
 
 # Learning tries thousands of rules once each, and a wrapper keeps its own functions.
 _REMEMBERED_RULES = 2048
-# The scripts of one page, which several fields read in turn.
-_parsed = lru_cache(maxsize=8)(parse_json)
+# The scripts of one page, which several fields read in turn. An element as the key would keep its whole tree alive.
+_parsed = lru_cache(maxsize=8)(json_in)
 
 
 @lru_cache(_REMEMBERED_RULES)
 def selector(select: str) -> Finder:
     """A function that gives all that `select` matches, in page order."""
     if select == SELF:
-        return lambda scope: [scope]
+        return lambda scope: [scope.tree if type(scope) is PageScope else scope]
     if not is_xpath(select):
         return methodcaller("select", select)
-    path = XPath(select)
+    path = compiled_xpath(select)
 
     def matches(scope: Place) -> list[Place]:
-        found = path(scope)
+        found = scope.evaluate(select, path) if type(scope) is PageScope else path(scope)
         return found if type(found) is list else [str(found)]
 
     return matches
@@ -47,7 +48,7 @@ def finder(rule: Rule) -> Finder:
         return select
     if rule.select == SELF:
         return lambda scope: follow([scope], rule.json)
-    return lambda scope: follow([_parsed(script) for script in select(scope) if type(script) is Element], rule.json)
+    return lambda scope: follow([_parsed(each.text) for each in select(scope) if type(each) is Element], rule.json)
 
 
 def reader(rule: Rule) -> Reader:

@@ -1,21 +1,25 @@
 """The HTML parser. It is young, so no other module imports it."""
 
+import re
 from functools import cached_property
 
 import turbohtml
 from turbohtml import Comment, Element, Node, Text, XPath
+from turbohtml import Document as Tree
 from turbohtml.convert import css_to_xpath
 from turbohtml.query import escape_identifier
 
 from unweave.core.links import absolute
 from unweave.core.page import Page
 
-__all__ = ["Comment", "Document", "Element", "Node", "Text", "XPath", "css_to_xpath", "escape_identifier"]
+__all__ = ["Comment", "Document", "Element", "Node", "Text", "Tree", "XPath", "css_to_xpath", "escape_identifier"]
 
 # glibc hands a freed tree's memory back to the system, and faulting it in again can take as long as parsing does.
 # It keeps twice the largest block that it has seen freed (mallopt(3)), so it is shown one, which is never touched.
 _SPARE_BYTES = 24_000_000
 bytes(_SPARE_BYTES)
+
+_STRING_OR_DESCENDANT_TEST = re.compile(r"""('[^']*'|"[^"]*")|(?<=[\[(])(?=descendant::)""")
 
 
 class Document:
@@ -25,7 +29,7 @@ class Document:
         self.page = page
 
     @cached_property
-    def tree(self) -> turbohtml.Document:
+    def tree(self) -> Tree:
         """The tree that a browser builds. Methods share it, so none may change it."""
         return turbohtml.parse(
             self.page.content,
@@ -62,6 +66,12 @@ def knows_encoding(label: str) -> bool:
     except (LookupError, ValueError):
         return False
     return True
+
+
+def compiled_xpath(path: str) -> XPath:
+    """`path` as a function of a node, which takes no longer in a large page than that node's content requires."""
+    # For a test that starts with this axis, the parser indexes the whole page on each call. `./` keeps it from that.
+    return XPath(_STRING_OR_DESCENDANT_TEST.sub(lambda found: found[1] or "./", path))
 
 
 def css_string(text: str) -> str:

@@ -1,0 +1,77 @@
+"""One search of a page for all the labels that its rules start from, where each rule would read the whole page.
+
+`.//dt[normalize-space()='Price']/...` takes a child step from every element. The same step from only the parents of
+matching nodes gives the same result, and one pass finds those parents for all labels of a kind.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from unweave.core.html import Element, Tree, XPath, compiled_xpath, xpath_string
+
+_LABEL = r"""normalize-space\(\)=(?:'([^']+)'|"([^"]+)")"""
+_AT_LABEL = re.compile(
+    r"\.//(?P<node>text\(\)|[a-z][a-z0-9]*)"
+    r"(?P<narrow>\[contains\(@class, '(?P<word>[\w-]+)'\)\]|\[not\(\.//[a-z]+\)\]|)"
+    rf"\[(?P<test>{_LABEL}(?: or {_LABEL})*)\]"
+)
+
+
+class _Search(NamedTuple):
+    """Finds the parents of one kind of label. `css` lets the parser's index of tags find the candidates."""
+
+    css: str
+    parents: XPath
+
+
+class Shortcut(NamedTuple):
+    search: _Search
+    from_parents: XPath
+
+
+def shortcuts(selects: Iterable[str]) -> dict[str, Shortcut]:
+    """A shortcut for each of `selects` that starts at a label."""
+    kinds: defaultdict[tuple[str, ...], list[re.Match[str]]] = defaultdict(list)
+    for start in filter(None, map(_AT_LABEL.match, selects)):
+        kinds[start.group("node", "narrow", "word")].append(start)
+    found = {}
+    for (node, narrow, word), starts in kinds.items():
+        test = _any_of({start["test"] for start in starts})
+        if node == "text()":
+            search = _Search("", XPath(f".//text(){narrow}{test}/.."))
+        else:
+            search = _Search(f"{node}[class*='{word}']" if word else node, XPath(f"$tagged{narrow}{test}/.."))
+        found |= {each.string: Shortcut(search, compiled_xpath(f"$parents/{each.string[3:]}")) for each in starts}
+    return found
+
+
+def _any_of(tests: set[str]) -> str:
+    """Predicates that pass what any of `tests` does, and perhaps a part of a label, at the cost of about two tests."""
+    if len(tests) == 1:
+        return f"[{min(tests)}]"
+    labels = "".join(f"|{single or double}" for test in sorted(tests) for single, double in re.findall(_LABEL, test))
+    return f"[normalize-space()][contains({xpath_string(labels)}, normalize-space())]"
+
+
+class PageScope:
+    """Stands for a page's tree as the scope of rules, and remembers each search for labels."""
+
+    def __init__(self, tree: Tree, shortcuts: dict[str, Shortcut]) -> None:
+        self.tree = tree
+        self.select, self.select_one, self.iter_elements = tree.select, tree.select_one, tree.iter_elements
+        self._shortcuts = shortcuts
+        self._parents: dict[_Search, Any] = {}
+
+    def evaluate(self, select: str, path: XPath) -> Any:
+        """What `path`, which is `select` compiled, gives for the tree."""
+        if select not in self._shortcuts:
+            return path(self.tree)
+        search, from_parents = self._shortcuts[select]
+        if search not in self._parents:
+            tagged: list[Element] = self.select(search.css) if search.css else []
+            self._parents[search] = search.parents(self.tree, tagged=tagged)
+        parents = self._parents[search]
+        # A variable holds only elements, which the content of a <template> is not.
+        return from_parents(self.tree, parents=parents) if set(map(type, parents)) <= {Element} else path(self.tree)
