@@ -9,59 +9,40 @@ agrees if it has exactly the same values, in the same order, on every page that 
 import argparse
 from collections import Counter, defaultdict
 
-from gold import read_site, site_folders
+from gold import Site, read_site, site_folders
 
 import unweave
-from unweave.core.html import Document
-from unweave.sinks.export import to_parsel
+from unweave.sinks.export import to_parsel, try_parsel
 
 UNSEEN_PAGES = 8
 
 
-def add_values(found, value, path=()):
-    if isinstance(value, dict):
-        for key, inner in value.items():
-            add_values(found, inner, (*path, key))
-    elif isinstance(value, list):
-        for inner in value:
-            add_values(found, inner, path)
-    else:
-        found[".".join(path)].append(value)
-
-
-def compare(site, verbose):
+def compare(site: Site, verbose: bool) -> Counter[str]:
     wrapper = unweave.learn(site.pages[: site.cut])
-    wanted, got, tally = defaultdict(list), defaultdict(list), Counter()
-    functions = {}
-    for template in wrapper.templates:
-        source, notes = to_parsel([template])
-        exec(source, namespace := {})
-        functions[template.name] = namespace["extract"]
-        tally["not exported"] += len(notes)
-    for page in site.pages[site.cut :][:UNSEEN_PAGES]:
-        if not (result := wrapper.result(page)).problems:
-            add_values(wanted, result.data, (result.template,))
-            add_values(got, functions[result.template](Document(page).source_text), (result.template,))
-    filled = [name for name, values in wanted.items() if any(values)]
-    differing = [name for name in filled if wanted[name] != got[name]]
-    for name in differing if verbose else ():
-        pairs = (pair for pair in zip(wanted[name], got[name], strict=False) if pair[0] != pair[1])
-        print(f"  {site.name} {name}: {len(wanted[name])} and {len(got[name])} values, {next(pairs, '')!s:.150}")
-    tally.update({"fields": len(filled), "agree": len(filled) - len(differing)})
-    tally.update({"sites": bool(filled), "sites in full": bool(filled) and not differing})
-    return tally
+    trial = try_parsel(wrapper, site.pages[site.cut :][:UNSEEN_PAGES])
+    for difference in trial.differences.values() if verbose else ():
+        print(f"  {site.name} {difference}")
+    return Counter(
+        {
+            "fields": len(trial.fields),
+            "agree": len(trial.fields) - len(trial.differences),
+            "sites": bool(trial.fields),
+            "sites in full": bool(trial.fields) and not trial.differences,
+            "not exported": len(to_parsel(wrapper.templates)[1]),
+        }
+    )
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpus")
     parser.add_argument("only", nargs="*")
     parser.add_argument("--verbose", action="store_true")
     arguments = parser.parse_args()
-    sets = defaultdict(Counter)
+    sets: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for folder in site_folders(arguments.corpus, arguments.only):
         sets[folder.parent.name].update(compare(read_site(folder), arguments.verbose))
-    for name, tally in [*sets.items(), ("all", sum(sets.values(), Counter()))]:
+    for name, tally in [*sets.items(), ("all", sum(sets.values(), Counter[str]()))]:
         share = tally["agree"] / (tally["fields"] or 1)
         print(
             f"{name:8} {tally['agree']} of {tally['fields']} fields agree ({share:.1%}), "

@@ -1,12 +1,11 @@
 import json
-import subprocess
-import sys
 from pathlib import Path
 from typing import get_args
 
 import jsonschema
 import msgspec
 import pytest
+from shop import run
 
 import unweave
 from unweave.auto.rules import JSON_LD, AutoField, Cut, Reading, Rule, Run
@@ -21,6 +20,7 @@ PAGE = """<link rel=canonical href="https://shop.example/a/b">
 <h1 class="--title">The <b>Sa</b>lt<br>Ledger<script>1</script><!-- no --></h1>
 <p id=by>Posted by Kim on 5 April</p>
 <p id=line>Lead <b>Price:</b> £3 <i>each</i> <a href="../c">more</a><br>next</p>
+<picture><source srcset=a.webp><img src=/a.jpg></picture><img id=saved src="page_files/b.jpg">
 <div class=box><div>inner</div></div>
 <dl><hr><dt>One</dt><dd>1</dd><dd>uno</dd><hr><dt>Two</dt> loose <dd>2</dd><p>After the list</p></dl>
 <table>
@@ -51,11 +51,14 @@ EVERY_KIND = [
     field("lines", Rule("#line", read="lines"), many=True),
     field("words", Rule("#by", split=" on "), many=True),
     field("url", Rule("#none", attribute="href", otherwise=Rule("#line a", attribute="href"))),
+    field("image", Rule("picture > img", attribute="src")),
+    field("saved", Rule("#saved", attribute="src")),
     field("link", Rule(".//p/a/@href")),
     field("price", Rule(JSON_LD, json=("@type=Book", "offers", 0, "price"))),
     field("offers", Rule(JSON_LD, json=("@type=Book", "offers")), field("price", Rule(json=("price",))), many=True),
     field("box", Rule("div.box"), field("inner", Rule("div"), many=True), field("all", Rule())),
     field("items", Rule("li"), field("shelf", Rule("h2", heading=True)), field("name", Rule()), many=True),
+    field("headed", TERMS, field("title", Rule("h1", heading=True)), field("term", Rule("dt")), many=True),
     field("within", Rule("dl", within=Rule("dd"))),
     field("firsts", msgspec.structs.replace(TERMS, within=Rule("dd")), many=True),
     field("terms", TERMS, field("text", Rule()), field("meanings", Rule(":scope > dd"), many=True), many=True),
@@ -91,11 +94,21 @@ def test_the_test_above_leaves_out_no_part_of_a_rule():
 def test_the_command_exports_code_that_runs_without_unweave(tmp_path):
     wrapper = unweave.learn(unweave.read(BOOKSHOP))
     wrapper.save(tmp_path / "shop.json")
-    command = [sys.executable, "-m", "unweave", "export", "-w", tmp_path / "shop.json", "--to", "parsel"]
-    source = subprocess.run(command, check=True, capture_output=True).stdout.decode()
+    source = run("export", "-w", tmp_path / "shop.json", "--to", "parsel").stdout
     assert "from unweave" not in source and "import unweave" not in source
     for path in BOOKSHOP.iterdir():
         assert loaded(source)["extract"](path.read_text("utf-8")) == wrapper.extract(path)
+
+
+@pytest.mark.parametrize(("select", "status"), [("p b", 0), ("p > b", 3)])
+def test_a_trial_names_the_field_that_lxml_reads_differently(tmp_path, select, status):
+    # A browser opens a second <b> after </i>, and lxml does not.
+    (tmp_path / "1.html").write_text("<h1>Salt</h1><p><i><b>bold</i> rest</b></p>")
+    template = AutoTemplate(fields=[field("title", Rule("h1")), field("bold", Rule(select))])
+    unweave.Wrapper([template]).save(tmp_path / "w.json")
+    done = run("export", "-w", tmp_path / "w.json", "--to", "parsel", tmp_path)
+    assert (done.returncode, "page.bold differs" in done.stderr) == (status, bool(status))
+    assert loaded(done.stdout)["extract"]("<h1>Wax")["title"] == "Wax"
 
 
 def test_text_from_a_page_stays_a_string():

@@ -36,6 +36,7 @@ def _or_standard_input(ctx: click.Context, param: click.Parameter, inputs: tuple
 pages = click.argument(
     "inputs", metavar="PAGES...", nargs=-1, type=click.Path(readable=False), callback=_or_standard_input
 )
+optional_pages = click.argument("inputs", metavar="[PAGES]...", nargs=-1, type=click.Path(readable=False))
 url = click.option("--url", metavar="URL", help="The address of saved pages, which makes their links absolute.")
 jobs = click.option(
     "-j", "--jobs", type=click.IntRange(min=1), metavar="N", help="Processes to use.  [default: all cores, if it pays]"

@@ -12,7 +12,7 @@ from unweave.core.files import replacing
 
 @click.command()
 @click.argument("wrapper_file", metavar="WRAPPER", type=options.FILE)
-@click.argument("inputs", metavar="[PAGES]...", nargs=-1, type=click.Path(readable=False))
+@options.optional_pages
 @click.option("--html", "report_file", type=options.FILE, help="Write a report on PAGES to open in a browser.")
 @options.url
 def show(wrapper_file: Path, inputs: tuple[str, ...], report_file: Path | None, url: str | None) -> None:

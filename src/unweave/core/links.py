@@ -7,7 +7,7 @@ from urllib.parse import urljoin
 LINK_ATTRIBUTES = frozenset({"href", "src", "poster", "data-src", "data-original", "data-lazy-src", "data-href"})
 
 # A browser that saves a complete page points its pictures at a local folder, which the site does not have.
-_SAVED_BESIDE = re.compile(r"(?:\./)?[^/:]+_files/[^/]+$")
+SAVED_BESIDE = re.compile(r"(?:\./)?[^/:]+_files/[^/]+$")
 # A way to a folder, and a rest in which resolving changes nothing. A page's links share a few such ways.
 _PLAIN_LINK = re.compile(r"(/{0,2}|(?:\.\.?/)+)((?:[\w%+,=@~-][\w%+,=@~.-]*+/?)++(?:\?[^\s#]+)?(?:#\S+)?)", re.ASCII)
 _joined = lru_cache(maxsize=32)(urljoin)
@@ -16,7 +16,7 @@ _joined = lru_cache(maxsize=32)(urljoin)
 def absolute(link: str, base: str) -> str:
     """`link` resolved against `base`. It stays as it is where there is no base, or it is malformed."""
     link = link.strip()
-    if not base or link.startswith(("https://", "http://")) or _SAVED_BESIDE.match(link):
+    if not base or link.startswith(("https://", "http://")) or SAVED_BESIDE.match(link):
         return link
     try:
         if plain := _PLAIN_LINK.fullmatch(link):

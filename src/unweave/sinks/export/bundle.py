@@ -45,7 +45,9 @@ def bundle(code: str) -> tuple[str, str]:
 
     for name in _used_names(ast.parse(code)):
         include(_RUNTIME, name)
-    return _import_lines(imports), "\n\n\n".join(sources.values())
+    constants = [source for source in sources.values() if not source.startswith(("def ", "class "))]
+    functions = [source for source in sources.values() if source not in constants]
+    return _import_lines(imports), "\n\n\n".join(["\n".join(constants), *functions])
 
 
 def _import_lines(imports: dict[str, set[str | None]]) -> str:

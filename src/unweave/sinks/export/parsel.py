@@ -31,7 +31,7 @@ def to_parsel(templates: Sequence[Template]) -> tuple[str, list[str]]:
     code = "\n\n\n".join(module.functions.values())
     imports, helpers = bundle(code)
     head = _HEAD.format(function=next(iter(module.functions)))
-    return f"{head}\n\n{imports}\n\n\n{code}\n\n\n# Helpers\n\n\n{helpers}\n", module.notes
+    return f"{head}\n\n{imports}\n\n\n{code}\n\n\n# Helpers\n\n{helpers}\n", module.notes
 
 
 @dataclass(frozen=True)
@@ -51,9 +51,10 @@ class _Module:
     def add_page(self, template: AutoTemplate, wish: str) -> None:
         name = self._reserve(wish)
         body = self._dictionary(template.fields, _Scope("page", "html"), ())
+        page = "holder = place = page" if _has_headings(template.fields) else "page"
         self.functions[name] = (
             f'def {name}(html: str, url: str = "") -> dict:\n'
-            f"    page = parse(html)\n    base = base_url(page, url)\n    return {body}"
+            f"    {page} = parse(html)\n    base = base_url(page, url)\n    return {body}"
         )
 
     def _reserve(self, wish: str) -> str:
@@ -78,15 +79,24 @@ class _Module:
         found = " or ".join(_places(rule, scope, as_records=True) for rule in rules)
         tags = {_tag_of_record(rule) for rule in rules} or {scope.tag}
         inner = _Scope("node", tags.pop() if len(tags) == 1 else None)
-        has_headings = any(child.rule and child.rule.heading for child in field.fields)
+        has_headings = _has_headings(field.fields)
         name = self._reserve(f"read_{field.name}")
         body = self._dictionary(field.fields, inner, (*path, field.name))
-        self.functions[name] = f"def {name}(node, base{', holder' * has_headings}):\n    return {body}"
-        rest = f"base, {scope.name}" if has_headings else "base"
+        self.functions[name] = f"def {name}(node, base{', holder, place' * has_headings}):\n    return {body}"
         if not rules:
-            return "[]" if field.many else f"{name}({scope.name}, {rest})"
-        records = f"records({name}(item, {rest}) for item in {found})"
+            return "[]" if field.many else f"{name}({scope.name}, base{', holder, place' * has_headings})"
+        if has_headings:
+            # A record may be a copy, so its heading is sought from the element that was selected.
+            places = " or ".join(_places(rule, scope) for rule in rules)
+            records = f"records({name}(item, base, {scope.name}, at) for item, at in zip({found}, {places}))"
+        else:
+            records = f"records({name}(item, base) for item in {found})"
         return records if field.many else f"next(iter({records}), None)"
+
+
+def _has_headings(fields: Sequence[AutoField]) -> bool:
+    """A field without a rule only groups others, which stand in the same record."""
+    return any(field.rule.heading if field.rule else _has_headings(field.fields) for field in fields)
 
 
 def _tag_of_record(rule: Rule) -> str | None:
@@ -99,7 +109,7 @@ def _places(rule: Rule, scope: _Scope, *, as_records: bool = False) -> str:
     if rule.json and rule.select == SELF:
         return f"follow([{scope.name}], [{path}])"
     if rule.heading:
-        return f"above({scope.name}, {selection('holder', rule.select, None)})"
+        return f"above(place, {selection('holder', rule.select, None)})"
     found = selection(scope.name, rule.select, scope.tag)
     if rule.json:
         return f"in_json({found}, {path})"

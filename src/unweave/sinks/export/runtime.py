@@ -9,20 +9,22 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
 from typing import Any, NamedTuple
+from urllib.parse import urljoin
 
 from parsel import Selector, SelectorList
 
 from unweave.auto.cuts import cut_text
 from unweave.auto.embedded import follow, json_text
-from unweave.core.links import absolute
-from unweave.core.text import BREAKING_TAGS, UNSEEN_TAGS, collapse
+from unweave.core.links import SAVED_BESIDE
+from unweave.core.text import BREAKING_TAGS, UNSEEN_TAGS
 
 Found = Selector | SelectorList[Selector]
 
 
 def parse(html: str) -> Selector:
-    """lxml's tree, with the <tbody> that a browser adds to each table."""
-    page = Selector(html.replace("\r\n", "\n"), type="html")
+    """lxml's tree, but as in a browser each table has a <tbody>, and tags such as <source> hold nothing."""
+    closed = re.sub(r"(?i)<(source|track|embed|wbr)(?:[\s/][^<>]*)?>", r"\g<0></\1>", html)
+    page = Selector(closed.replace("\r\n", "\n"), type="html")
     for row in page.root.xpath("//table/tr"):
         if (body := row.getprevious()) is None or body.tag != "tbody":
             row.addprevious(body := row.makeelement("tbody"))
@@ -33,11 +35,20 @@ def parse(html: str) -> Selector:
 def base_url(page: Selector, url: str) -> str:
     """The address that the page's links are relative to."""
     url = url or page.css("link[rel=canonical][href*='://']::attr(href)").get("")
-    return absolute(page.css("base::attr(href)").get(""), url)
+    return link(page.css("base::attr(href)").get("").strip(), url) or url
 
 
 def link(value: str | None, base: str) -> str | None:
-    return value and absolute(value, base)
+    if not value or value.startswith(("http://", "https://")) or SAVED_BESIDE.match(value):
+        return value
+    try:
+        return urljoin(base, value)
+    except ValueError:
+        return value
+
+
+def collapse(text: str) -> str:
+    return " ".join(text.split())
 
 
 def first(found: Found) -> Any:
@@ -143,27 +154,20 @@ def records(found: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
     return [record for record in found if any(record.values())]
 
 
-class Copy(Selector):
-    """A record that the tree does not hold as one element, made of copies. `anchor` is where it stands."""
-
-    def __init__(self, anchor: Any, tag: str, nodes: Iterable[Any]) -> None:
-        root = anchor.makeelement(tag, anchor.attrib if tag == anchor.tag else {})
-        for node in nodes:
-            if not isinstance(node, str):
-                root.append(deepcopy(node))
-                root[-1].tail = None
-                continue
-            spaced = re.sub(r"[\s\0-\x1f\ufffe\uffff]", " ", node)  # lxml parses these, but will not be given them.
-            if len(root):
-                root[-1].tail = (root[-1].tail or "") + spaced
-            else:
-                root.text = (root.text or "") + spaced
-        super().__init__(root=root, type="html")
-        self.anchor = anchor
-
-    def xpath(self, *arguments: Any, **options: Any) -> Any:
-        """parsel makes matches of the class that it is asked through, and they are no copies."""
-        return Selector(root=self.root, type="html").xpath(*arguments, **options)
+def joined(nodes: Sequence[Any], anchor: Any) -> Selector:
+    """Copies of some elements and texts, in a new element."""
+    root = anchor.makeelement("unweave-run")
+    for node in nodes:
+        if not isinstance(node, str):
+            root.append(deepcopy(node))
+            root[-1].tail = None
+            continue
+        spaced = re.sub(r"[\s\0-\x1f\ufffe\uffff]", " ", node)  # lxml parses these, but will not be given them.
+        if len(root):
+            root[-1].tail = (root[-1].tail or "") + spaced
+        else:
+            root.text = (root.text or "") + spaced
+    return Selector(root=root, type="html")
 
 
 def tag_of(node: Any) -> str | None:
@@ -179,13 +183,14 @@ def runs(found: Iterable[Selector], tags: Sequence[str], longest: int, lead: Seq
     The last one takes at most `longest` further elements, and only those with one of the `tags`.
     """
     anchors = [match.root for match in found]
-    made: list[Selector] = []
-    for parent in dict.fromkeys(anchor.getparent() for anchor in anchors):
-        nodes, wanted = parent.xpath("node()"), set(anchors)
-        places = [index for index, node in enumerate(nodes) if node in wanted]
+    made: dict[Any, Any] = dict.fromkeys(anchors)
+    for parent in {anchor.getparent() for anchor in anchors}:
+        nodes = parent.xpath("node()")
+        places = [index for index, node in enumerate(nodes) if node in made]
         edges = [*(run_start(nodes, place, list(lead)) for place in places), run_end(nodes, places[-1], tags, longest)]
-        made += (Copy(nodes[place], "unweave-run", nodes[edges[n] : edges[n + 1]]) for n, place in enumerate(places))
-    return made
+        for place, start, end in zip(places, edges, edges[1:], strict=False):
+            made[nodes[place]] = joined(nodes[start:end], parent)
+    return list(made.values())
 
 
 def run_start(nodes: Sequence[Any], start: int, lead: list[str]) -> int:
@@ -221,7 +226,8 @@ def rows(found: Sequence[Selector]) -> list[Selector]:
                     hanging[len(cells)] = own[0], number + span(own.pop(0), "rowspan")
                 cell = hanging[len(cells)][0]
                 cells += [cell, *[row.makeelement("td")] * (span(cell, "colspan") - 1)]
-            whole[row] = Copy(row, "tr", cells)
+            whole[row] = Selector(root=row.makeelement("tr", row.attrib), type="html")
+            whole[row].root.extend(map(deepcopy, cells))
     return [whole.get(match.root, match) for match in found]
 
 
@@ -230,10 +236,10 @@ def span(cell: Any, name: str) -> int:
     return min(max(int(value[:5]), 1), 1000) if value.isdecimal() else 1
 
 
-def above(record: Selector, headings: SelectorList[Selector]) -> SelectorList[Selector]:
-    """The last of `headings` before `record`."""
+def above(place: Selector, headings: SelectorList[Selector]) -> SelectorList[Selector]:
+    """The last of `headings` before `place`."""
     by_element = {heading.root: heading for heading in headings}
-    node = getattr(record, "anchor", record.root)
+    node = place.root
     while node is not None and node not in by_element:
         earlier = node.getprevious()
         node = node.getparent() if earlier is None else [*earlier.iter()][-1]
