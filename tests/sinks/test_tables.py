@@ -10,7 +10,9 @@ from datetime import date, datetime
 import openpyxl
 import pyarrow.parquet
 import pytest
+from shop import NOUNS, shelf_tools, tool
 
+import unweave
 from unweave.core.errors import InputError, Problem, UnweaveError
 from unweave.core.extras import require
 from unweave.core.method import Template
@@ -83,6 +85,22 @@ def test_csv_holds_the_main_list_with_its_page_and_says_what_it_left_out(tmp_pat
     assert (wax["pages"], bo["author_name"], bo["name"]) == ("", "Bo", "")
     assert "leaves out event, author.books.editions" in notes[0]
     assert "1 page that gave no data" in notes[1]
+
+
+@pytest.mark.parametrize("types", [False, True])
+def test_a_page_about_one_thing_is_one_row_and_its_lists_are_beside_it(tmp_path, types):
+    def film(number):
+        facts = "".join(f"<dt>{noun}:</dt><dd>{tool(number * 50 + at)['name']}</dd>" for at, noun in enumerate(NOUNS))
+        others = "".join(f"<li><b>{each['name']}</b> <i>{each['price']}</i>" for each in shelf_tools(number, 3))
+        return f"<h1>{tool(number)['story']}</h1><dl>{facts}</dl><ul class=offers>{others}</ul>"
+
+    results = unweave.extract([film(number) for number in range(1, 5)], types=types)
+    [note] = results.write(tmp_path / "a.csv")
+    assert [row["kettle"] for row in rows_of(tmp_path / "a.csv")] == [tool(n * 50)["name"] for n in range(1, 5)]
+    assert ".offers" in note
+    results.write(tmp_path / "a.xlsx")
+    films, offers = (list(sheet.values) for sheet in openpyxl.load_workbook(tmp_path / "a.xlsx"))
+    assert (len(films), len(offers), "kettle" in offers[0]) == (1 + 4, 1 + 12, False)
 
 
 def test_table_picks_another_list(tmp_path):

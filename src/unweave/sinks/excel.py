@@ -51,10 +51,14 @@ def _tables(output: Output, spool: Spool) -> list[FlatTable]:
     first = choose_table(output.schemas, output.table, spool.pages)
     if output.table is not None:
         return [first]
-    chains = [chain for chain in chains_of(output.schemas) if spool.pages[chain[0].name]]
-    mains = [main_table(chain[0]) for chain in chains if len(chain) == 1]
-    lists = [FlatTable(chain) for chain in chains if len(chain) > 1 and chain[-1].holds_records]
-    return list({table.name: table for table in (first, *mains, *lists)}.values())
+    mains = {name: main_table(name, fields) for name, fields in output.schemas.items() if spool.pages[name]}
+    lists = [
+        # Where the pages have a sheet of their own, their many columns would only bury those of a list.
+        FlatTable(chain, with_page=len(mains[chain[0].name].chain) > 1)
+        for chain in chains_of(output.schemas)
+        if chain[0].name in mains and len(chain) > 1 and chain[-1].holds_records
+    ]
+    return list({table.name: table for table in (first, *mains.values(), *lists)}.values())
 
 
 def _rows(table: FlatTable, spool: Spool) -> Iterator[list[Any]]:

@@ -5,11 +5,18 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from unweave.core.method import Template
 from unweave.core.result import Result
-from unweave.core.schema import FieldPath
+from unweave.core.schema import Field, FieldPath
 from unweave.core.wording import counted
 from unweave.sinks.output import Schemas
-from unweave.sinks.tables import Names, Table, chains_of, find_chain, value_at
+from unweave.sinks.tables import Names, Table, chains_of, find_chain, table_of, value_at
+from unweave.wrapper.profile import main_list
+
+# A listing has a few values beside its list, such as a query and a count. A page about one thing has dozens.
+_MOST_VALUES_OF_A_LISTING = 10
+# The summary is no place for all the lists of a large site.
+_NAMES_SHOWN = 6
 
 
 class Column(NamedTuple):
@@ -23,13 +30,17 @@ class Column(NamedTuple):
 
 
 class FlatTable:
-    """Rows begin with `source` and end with `problems`. A list of single values stays a list, in one cell."""
+    """Rows begin with `source` and end with `problems`. A list of single values stays a list, in one cell.
 
-    def __init__(self, chain: Sequence[Table]) -> None:
+    Without `with_page`, only `source` tells of the page, and a page whose list is empty has no row.
+    """
+
+    def __init__(self, chain: Sequence[Table], with_page: bool = True) -> None:
+        self._with_page = with_page
         self.chain = chain
         self.name = chain[-1].name
         self.template = chain[0].name
-        self.columns = _columns(chain)
+        self.columns = [column for column in _columns(chain) if with_page or column.level]
         self.header = ["source", *(column.name for column in self.columns), "problems"]
 
     def rows(self, result: Result) -> Iterator[list[Any]]:
@@ -38,6 +49,8 @@ class FlatTable:
             return
         problems = " ".join(problem.message for problem in result.problems) or None
         for records in self._descend([result.data]):
+            if not self._with_page and records[1] is None:
+                continue
             yield [
                 result.source,
                 *(value_at(records[column.level], column.inside) for column in self.columns),
@@ -68,17 +81,26 @@ def _columns(chain: Sequence[Table]) -> list[Column]:
     return columns
 
 
-def main_table(page: Table) -> FlatTable:
-    """The first list of records of a template, or its pages if it has none."""
-    return FlatTable([page, *[table for table in page.lists.values() if table.holds_records][:1]])
+def main_table(name: str, fields: Sequence[Field]) -> FlatTable:
+    """The first list of records of a template, or its pages if it has none or they are about something else."""
+    page = table_of(fields, (name,))
+    lists = [table for table in page.lists.values() if table.holds_records]
+    return FlatTable([page] if _is_about_one_thing(fields) else [page, *lists[:1]])
+
+
+def _is_about_one_thing(fields: Sequence[Field]) -> bool:
+    """As a film's page is, whose first list holds its reviews or other films."""
+    # The currencies of --types were never seen, so the choice is the same with and without it.
+    values = sum(field.filled for field in fields if field.seen and not field.fields)
+    return values > _MOST_VALUES_OF_A_LISTING and main_list(Template(fields=fields)) is None
 
 
 def choose_table(schemas: Schemas, name: str | None, pages: Mapping[str | None, int]) -> FlatTable:
     """The table called `name`, or else the main table of the template with the most `pages`."""
-    chains = chains_of(schemas)
     if name is not None:
-        return FlatTable(find_chain(chains, name))
-    return main_table(max((chain[0] for chain in chains), key=lambda page: pages.get(page.name, 0)))
+        return FlatTable(find_chain(chains_of(schemas), name))
+    commonest = max(schemas, key=lambda template: pages.get(template, 0))
+    return main_table(commonest, schemas[commonest])
 
 
 def left_out(tables: Sequence[FlatTable], schemas: Schemas, pages: Mapping[str | None, int]) -> list[str]:
@@ -86,13 +108,14 @@ def left_out(tables: Sequence[FlatTable], schemas: Schemas, pages: Mapping[str |
     written = {table.name for flat in tables for table in flat.chain}
     missing = [
         chain[-1].name
-        for chain in chains_of(schemas)
+        for chain in sorted(chains_of(schemas), key=len)
         if chain[-1].holds_records and chain[-1].name not in written and pages.get(chain[0].name)
     ]
     notes = []
     if missing:
+        more = f" and {len(missing) - _NAMES_SHOWN:,} more" if len(missing) > _NAMES_SHOWN else ""
         notes.append(
-            f"The table holds {tables[0].name}, and leaves out {', '.join(missing)}. "
+            f"The table holds {tables[0].name}, and leaves out {', '.join(missing[:_NAMES_SHOWN])}{more}. "
             "Pick another with --table, or write .sqlite or .jsonl to keep them all."
         )
     if pages.get(None):
