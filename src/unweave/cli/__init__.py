@@ -33,6 +33,8 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except UnweaveError as error:
             raise click.ClickException(printable(str(error))) from None
+        except MemoryError:
+            raise click.ClickException("There is not enough memory for these pages.") from None
         except BrokenPipeError:
             _discard_output()
             ctx.exit(0)

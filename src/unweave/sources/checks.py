@@ -6,7 +6,7 @@ from dataclasses import replace
 from unweave.core.errors import Problem
 from unweave.core.html import knows_encoding
 from unweave.core.page import Page
-from unweave.sources.limits import MAX_PAGE_BYTES, MIB
+from unweave.sources.limits import MAX_PAGE_BYTES, MAX_TAGS, MIB
 
 _SIGNATURES = {
     (b"\x89PNG\r\n", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*"): "a picture",
@@ -45,6 +45,9 @@ def checked(page: Page) -> Page:
         return unreadable(page.source, "empty", "Expected a page of HTML, but it is empty.", page.url)
     if isinstance(content, bytes) and (kind := _binary_kind(content[:_SNIFFED_BYTES])):
         return unreadable(page.source, "not_html", f"Expected a page of HTML, but found {kind}.", page.url)
+    if len(content) > MAX_TAGS and (content.count("<") if isinstance(content, str) else content.count(b"<")) > MAX_TAGS:
+        message = f"Expected a page of at most {MAX_TAGS:,} tags, but found more."
+        return unreadable(page.source, "too_large", message, page.url)
     if page.encoding is not None and not knows_encoding(page.encoding):
         return replace(page, encoding=None)
     return page

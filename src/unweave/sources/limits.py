@@ -6,6 +6,8 @@ from typing import IO, Any
 MIB = 1024 * 1024
 # The largest real pages are near 3 MB, and a parsed page takes some ten times its size in memory.
 MAX_PAGE_BYTES = 32 * MIB
+# The largest real pages have some tens of thousands, and learning takes a kilobyte of memory for each.
+MAX_TAGS = 1_000_000
 # An entry of a HAR file may be a video, and cannot be skipped without reading it.
 MAX_ENTRY_BYTES = 4 * MAX_PAGE_BYTES
 # Pages pack to a tenth or, where they are much alike, a hundredth. Bombs pack to a thousandth and less.
