@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 from shop import BOT_WALL, SHELL, framed, product_html, products, shelf_html, shelves, tool, values
@@ -23,6 +24,44 @@ def test_variants_of_one_template_stay_together():
     assert [template.pages for template in unweave.learn(pages).templates] == [6]
 
 
+def test_an_article_that_ends_in_the_cards_of_a_list_page_is_no_list_page():
+    def cards(number):
+        return re.search('<ul class="tools">.*?</ul>', shelf_html(number, size=3))[0]
+
+    wrapper = unweave.learn([*(product_html(n, extra=cards(n + 50)) for n in range(3)), *shelves(range(1, 5))])
+    assert [template.pages for template in wrapper.templates] == [4, 3]
+
+
+@pytest.mark.parametrize("wrapped", [1, 3])
+def test_plain_pages_stay_together_though_a_stray_tag_moves_all_their_text(wrapped):
+    def page(number, before=""):
+        rows = "".join(f"<tr><td>{key.title()}:</td><td>{value}</td></tr>" for key, value in tool(number).items())
+        return f"<body>{before}<h1>Ironmongery</h1><table>{rows}</table><address>All tools are invented</address>"
+
+    wrapper = unweave.learn([page(number, "<center>" * (number < wrapped)) for number in range(8)])
+    assert [template.pages for template in wrapper.templates] == [8]
+    assert wrapper.extract(page(9)) == wrapper.extract(page(9, "<center>"))
+
+
+def test_hashed_classes_that_change_from_page_to_page_make_no_templates_and_no_problems():
+    def page(number):
+        def hashed(match):
+            return f'class="css-{random.Random(f"{number} {match[0]}").randrange(16**6):06x}"'
+
+        return re.sub('class="(?:product|name|price|facts|story)"', hashed, product_html(number))
+
+    wrapper = unweave.learn(map(page, range(6)))
+    assert [template.pages for template in wrapper.templates] == [6]
+    assert tool(9)["maker"] in values(wrapper.extract(page(9)))
+
+
+def test_a_sample_without_records_shows_that_the_list_may_be_empty():
+    empty = framed("Ironmongery", '<p class="empty">Nothing was found, so please try other words</p>')
+    wrapper = unweave.learn([*shelves(range(3)), empty])
+    assert wrapper.extract(empty) == {"tools": []}
+    assert wrapper.result(product_html(9, story="A long story. " * 40)).data is None
+
+
 @pytest.mark.parametrize(
     "strays",
     [
@@ -40,7 +79,7 @@ def test_stray_samples_change_nothing(strays):
 
 
 def test_one_page_with_a_list_is_enough_alone_and_among_others():
-    assert len(values(unweave.learn(shelf_html(1)).extract(shelf_html(2)))) == 18
+    assert len(values(unweave.learn(shelf_html(1)).extract(shelf_html(2))["tools"])) == 18
     assert len(unweave.learn([*products(range(3)), shelf_html(1)]).templates) == 2
 
 

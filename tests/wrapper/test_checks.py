@@ -74,6 +74,39 @@ def test_a_value_of_the_wrong_look_is_reported():
     assert "Sold by the dozen" in problem.message
 
 
+@pytest.mark.parametrize("placeholder", ["N/A", "?", "—"])
+def test_a_placeholder_has_no_wrong_look(placeholder):
+    assert placeholder in values(PRODUCTS.extract(product_html(9, price=placeholder)))
+
+
+def test_a_page_on_which_no_record_has_the_optional_inner_list_still_fits():
+    def page(number, with_tools):
+        part = '<li class="tool"><h3 class="label">{name}</h3><p class="cost">{price}</p><p class="g">{weight}</p></li>'
+        makers = ""
+        for index, item in enumerate(shelf_tools(number, size=4)):
+            tools = "".join(part.format(**each) for each in shelf_tools(number * 10 + index, 1 + (number + index) % 3))
+            listed = f'<ol class="tools">{tools}</ol>' if index and with_tools else ""
+            makers += f'<div class="maker"><h2>{item["name"]}</h2><p class="staff">{item["weight"]}</p>{listed}</div>'
+        return framed("Ironmongery", makers)
+
+    wrapper = unweave.learn([page(number, with_tools=True) for number in range(1, 7)])
+    assert len(values(wrapper.extract(page(9, with_tools=False)))) == 8
+
+
+def test_a_variant_with_the_same_landmarks_keeps_the_fields_that_it_has():
+    page = product_html(9, price=None).replace("Maker:", "Made by").replace("Weight:", "Grams")
+    result = PRODUCTS.result(page.replace('<div class="story">', '<div><div class="story">'))
+    assert result.problems
+    assert tool(9)["name"] in values(result.data)
+
+
+def test_a_grammar_is_the_only_check_of_a_layout_for_match():
+    wrapper = unweave.learn(products(range(4)), method="match")
+    assert not wrapper.templates[0].landmarks
+    assert codes(wrapper.result(shelf_html(1))) == ["mismatch"]
+    assert codes(wrapper.result(SHELL)) == ["javascript_shell"]
+
+
 def test_changed_tags_are_reported_though_the_classes_stay():
     page = shelf_html(9).replace("<span", "<em").replace("</span", "</em")
     assert "layout_changed" in codes(SHELVES.result(page))

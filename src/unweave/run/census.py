@@ -8,7 +8,6 @@ from unweave.core.errors import InputError, LearnError, Problem
 from unweave.core.examples import Example
 from unweave.core.html import Document
 from unweave.core.page import Page
-from unweave.core.text import text_of
 from unweave.core.wording import counted
 from unweave.run.example_pages import ExamplePages, Placed
 from unweave.run.grouping import Group, group
@@ -17,7 +16,7 @@ from unweave.run.pool import map_pages
 from unweave.run.sampling import Sample, even_sample, fetch
 from unweave.run.survey import Surveyor, wanted_pages
 from unweave.sources import as_page
-from unweave.wrapper.screening import stand_in, unreadable
+from unweave.wrapper.screening import says_at_most, stand_in, unreadable
 
 # Each survey finds the commonest templates among the pages that still have none.
 _MOST_SURVEYS = 4
@@ -87,7 +86,7 @@ class Census:
                 self._set_page_aside(sample.page, problem)
             elif not (problem := stand_in(document)):
                 kept.append(sample.shaped(document))
-            elif _says_little(document):
+            elif says_at_most(document, _NOTICE_LENGTH):
                 self._set_page_aside(sample.page, problem)
             else:
                 suspects.append((sample, problem))
@@ -106,8 +105,3 @@ class Census:
     def _set_page_aside(self, page: Page, problem: Problem) -> None:
         self._set_aside[problem.code] += 1
         self._first_set_aside.setdefault(problem.code, f"{page.source or page.url or 'A page'}: {problem.message}")
-
-
-def _says_little(document: Document) -> bool:
-    body = document.tree.select_one("body")
-    return body is None or len(text_of(body)) <= _NOTICE_LENGTH

@@ -3,13 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import product
 
-from unweave.run.kinship import Kinship, kinship, shared_markup
+from unweave.run.kinship import Kinship, kinship, shared_markup, shared_words
 from unweave.run.sampling import Sample
 from unweave.wrapper.shape import Shape
 
 # Pages of unrelated sites share less markup than this, even plain ones that are all tables.
 _RELATED_MARKUP = 0.3
+# Nor do they share this much of their texts, as a site's pages do even when every class has a new hash.
+_RELATED_WORDS = 0.2
 # Close kin share this much markup and text. The less markup differs, the more the text may, as in free descriptions.
 _CLOSE = (Kinship(0.35, 0.6, 0), Kinship(0.6, 0.5, 0), Kinship(0.8, 0.4, 0))
 # A group joins another if this share of its own text stands at the other's spots. The figures are for one page, two
@@ -108,7 +111,17 @@ def _join_distant_kin(groups: list[Group]) -> list[Group]:
 
 def are_related(first: Group, second: Group) -> bool:
     """Whether two groups may be of one site."""
-    return any(shared_markup(one, other) >= _RELATED_MARKUP for one in first.spokesmen for other in second.spokesmen)
+    return any(
+        _share_markup(*pair) or shared_words(*pair) >= _RELATED_WORDS
+        for pair in product(first.spokesmen, second.spokesmen)
+    )
+
+
+def _share_markup(first: Shape, second: Shape) -> bool:
+    """Much of it, or all that `first` has, as a page does that lacks a large optional part."""
+    if shared_markup(first, second) >= _RELATED_MARKUP:
+        return True
+    return first.marks <= second.marks and any(not mark.startswith("body") for mark in first.marks)
 
 
 def _share_core(guest: Group, host: Group) -> bool:
@@ -135,8 +148,8 @@ def _has_core(group: Group, core: Sequence[str]) -> bool:
 
 
 def _distant_kinship(guest: Group, host: Group) -> float:
-    pairs = ((first, second) for first in guest.spokesmen for second in host.spokesmen)
-    return max((kinship(*pair).own_text for pair in pairs if shared_markup(*pair) >= _RELATED_MARKUP), default=0.0)
+    pairs = product(guest.spokesmen, host.spokesmen)
+    return max((kinship(*pair).own_text for pair in pairs if _share_markup(*pair)), default=0.0)
 
 
 def _largest_first(groups: Iterable[Group]) -> list[Group]:

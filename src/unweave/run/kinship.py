@@ -12,6 +12,9 @@ from unweave.wrapper.shape import Shape
 # Counted as agreement, so that tiny pages do not part over one optional line.
 _GRANTED_MARKS = 3
 _GRANTED_WEIGHT = 4.0
+# An article may end in the very cards of a list page. So pages whose titles stand at different spots are kin only if
+# this much of the rest agrees.
+_UNTITLED_TEXT = 0.65
 
 
 class Kinship(NamedTuple):
@@ -27,6 +30,11 @@ def shared_markup(first: Shape, second: Shape) -> float:
     return (shared + _GRANTED_MARKS) / (len(first.marks) + len(second.marks) - shared + _GRANTED_MARKS)
 
 
+def shared_words(first: Shape, second: Shape) -> float:
+    """The share of their texts that both pages have, wherever they stand."""
+    return len(first.checksums & second.checksums) / (len(first.checksums | second.checksums) or 1)
+
+
 def kinship(first: Shape, second: Shape) -> Kinship:
     at_same_spots = only_first = 0.0
     for spot, content in first.contents.items():
@@ -36,8 +44,14 @@ def kinship(first: Shape, second: Shape) -> Kinship:
         elif other.checksum != content.checksum:
             at_same_spots += (content.weight + other.weight) / 2
     only_second = sum(content.weight for spot, content in second.contents.items() if spot not in first.contents)
+    if _titles_differ(first, second) and at_same_spots < _UNTITLED_TEXT * (at_same_spots + only_first + only_second):
+        return Kinship(shared_markup(first, second), 0.0, 0.0)
     return Kinship(
         markup=shared_markup(first, second),
         text=(at_same_spots + _GRANTED_WEIGHT) / (at_same_spots + _GRANTED_WEIGHT + (only_first + only_second) / 2),
         own_text=at_same_spots / (at_same_spots + only_first) if only_first else 1.0,
     )
+
+
+def _titles_differ(first: Shape, second: Shape) -> bool:
+    return first.titles != second.titles and first.titles.isdisjoint(second.titles)

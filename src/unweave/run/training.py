@@ -1,6 +1,6 @@
 """From groups of samples to one template for each kind of page."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from unweave.core.errors import LearnError
@@ -10,6 +10,7 @@ from unweave.run.census import Census
 from unweave.run.courses import Course, taught_courses
 from unweave.run.grouping import Group, are_related
 from unweave.run.naming import name_for
+from unweave.run.variants import lacks_only_records, sort_variants
 from unweave.wrapper.finishing import finish
 from unweave.wrapper.methods import DEFAULT_METHOD, method_named
 from unweave.wrapper.profile import main_list
@@ -75,18 +76,38 @@ class _Trainer:
         return trained
 
     def train_untaught(self, groups: Sequence[Group]) -> list[Trained]:
-        courses = [Course(group.teachers()) for group in groups]
-        if len(courses) == 1:
-            return [self.train(courses[0])]
-        lone = [course for course in courses if course.is_one_page()]
-        trained = [found for course in courses if course not in lone and (found := self._attempt(course))]
-        for course in lone[:_MOST_LONE_PAGES]:
-            if found := self._attempt(Course(course.samples[:1])):
+        if len(groups) == 1:
+            return [self.train(Course(groups[0].teachers()))]
+        trained = self._train_each(groups)
+        if not trained:
+            return [self._train_together(groups)]
+        for group in self._join_variants(groups, trained):
+            _adopt_empty_lists(group, trained)
+        return list(trained.values())
+
+    def _train_each(self, groups: Sequence[Group]) -> dict[Group, Trained]:
+        courses = {group: Course(group.teachers()) for group in groups}
+        lone = [group for group in groups if courses[group].is_one_page()]
+        trained = {group: found for group in groups if group not in lone and (found := self._attempt(courses[group]))}
+        for group in lone[:_MOST_LONE_PAGES]:
+            if found := self._attempt(Course(group.samples[:1])):
                 if main_list(found.template):
-                    trained.append(found)
+                    trained[group] = found
                 else:
                     self.names.remove(found.template.name)
-        return trained or [self._train_together(groups)]
+        return trained
+
+    def _join_variants(self, groups: Sequence[Group], trained: dict[Group, Trained]) -> list[Group]:
+        """Learn the groups that are variants of one template again as one, and return those with no template."""
+        templates = {group: each.template for group, each in trained.items()}
+        guests_of, strays = sort_variants(groups, templates)
+        for host, guests in guests_of.items():
+            self.names -= {templates[group].name for group in (host, *guests) if group in templates}
+            for guest in guests:
+                host.absorb(guest)
+                trained.pop(guest, None)
+            trained[host] = self.train(Course(host.teachers()))
+        return strays
 
     def _attempt(self, course: Course) -> Trained | None:
         try:
@@ -105,6 +126,15 @@ class _Trainer:
         for other in related:
             first.absorb(other)
         return self.train(Course(first.teachers()))
+
+
+def _adopt_empty_lists(group: Group, trained: Mapping[Group, Trained]) -> None:
+    """Pages without records teach no rule, but they show that the list may be empty."""
+    for own, each in trained.items():
+        if lacks_only_records(each.template, own, group):
+            each.course = Course(sorted([*each.course.samples, group.samples[0]]))
+            each.finish()
+            return
 
 
 def _left_out(groups: Sequence[Group], trained: Sequence[Trained], lack: str) -> list[str]:

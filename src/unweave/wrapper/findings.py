@@ -39,9 +39,13 @@ class Lapse:
 
 @dataclass
 class Findings:
-    """`expected` counts the fields that gave something to check, and `lapses` are those that failed."""
+    """`expected` counts the fields that gave something to check, and `lapses` are those that failed.
+
+    The other fields are optional, and `absent` from this page.
+    """
 
     expected: int = 0
+    absent: int = 0
     lapses: list[Lapse] = field(default_factory=list)
 
     @property
@@ -60,6 +64,7 @@ def _examine(fields: Sequence[Field], records: Sequence[Record], path: FieldPath
         name = item.name
         first = next((value for record in records if (value := record.get(name))), None)
         if first is None and item.filled < 1:
+            findings.absent += 1
             continue
         findings.expected += 1
         if first is None:

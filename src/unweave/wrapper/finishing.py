@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import compress
 from statistics import median
 
 from unweave.core.html import Document
@@ -9,7 +10,7 @@ from unweave.core.method import Template
 from unweave.core.schema import Record
 from unweave.wrapper.headings import find_headings
 from unweave.wrapper.landmarks import mark
-from unweave.wrapper.methods import method_of, reads_tree
+from unweave.wrapper.methods import checks_layout, method_of, reads_tree
 from unweave.wrapper.profile import main_list, profile
 from unweave.wrapper.shape import Shape
 from unweave.wrapper.verdict import is_empty_list
@@ -23,18 +24,20 @@ _HTML_TAG = r"(?i)<(?:html|body|table|div)[\s>]"
 def finish(template: Template, documents: Sequence[Document], shapes: Sequence[Shape], rivals: Sequence[Shape]) -> None:
     """Describe the samples in `template`. `rivals` are shapes of the wrapper's other templates."""
     template.pages = len(documents)
-    has_markup = reads_tree(method_of(template)) or all(map(_is_html, documents))
-    if has_markup:
-        mark(template, documents, shapes, rivals)
-    extracted = [(document, template.extract(document)[0] or {}) for document in documents]
-    usual = median(_filled_count(data) for _, data in extracted)
-    records = [data for _, data in extracted if _filled_count(data) >= _STRAY_SHARE * usual]
+    data = [template.extract(document)[0] or {} for document in documents]
+    least = _STRAY_SHARE * median(map(_filled_count, data))
+    is_full = [_filled_count(record) >= least for record in data]
+    full, records = list(compress(documents, is_full)), list(compress(data, is_full))
     profile(template.fields, records)
-    sparse = [(document, data) for document, data in extracted if _filled_count(data) < _STRAY_SHARE * usual]
-    if empty_lists := [data for document, data in sparse if is_empty_list(template, document, data)]:
+    method = method_of(template)
+    if checks_layout(method) or not (reads_tree(method) or all(map(_is_html, documents))):
+        return
+    mark(template, full, list(compress(shapes, is_full)), rivals)
+    sparse = ((document, record) for document, record in zip(documents, data, strict=True) if document not in full)
+    if empty_lists := [record for document, record in sparse if is_empty_list(template, document, record)]:
         profile(template.fields, records + empty_lists)
     listed = main_list(template)
-    template.headings = find_headings(documents, listed.seen) if listed and has_markup else {}
+    template.headings = find_headings(full, listed.seen) if listed else {}
 
 
 def _filled_count(data: Record) -> int:

@@ -11,6 +11,8 @@ from unweave.core.html import Document, Element
 from unweave.core.method import Template
 from unweave.wrapper.shape import Shape, anchor_of
 
+# A page with this share of the landmarks has the same layout, but for optional parts.
+SAME_LAYOUT = 0.5
 # Enough that no single optional part decides, and few enough to look for on every page.
 _LANDMARKS = 8
 _FRAME_LANDMARKS = 4
@@ -53,7 +55,7 @@ def mark(template: Template, documents: Sequence[Document], shapes: Sequence[Sha
             varies = len(shapes) == 1 or len({content.checksum for content in contents}) > 1
             weight = min(content.weight for content in contents)
             (varying if varies else constant).append(_Candidate(spot in in_rivals, len(shapes) - count, -weight, spot))
-    template.landmarks = [_tightened(spot, documents) for spot in _best(varying, _LANDMARKS)]
+    template.landmarks = [_tightened(spot, documents) for spot in _dependable(_best(varying, _LANDMARKS), shapes)]
     template.frame = [_tightened(spot, documents) for spot in _best(constant, _FRAME_LANDMARKS)]
     template.frame_length = round(sum(candidate.lightness**2 for candidate in constant))
 
@@ -89,6 +91,15 @@ def _best(candidates: Sequence[_Candidate], count: int) -> list[str]:
         ranked.append((turns[anchor], len(ranked), candidate.spot))
         turns[anchor] += 1
     return [spot for _, _, spot in sorted(ranked)[:count]]
+
+
+def _dependable(spots: list[str], shapes: Sequence[Shape]) -> list[str]:
+    """`spots`, without so many optional ones that a sample would fail its own check."""
+    for shape in shapes:
+        lacking = [spot for spot in spots if spot not in shape.contents]
+        if len(lacking) > (1 - SAME_LAYOUT) * len(spots):
+            return _dependable([spot for spot in spots if spot != lacking[-1]], shapes)
+    return spots
 
 
 def _tightened(spot: str, documents: Sequence[Document]) -> str:

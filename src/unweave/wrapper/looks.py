@@ -8,6 +8,8 @@ from typing import NamedTuple
 _LEAST_DISTINCT = 3
 _LINK = r"(?:https?://|\.{0,2}/)\S"
 _LETTER = r"[^\W\d_]"
+# "?", "-" or "N/A" may stand in for a value of any look.
+_PLACEHOLDER = re.compile(r"\W+|n/?a|n\.a\.|tb[ad]|none|unknown", re.IGNORECASE)
 
 
 class Look(NamedTuple):
@@ -41,4 +43,6 @@ def common_look(distinct_values: Collection[str]) -> str:
 
 def has_look(value: object, look: str) -> bool:
     """Whether `value` could belong to a column of this `look`. Only text can fail to."""
-    return not look or not isinstance(value, str) or bool(LOOKS[look].loose.match(value))
+    return (
+        not look or not isinstance(value, str) or bool(LOOKS[look].loose.match(value) or _PLACEHOLDER.fullmatch(value))
+    )

@@ -34,3 +34,8 @@ def method_of(template: Template) -> str:
 def reads_tree(method: str) -> bool:
     """Whether `method` needs HTML. The islands method reads any text as it stands."""
     return method != "islands"
+
+
+def checks_layout(method: str) -> bool:
+    """Whether `method` itself refuses a page of another layout, as a grammar of the whole page does."""
+    return method == "match"

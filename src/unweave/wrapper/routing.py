@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from unweave.core.html import Document
 from unweave.core.method import Template
-from unweave.wrapper.landmarks import Layout, layout_of
-from unweave.wrapper.verdict import SAME_LAYOUT, Verdict, judge
+from unweave.wrapper.landmarks import SAME_LAYOUT, Layout, layout_of
+from unweave.wrapper.verdict import Verdict, judge
 
 # Running a template's rules costs far more than seeking its landmarks, so only the likeliest few are tried.
 _MOST_TRIED = 3

@@ -3,12 +3,14 @@
 import re
 
 from unweave.core.errors import Problem
-from unweave.core.html import Document, XPath
-from unweave.core.text import text_of
+from unweave.core.html import Document, Element, Node, Text, XPath
+from unweave.core.text import UNSEEN_TAGS, collapse, text_of
 
 # Like a browser, the parser moves elements that are nested deeper than 512 levels up to that level.
 MOST_LEVELS = 500
 _TOO_DEEP = XPath("/*" * (MOST_LEVELS + 1))
+# Each step of a path has a cost even when nothing is left, and few real pages are as deep as this shorter one.
+_DEEP = XPath("/*" * 40)
 
 # A shell may show a notice or a cookie banner, but no more.
 _SHELL_CHARACTERS = 300
@@ -18,7 +20,7 @@ _REFUSAL = re.compile(
     r"\b(?:error|http) ?[45]\d\d\b|^[45]\d\d(?:$| [-|:–—]| error)|\b(?:page|file|[45]\d\d:?) not found|^not found"
     r"|access denied|^(?:403 )?forbidden$|too many requests|service (?:temporarily )?unavailable|bad gateway"
     r"|internal server error|captcha|robot check|are you (?:a )?(?:robot|human)|you are (?:a )?human"
-    r"|^just a moment|^attention required|checking your browser",
+    r"|^just a moment|^attention required|checking your browser|something went wrong|error (?:has )?occurred",
     re.IGNORECASE,
 )
 _QUOTED_LENGTH = 80
@@ -28,7 +30,7 @@ def unreadable(document: Document, as_tree: bool = True) -> Problem | None:
     """Why no data may be taken from `document`, or None. Nesting matters only if it is read `as_tree`."""
     if document.page.problem:
         return document.page.problem
-    if as_tree and _TOO_DEEP(document.tree):
+    if as_tree and _DEEP(document.tree) and _TOO_DEEP(document.tree):
         message = f"Expected elements nested at most {MOST_LEVELS} levels deep, but found deeper ones."
         return Problem("too_deep", None, message)
     return None
@@ -53,10 +55,20 @@ def stand_in(document: Document) -> Problem | None:
 
 def _is_shell(document: Document) -> bool:
     body = document.tree.select_one("body")
-    if body is None or not document.tree.select_one("script"):
+    if body is None or not says_at_most(document, _SHELL_CHARACTERS) or not document.tree.select_one("script"):
         return False
     text = text_of(body)
-    if len(text) > _SHELL_CHARACTERS:
-        return False
     is_blank = not text and not body.select_one("img")
     return is_blank or bool(_SHELL_NOTICE.search(text) or body.select_one(_EMPTY_MOUNT_POINT))
+
+
+def says_at_most(document: Document, characters: int) -> bool:
+    """Whether the page shows no more text than this. It reads only as far as it takes to know."""
+    pending: list[Node] = [body] if (body := document.tree.select_one("body")) else []
+    while pending and characters >= 0:
+        node = pending.pop()
+        if type(node) is Text:
+            characters -= len(collapse(node.data))
+        elif type(node) is Element and node.tag not in UNSEEN_TAGS:
+            pending += node.children
+    return characters >= 0

@@ -3,11 +3,12 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import sqrt
 from typing import NamedTuple
 from zlib import crc32
 
+from unweave.auto.markup import is_generated
 from unweave.core.html import Document, Element, Node, Text
 from unweave.core.text import UNSEEN_TAGS
 
@@ -21,8 +22,8 @@ _FREE_STEPS = frozenset({"tbody", "tr"})
 _PROSE_TAGS = frozenset({"p", "font", "span", "b", "i", "u", "em", "strong"})
 
 _DIGITS = re.compile(r"\d+")
-# Safe in a selector without escaping, and not numbered as `post-1234` is.
-_PLAIN_NAME = re.compile(r"(?!.*\d{3})[A-Za-z_][A-Za-z0-9_-]{0,60}")
+# Safe in a selector without escaping.
+_PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]{0,60}")
 
 
 class Content(NamedTuple):
@@ -34,14 +35,23 @@ class Content(NamedTuple):
 
 @dataclass(frozen=True)
 class Shape:
-    """`marks` are the page's classes, ids and bare paths. `contents` has a CSS selector for each spot with text."""
+    """`marks` are the page's classes, ids and bare paths. `contents` has a CSS selector for each spot with text.
+
+    `titles` are the spots of its `h1` elements.
+    """
 
     marks: frozenset[str]
     contents: dict[str, Content]
+    titles: frozenset[str]
+
+    @cached_property
+    def checksums(self) -> frozenset[int]:
+        return frozenset(content.checksum for content in self.contents.values())
 
 
 def shape_of(document: Document) -> Shape:
     marks: set[str] = set()
+    titles: set[str] = set()
     texts: defaultdict[str, list[str]] = defaultdict(list)
     body = document.tree.select_one("body")
     pending: list[tuple[Node, str, int]] = [(body, "body", _STEPS_BELOW_BODY)] if body else []
@@ -60,7 +70,10 @@ def shape_of(document: Document) -> Shape:
                     pending.append((node, below, steps_left - (tag not in _FREE_STEPS)))
                 else:
                     pending.append((node, spot, 0))
-    return Shape(frozenset(marks), {spot: _content(words) for spot, words in texts.items() if words})
+                if tag == "h1":
+                    titles.add(pending[-1][1])
+    contents = {spot: _content(words) for spot, words in texts.items() if words}
+    return Shape(frozenset(marks), contents, frozenset(titles))
 
 
 def anchor_of(element: Element) -> str:
@@ -72,6 +85,8 @@ def anchor_of(element: Element) -> str:
 def _describe(tag: str, classes: str | None, identifier: str | None) -> tuple[str, tuple[str, ...]]:
     """A selector for an element if it has a name of its own, and its marks."""
     names = [f".{name}" for name in (classes or "").split()] + ([f"#{identifier}"] if identifier else [])
+    # A generated name may change with each build, or from page to page.
+    names = [name for name in names if not is_generated(name[1:])]
     plain = [name for name in names if _PLAIN_NAME.fullmatch(name, 1) and tag.isalnum()]
     # An id with a digit is likely to be one record's.
     anchor = next((tag + name for name in plain if name[0] == "." or not _DIGITS.search(name)), "")

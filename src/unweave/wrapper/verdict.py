@@ -11,21 +11,20 @@ from unweave.core.errors import Problem
 from unweave.core.html import Document
 from unweave.core.method import Template
 from unweave.core.schema import Record
-from unweave.core.text import text_of
 from unweave.core.wording import counted
 from unweave.wrapper.findings import Findings, Lapse, examine
 from unweave.wrapper.headings import shifted_headings
-from unweave.wrapper.landmarks import Layout, layout_of
+from unweave.wrapper.landmarks import SAME_LAYOUT, Layout, layout_of
+from unweave.wrapper.methods import checks_layout, method_of
 from unweave.wrapper.profile import main_list
-from unweave.wrapper.screening import stand_in
+from unweave.wrapper.screening import says_at_most, stand_in
 
-# Shares of the landmarks, from which on the layout is intact, the same but for optional parts, or still to be traced.
-_INTACT_LAYOUT = 0.75
-SAME_LAYOUT = 0.5
+# With this share of the landmarks, the layout is still to be traced.
 _TRACE_OF_LAYOUT = 0.25
-# Shares of the fields that must hold, for data to be trusted with a trace of the layout, and with none.
-_HELD_IN_CHANGED_LAYOUT = 0.5
-_HELD_IN_OTHER_LAYOUT = 0.8
+# The data is as usual if this share of the fields holds.
+_SAME_DATA = 0.5
+# For data to be trusted, the shares of the landmarks and of the fields must add up to this.
+_ENOUGH_EVIDENCE = 0.75
 # Any page has a heading and a picture, so fewer fields than this prove nothing.
 _TELLING_FIELDS = 3
 # Where the layout is the same, this share of the fields may lapse as parts that the samples never lacked.
@@ -53,10 +52,14 @@ def judge(template: Template, document: Document, layout: Layout) -> Verdict:
     """Extract and check `document`, whose `layout` is that of the template's landmarks."""
     data, problems = template.extract(document)
     if data is None and problems:
-        return Verdict(None, None, problems)
+        substitute = stand_in(document)
+        return Verdict(None, None, [substitute] if substitute else problems)
     data = data or {}
     findings = examine(template.fields, data)
-    if layout.found < SAME_LAYOUT or findings.share_held < _HELD_IN_CHANGED_LAYOUT:
+    if layout.found < SAME_LAYOUT and _lacks_only_optional_parts(template, document, layout, findings, data):
+        layout = Layout(SAME_LAYOUT, 0)
+    is_suspect = layout.found < SAME_LAYOUT or findings.share_held < _SAME_DATA
+    if is_suspect and not checks_layout(method_of(template)):
         if substitute := stand_in(document):
             return Verdict(None, None, [substitute])
         if is_empty_list(template, document, data):
@@ -74,9 +77,20 @@ def judge(template: Template, document: Document, layout: Layout) -> Verdict:
     return Verdict(template, data, problems)
 
 
+def _lacks_only_optional_parts(
+    template: Template, document: Document, layout: Layout, findings: Findings, data: Record
+) -> bool:
+    """Every sample page may have shown a part that only some records have, and most landmarks may stand in it."""
+    if not (findings.absent and findings.expected and layout.found) or findings.lapses or layout.moved:
+        return False
+    if (records := main_list(template, least_records=0)) and not data.get(records.name):
+        return False
+    return layout_of(document, template.frame) == Layout(1.0, 0)
+
+
 def _layout_change(template: Template, document: Document, layout: Layout, findings: Findings) -> str | None:
-    total = len(template.landmarks)
     if layout.found < SAME_LAYOUT:
+        total = len(template.landmarks)
         return f"only {round(layout.found * total)} of its {total} landmarks"
     if not layout.moved and not findings.lapses:
         return None
@@ -87,11 +101,12 @@ def _layout_change(template: Template, document: Document, layout: Layout, findi
 
 
 def _is_trusted(template: Template, findings: Findings, layout: Layout) -> bool:
-    if layout.found >= _INTACT_LAYOUT and not layout.moved:
-        return findings.share_held > 0 or (bool(template.landmarks) and not findings.lapses)
-    if layout.found >= _TRACE_OF_LAYOUT:
-        return findings.share_held >= _HELD_IN_CHANGED_LAYOUT
-    return findings.share_held >= _HELD_IN_OTHER_LAYOUT and findings.expected >= _TELLING_FIELDS
+    found = layout.found if template.landmarks else SAME_LAYOUT
+    if not findings.share_held:
+        # Where all fields are optional, a page may have none.
+        return not findings.lapses and not layout.moved and found >= _ENOUGH_EVIDENCE
+    is_telling = found >= _TRACE_OF_LAYOUT or findings.expected >= _TELLING_FIELDS
+    return is_telling and found + findings.share_held >= _ENOUGH_EVIDENCE
 
 
 def _are_alarming(template: Template, findings: Findings) -> bool:
@@ -118,9 +133,8 @@ def is_empty_list(template: Template, document: Document, data: Record) -> bool:
         return False
     if not template.frame or layout_of(document, template.frame).found <= SAME_LAYOUT:
         return False
-    body = document.tree.select_one("body")
     values_length = sum(len(value) for value in data.values() if isinstance(value, str))
-    return body is not None and len(text_of(body)) <= template.frame_length + values_length + _NOTICE_LENGTH
+    return says_at_most(document, template.frame_length + values_length + _NOTICE_LENGTH)
 
 
 def _without_doubts(data: Record, findings: Findings, problems: list[Problem]) -> Record:

@@ -1,0 +1,69 @@
+"""Groups of samples that look unlike and still are one template.
+
+A stray wrapper element or a new build of hashed classes changes every spot of a page, so shapes can mislead. What has
+been learned from them is the better witness.
+"""
+
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+
+from unweave.core.html import Document
+from unweave.core.method import Template
+from unweave.run.grouping import Group, are_related
+from unweave.wrapper.findings import examine
+from unweave.wrapper.profile import main_list
+from unweave.wrapper.verdict import is_empty_list
+
+_ASKED_PAGES = 3
+# Lists and articles of one site share a heading and perhaps a list of teasers, which is less than this.
+_SHARED_FIELDS = 0.5
+# "Nothing was found" may come with a line of advice.
+_NOTICE_SPOTS = 2
+
+
+def sort_variants(
+    groups: Sequence[Group], templates: Mapping[Group, Template]
+) -> tuple[dict[Group, list[Group]], list[Group]]:
+    """The groups that have variants, each with those, and the groups that have no template and are no variant."""
+    guests_of: dict[Group, list[Group]] = {}
+    strays = []
+    for group in sorted(groups, key=lambda group: group not in templates):
+        if host := next((host for host in guests_of if _is_variant(group, host, templates)), None):
+            guests_of[host].append(group)
+        elif group in templates:
+            guests_of[group] = []
+        else:
+            strays.append(group)
+    return {host: guests for host, guests in guests_of.items() if guests}, strays
+
+
+def lacks_only_records(template: Template, own: Group, group: Group) -> bool:
+    """Whether the pages of `group` are those of `template`, learned from `own`, with an empty list."""
+    if not are_related(own, group) or len(group.spot_counts().keys() - own.spot_counts().keys()) > _NOTICE_SPOTS:
+        return False
+    return all(is_empty_list(template, page, template.extract(page)[0] or {}) for page in _asked(group))
+
+
+def _is_variant(guest: Group, host: Group, templates: Mapping[Group, Template]) -> bool:
+    # An article may end in the very cards of a list page, so the rules of a list prove nothing alone.
+    own, hosts = templates.get(guest), templates[host]
+    if bool(own and main_list(own)) != bool(main_list(hosts)) or not are_related(guest, host):
+        return False
+    return _reads(hosts, guest) and (own is None or _reads(own, host))
+
+
+def _reads(template: Template, group: Group) -> bool:
+    """Whether the rules of `template` find most of what its own samples had on the pages of `group`."""
+    return fmean(_share_found(template, document) for document in _asked(group)) > _SHARED_FIELDS
+
+
+def _asked(group: Group) -> list[Document]:
+    return [Document(sample.page) for sample in group.samples[:_ASKED_PAGES]]
+
+
+def _share_found(template: Template, document: Document) -> float:
+    """Of the page's own fields, so that a list counts once however many fields its records have."""
+    data = template.extract(document)[0] or {}
+    lapsed = {lapse.path for lapse in examine(template.fields, data).lapses}
+    found = sum(field.filled for field in template.fields if data.get(field.name) and (field.name,) not in lapsed)
+    return found / (sum(field.filled for field in template.fields) or 1)
