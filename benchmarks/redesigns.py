@@ -1,10 +1,15 @@
 """Simulated redesigns. Like real ones, they treat all elements of one kind alike, on every page of a site."""
 
 import re
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import TypeAlias
 from zlib import crc32
 
 from unweave.core.html import Document, Element, Text
+from unweave.core.page import Page
+
+Step: TypeAlias = Callable[[Sequence[Element]], None]
 
 NEW_TAGS = {
     "div": "section",
@@ -29,7 +34,7 @@ BLOCKS = {"div", "section", "article", "p", "ul", "ol", "dl", "table", "h1", "h2
 INLINES = {"a", "span", "b", "strong", "i", "em", "img", "time", "font", "small"}
 
 
-def rename_classes(elements):
+def rename_classes(elements: Sequence[Element]) -> None:
     """Every class and id gets a hashed name."""
     for element in elements:
         for attribute in ("class", "id"):
@@ -37,14 +42,14 @@ def rename_classes(elements):
                 element.attrs[attribute] = re.sub(r"[^\s\d]+", lambda name: _hashed(name[0]), names)
 
 
-def add_wrappers(elements):
+def add_wrappers(elements: Sequence[Element]) -> None:
     """Half of the kinds of element are put inside a new one."""
     for element in _half(elements, "wrap"):
         if element.tag in BLOCKS | INLINES:
             element.wrap(Element("div" if element.tag in BLOCKS else "span"))
 
 
-def change_tags(elements):
+def change_tags(elements: Sequence[Element]) -> None:
     """Half of the kinds of element get another tag."""
     for element in _half(elements, "tag"):
         if element.tag in NEW_TAGS:
@@ -56,7 +61,7 @@ def change_tags(elements):
             element.extract()
 
 
-def reorder_fields(elements):
+def reorder_fields(elements: Sequence[Element]) -> None:
     """Tables have their columns reversed, and half of the kinds of element have their unlike children shuffled.
 
     Lists and running text keep their order, and a label stays before its value.
@@ -72,7 +77,7 @@ def reorder_fields(elements):
             element.extend(children)
 
 
-REDESIGNS = {
+REDESIGNS: dict[str, list[Step]] = {
     "classes": [rename_classes],
     "wrappers": [add_wrappers],
     "tags": [change_tags],
@@ -81,34 +86,34 @@ REDESIGNS = {
 }
 
 
-def redesigned(pages, steps):
+def redesigned(pages: Sequence[Page], steps: Sequence[Step]) -> list[Page]:
     trees = [Document(page).tree for page in pages]
     for step in steps:
         step([element for tree in trees for element in tree.select("body *")])
     return [replace(page, content=tree.html) for page, tree in zip(pages, trees, strict=True)]
 
 
-def _hashed(name):
+def _hashed(name: str) -> str:
     return "".join(chr(ord("a") + int(digit, 16)) for digit in f"{crc32(name.encode()):08x}")
 
 
-def _kind(element):
+def _kind(element: Element) -> str:
     return element.tag + "." + re.sub(r"\d+", "", "".join((element.attr("class") or "").split()[:1]))
 
 
-def _half(elements, salt):
+def _half(elements: Sequence[Element], salt: str) -> list[Element]:
     return [element for element in elements if crc32((salt + _kind(element)).encode()) >> 8 & 1]
 
 
-def _children(element):
+def _children(element: Element) -> list[Element]:
     return [child for child in element.children if isinstance(child, Element)]
 
 
-def _has_order(element):
+def _has_order(element: Element) -> bool:
     kinds = [_kind(child) for child in _children(element)]
     has_text = any(isinstance(child, Text) and child.data.strip() for child in element.children)
     return has_text or len(set(kinds)) < len(kinds)
 
 
-def _is_label(element):
+def _is_label(element: Element) -> bool:
     return element.text.strip().endswith((":", "："))

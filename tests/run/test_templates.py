@@ -59,7 +59,7 @@ def test_a_sample_without_records_shows_that_the_list_may_be_empty():
     empty = framed("Ironmongery", '<p class="empty">Nothing was found, so please try other words</p>')
     wrapper = unweave.learn([*shelves(range(3)), empty])
     assert wrapper.extract(empty) == {"tools": []}
-    assert wrapper.result(product_html(9, story="A long story. " * 40)).data is None
+    assert wrapper.result(product_html(9, story="A story. " * 30)).data is None
 
 
 @pytest.mark.parametrize(

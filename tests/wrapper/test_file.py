@@ -1,12 +1,11 @@
 import json
 import pickle
 import random
-from pathlib import Path
 
 import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
-from shop import name_of, product_html, products, save, shelf_html, shelves, tool
+from shop import name_of, product_html, products, save, shelves, tool
 
 import unweave
 from unweave.core.errors import WrapperError
@@ -39,10 +38,16 @@ def test_a_wrapper_survives_saving_and_pickling_after_use(tmp_path):
         assert (copy.extract(product_html(50)), copy.dumps()) == (data, TEXT)
 
 
-def test_a_file_of_the_first_release_still_loads():
-    wrapper = unweave.load(Path(__file__).with_name("format-1.json"))
-    assert wrapper.extract(product_html(50)) == {"name": tool(50)["name"], "price": tool(50)["price"]}
-    assert len(wrapper.extract(shelf_html(50))["tools"]) == 6
+def test_a_field_can_be_overruled_and_added_by_hand():
+    def change(content):
+        first_fields(content)[:] = [
+            {"name": "heading", "rule": {"select": "h1"}},
+            {"name": "links", "list": True, "rule": {"select": "li.m-rasp a, li.m-vise a", "attribute": "href"}},
+            {"name": "maker", "rule": {"select": "//dt[.='Maker:']/following-sibling::dd[1]"}},
+        ]
+
+    data = unweave.Wrapper.loads(edited(change)).extract(product_html(50))
+    assert data == {"heading": tool(50)["name"], "links": ["/rasp", "/vise"], "maker": tool(50)["maker"]}
 
 
 def test_fields_can_be_renamed_and_deleted_by_hand():

@@ -29,7 +29,7 @@ _MOST_SPOKESMEN = 10
 _NEAR_COPY = 0.95
 # More samples than this rarely change a rule, unless they show a spot that the others lack.
 EVEN_PAGES = 30
-_NOVEL_PAGES = 15
+_NOVEL_PAGES = 20
 # A part must be on this many of those pages, or the method would leave it out as too rare.
 WITNESSES = 10
 

@@ -33,9 +33,14 @@ def finish(template: Template, documents: Sequence[Document], shapes: Sequence[S
     if checks_layout(method) or not (reads_tree(method) or all(map(_is_html, documents))):
         return
     mark(template, full, list(compress(shapes, is_full)), rivals)
-    sparse = ((document, record) for document, record in zip(documents, data, strict=True) if document not in full)
-    if empty_lists := [record for document, record in sparse if is_empty_list(template, document, record)]:
-        profile(template.fields, records + empty_lists)
+    empty_lists = [
+        index
+        for index, document in enumerate(documents)
+        if not is_full[index] and is_empty_list(template, document, data[index])
+    ]
+    if empty_lists:
+        profile(template.fields, records + [data[index] for index in empty_lists])
+        template.frame_length = max(shapes[index].length for index in empty_lists)
     listed = main_list(template)
     template.headings = find_headings(full, listed.seen) if listed else {}
 

@@ -44,6 +44,11 @@ class Shape:
     contents: dict[str, Content]
     titles: frozenset[str]
 
+    @property
+    def length(self) -> int:
+        """How many characters the page shows."""
+        return round(sum(content.weight**2 for content in self.contents.values()))
+
     @cached_property
     def checksums(self) -> frozenset[int]:
         return frozenset(content.checksum for content in self.contents.values())

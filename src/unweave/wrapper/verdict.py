@@ -38,6 +38,8 @@ _CONVINCING_RECORDS = 30
 _SIGNS_OF_REDESIGN = 2
 # What a page may say in place of its records, such as "Nothing was found", in characters.
 _NOTICE_LENGTH = 300
+# Where an empty list raises no problem, the samples have shown the notice, and little more than a query may differ.
+_QUERY_LENGTH = 80
 
 
 class Verdict(NamedTuple):
@@ -134,7 +136,8 @@ def is_empty_list(template: Template, document: Document, data: Record) -> bool:
     if not template.frame or layout_of(document, template.frame).found <= SAME_LAYOUT:
         return False
     values_length = sum(len(value) for value in data.values() if isinstance(value, str))
-    return says_at_most(document, template.frame_length + values_length + _NOTICE_LENGTH)
+    unknown_length = _QUERY_LENGTH if records.filled < 1 else _NOTICE_LENGTH
+    return says_at_most(document, template.frame_length + values_length + unknown_length)
 
 
 def _without_doubts(data: Record, findings: Findings, problems: list[Problem]) -> Record:
