@@ -95,6 +95,18 @@ def test_a_disk_that_fills_up(arguments):
     assert "Cannot write out/data.jsonl" in done.stderr
 
 
+@pytest.mark.parametrize("output", ["a.csv", "a.xlsx", "a.parquet", "a.sqlite", "a.sqlite --key source"])
+def test_a_temporary_folder_that_fills_up_is_named(output):
+    import resource
+
+    arguments = ["extract", "-w", "w.json", "-o", *f"out/{output}".split()]
+    run(*arguments, "p/shelf-1.html", check=True)
+    before = {path: path.read_bytes() for path in Path("out").iterdir()}
+    done = run(*arguments, "p", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000)))
+    assert (done.returncode, {path: path.read_bytes() for path in Path("out").iterdir()}) == (1, before)
+    assert "TMPDIR" in done.stderr
+
+
 def test_standard_output_on_a_full_disk():
     with Path("/dev/full").open("w") as full:
         done = run("extract", "-w", "w.json", "p", stdout=full)

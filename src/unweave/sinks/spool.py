@@ -3,9 +3,9 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, date, datetime
-from tempfile import TemporaryFile
+from tempfile import TemporaryFile, gettempdir
 from typing import IO, Any
 
 import msgspec
@@ -110,5 +110,9 @@ def spooled(results: Iterable[Result], schemas: Schemas, types: bool) -> Iterato
                 spool.add(result)
             file.flush()
         except OSError as error:
-            raise UnweaveError(f"Cannot keep the results in the temporary folder: {error.strerror}.") from error
+            with suppress(OSError):  # Closing tries the failed write again, and that error would hide this one.
+                file.close()
+            raise UnweaveError(
+                f"Cannot keep the results in {gettempdir()}: {error.strerror}. TMPDIR can name another folder."
+            ) from error
         yield spool
