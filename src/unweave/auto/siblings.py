@@ -59,15 +59,21 @@ def _start(anchor: Element, lead: Sequence[str]) -> Node:
 
 def _runs(anchors: Sequence[Element], run: Run) -> list[Element]:
     starts = [_start(anchor, run.lead) for anchor in anchors]
-    records = []
+    records, store = [], Element(RUN_TAG)
     for index, (anchor, start) in enumerate(zip(anchors, starts, strict=True)):
         has_next = index + 1 < len(anchors) and anchors[index + 1].parent == anchor.parent
         nodes = [start]
         while nodes[-1] != anchor and (following := nodes[-1].next_sibling) is not None:
             nodes.append(following)
         nodes += _until(anchor, starts[index + 1]) if has_next else _last_run(anchor, run)
-        records.append(Element(RUN_TAG, None, map(copy, nodes)))
+        records.append(_kept_with(store, Element(RUN_TAG, None, map(copy, nodes))))
     return records
+
+
+def _kept_with(store: Element, record: Element) -> Element:
+    """`record`, still without a parent. On its own it would take kilobytes, and compile every selector anew."""
+    store.append(record)
+    return record.extract()
 
 
 def _until(anchor: Element, end: Node) -> Iterator[Node]:
@@ -101,7 +107,7 @@ def _whole_rows(rows: Sequence[Element]) -> Sequence[Element]:
 
 def _spread(rows: Sequence[Element], with_spans: Collection[Node | None]) -> Iterator[tuple[Element, Element]]:
     hanging: dict[int, tuple[Element, int]] = {}
-    last_reached = -1
+    last_reached, store = -1, Element("tbody")
     for number, row in enumerate(rows):
         if number > last_reached and row not in with_spans:
             continue
@@ -119,7 +125,7 @@ def _spread(rows: Sequence[Element], with_spans: Collection[Node | None]) -> Ite
             cells += (Element("td") for _ in range(span(cell, "colspan") - 1))
         last_reached = max((last_row for _, last_row in hanging.values()), default=-1)
         if len(cells) > len(own):
-            yield row, Element("tr", row.attrs, map(copy, cells))
+            yield row, _kept_with(store, Element("tr", row.attrs, map(copy, cells)))
 
 
 def span(cell: Element, attribute: str) -> int:
