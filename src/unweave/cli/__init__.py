@@ -1,5 +1,7 @@
 """The command line: arguments in, calls to the library, messages out."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -61,3 +63,5 @@ def main() -> None:
 
     Exit status: 0 done, 1 failed, 2 wrong usage, 3 done but some pages had problems.
     """
+    # On exit Python would search all its modules for garbage, which takes a tenth of a short run.
+    atexit.register(gc.freeze)

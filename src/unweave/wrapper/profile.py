@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from unweave.core.method import Template
 from unweave.core.schema import Field, Record, gather, walk
-from unweave.core.values import infer_type
 from unweave.core.wording import shorten
 from unweave.wrapper.looks import common_look
 
@@ -39,6 +38,8 @@ def _text_length(fields: Sequence[Field]) -> int:
 
 
 def _describe(field: Field, values: Sequence[str]) -> None:
+    from unweave.core.values import infer_type  # Extraction needs this module, but no types unless asked.
+
     distinct = list(dict.fromkeys(values))
     field.type, field.format = infer_type(values)
     field.distinct = len(distinct)
