@@ -188,6 +188,17 @@ def test_sqlite_has_a_table_for_each_list_with_foreign_keys(tmp_path):
     assert query(path, "SELECT source, code FROM problems") == [("x.html", "empty")]
 
 
+@pytest.mark.parametrize("own", ["TABLE notes (text)", "VIEW notes AS SELECT name FROM author"])
+def test_a_database_is_replaced_only_if_it_holds_nothing_else(tmp_path, own):
+    path = tmp_path / "a.sqlite"
+    write(run(), path, [AUTHOR])
+    write(run()[:1], path, [AUTHOR])
+    query(path, f"CREATE {own}")
+    with pytest.raises(InputError, match="'notes', which unweave did not write"):
+        write(run(), path, [AUTHOR])
+    assert query(path, "SELECT name FROM author") == [("Ann",)]
+
+
 def test_key_merges_runs(tmp_path):
     path = tmp_path / "a.sqlite"
     write([author("Ann", book("Salt", "90", "01"), book("Wax"))], path, [AUTHOR], key="books.name")

@@ -13,9 +13,10 @@ from unweave.core.files import replacing
 from unweave.core.result import Result
 from unweave.core.wording import counted
 from unweave.sinks.flat import FlatTable, choose_table, left_out, list_as_text, main_table
+from unweave.sinks.names import Names
 from unweave.sinks.output import Output
 from unweave.sinks.spool import Spool, spooled
-from unweave.sinks.tables import Names, chains_of
+from unweave.sinks.tables import chains_of
 
 # Excel's own limits.
 MAX_ROWS = 1_048_576

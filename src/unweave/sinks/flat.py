@@ -9,8 +9,9 @@ from unweave.core.method import Template
 from unweave.core.result import Result
 from unweave.core.schema import Field, FieldPath
 from unweave.core.wording import counted
+from unweave.sinks.names import Names
 from unweave.sinks.output import Schemas
-from unweave.sinks.tables import Names, Table, chains_of, find_chain, table_of, value_at
+from unweave.sinks.tables import Table, chains_of, find_chain, table_of, value_at
 from unweave.wrapper.profile import main_list
 
 # A listing has a few values beside its list, such as a query and a count. A page about one thing has dozens.

@@ -12,9 +12,9 @@ from unweave.core.result import Result
 from unweave.core.schema import Field, FieldPath
 from unweave.sinks.flat import FlatTable, choose_table, left_out
 from unweave.sinks.frames import native_rows
+from unweave.sinks.names import Names
 from unweave.sinks.output import Output, Schemas
 from unweave.sinks.spool import Spool, spooled
-from unweave.sinks.tables import Names
 
 # Rows become Arrow's compact form in small batches, and are written in groups large enough to compress and scan well.
 _BATCH_ROWS = 256

@@ -1,6 +1,6 @@
 """Nested records seen as tables: one for the pages of each template, and one for each list."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -73,17 +73,3 @@ def value_at(record: Record | None, path: FieldPath) -> Any:
     for name in path:
         value = value.get(name) if value else None
     return value
-
-
-class Names:
-    """Hands out names that differ even where letter case does not count, as in SQLite and Excel."""
-
-    def __init__(self, reserved: Iterable[str] = ()) -> None:
-        self._taken = {name.casefold() for name in reserved}
-
-    def claim(self, *wishes: str) -> str:
-        """The first of `wishes` that is free, or the last one with a number."""
-        numbered = (f"{wishes[-1]}_{number}" for number in range(2, len(self._taken) + 3))
-        name = next(name for names in (wishes, numbered) for name in names if name.casefold() not in self._taken)
-        self._taken.add(name.casefold())
-        return name

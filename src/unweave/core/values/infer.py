@@ -73,7 +73,8 @@ def is_single_value(text: str) -> bool:
 def _is_link(text: str) -> bool:
     # Sites leave spaces in addresses, but a sentence that begins with one is no address.
     if " " in text:
-        return bool(_URL.match(text)) and not re.search(r" [^/.?=&]*\.?$", text)
+        last_word = text.rpartition(" ")[2].removesuffix(".")
+        return bool(_URL.match(text) and re.search(r"[/.?=&]", last_word))
     return bool(_URL.match(text) or _PATH.fullmatch(text) or _IMAGE.search(text))
 
 

@@ -13,7 +13,7 @@ from unweave.core.method import Template
 from unweave.core.schema import FieldPath
 from unweave.sinks.export.bundle import bundle
 from unweave.sinks.export.selectors import NotExportable, literal, portable_css, selection, tag_of
-from unweave.sinks.tables import Names
+from unweave.sinks.names import Names
 
 _HEAD = '''"""Selectors exported from an unweave wrapper. They need only parsel, and do not check that a page fits.
 

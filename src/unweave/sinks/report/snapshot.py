@@ -26,6 +26,8 @@ _KEPT_ATTRIBUTES = frozenset(
     nowrap open placeholder role rowspan selected size span start style text type valign value width""".split()  # noqa: SIM905
 )
 _HOLD_NO_MARK = frozenset({"unweave-mark", "option", "style", "textarea", "title"})
+# A longer value fills its element, and seeking it would take a pattern as long.
+_LONGEST_MARK = 2000
 _ON_THE_WEB = re.compile(r"https?://", re.IGNORECASE)
 _ESCAPED_LETTER = re.compile(r"\\(?:0{0,4}([46][1-9a-f]|[57][0-9a])(?![0-9a-f])\s?|([g-z]))", re.IGNORECASE)
 _CSS_REQUEST = re.compile(
@@ -133,6 +135,8 @@ def _without_requests(css: str) -> str:
 
 def _narrowed(element: Element, value: str) -> Element:
     """A new element around `value` if one text node holds it, and otherwise the whole element."""
+    if len(value) > _LONGEST_MARK:
+        return element
     pattern = re.compile(r"\s+".join(map(re.escape, value.split())))
     for node in element.descendants:
         if type(node) is Text and _is_unmarked(node) and (match := pattern.search(node.data)):

@@ -10,7 +10,7 @@ from unweave.core.files import replacing
 from unweave.core.result import Result
 from unweave.sinks.output import Output
 from unweave.sinks.spool import spooled
-from unweave.sinks.sqlite.layout import SqlTable, create_tables, keys_in, lay_out
+from unweave.sinks.sqlite.layout import SqlTable, create_tables, keys_in, lay_out, other_tables
 from unweave.sinks.sqlite.rows import RowWriter
 
 # How long a merge waits for another program to finish with the file.
@@ -22,7 +22,7 @@ def write(results: Iterable[Result], output: Output) -> list[str]:
     try:
         if output.key is not None and output.path.is_file():
             return _store(results, tables, output, output.path)
-        _refuse_to_replace_history(output.path)
+        _refuse_to_lose_data(output.path)
         with replacing(output.path) as temporary:
             return _store(results, tables, output, temporary)
     except sqlite3.Error as error:
@@ -44,15 +44,20 @@ def _store(results: Iterable[Result], tables: dict[str, SqlTable], output: Outpu
     return writer.notes(output.key)
 
 
-def _refuse_to_replace_history(path: Path) -> None:
+def _refuse_to_lose_data(path: Path) -> None:
+    """A database may hold more than an earlier run, which is all that a new one can replace."""
     if not path.is_file():
         return
     try:
         with closing(sqlite3.connect(path)) as database:
-            was_merged = bool(keys_in(database))
+            was_merged, others = bool(keys_in(database)), other_tables(database)
     except sqlite3.DatabaseError:
         return
     if was_merged:
         raise InputError(
             f"{path} holds runs that were merged with --key. Give --key again, or delete it to start anew."
+        )
+    if others:
+        raise InputError(
+            f"{path} holds {others[0]!r}, which unweave did not write. Write another file, or merge with --key."
         )

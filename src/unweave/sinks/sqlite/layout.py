@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from unweave.core.errors import InputError
 from unweave.core.schema import FieldPath
+from unweave.sinks.names import Names
 from unweave.sinks.output import Schemas
 from unweave.sinks.spool import Spool
-from unweave.sinks.tables import Names, Table, chains_of
+from unweave.sinks.tables import Table, chains_of
 
 SOURCE = "source"
 SEEN = ("first_seen", "last_seen")
@@ -90,6 +91,14 @@ def keys_in(database: sqlite3.Connection) -> dict[str, str]:
     query = """SELECT m.tbl_name, i.name FROM sqlite_master AS m, pragma_index_info(m.name) AS i
                WHERE m.type = 'index' AND m.name = m.tbl_name || ?"""
     return dict(database.execute(query, [_KEY_INDEX]))
+
+
+def other_tables(database: sqlite3.Connection) -> list[str]:
+    """The tables and views that someone else has made."""
+    query = """SELECT name FROM sqlite_master AS m WHERE type = 'view' OR (
+                   type = 'table' AND name != 'problems' AND name NOT GLOB 'sqlite_*'
+                   AND '_id' NOT IN (SELECT name FROM pragma_table_info(m.name)))"""
+    return [name for (name,) in database.execute(query)]
 
 
 def create_tables(database: sqlite3.Connection, pages: dict[str, SqlTable], spool: Spool) -> None:
