@@ -3,8 +3,9 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 from babel import Locale
 from babel.core import get_global
@@ -26,7 +27,7 @@ def spellings(names: Iterable[str]) -> list[str]:
     return sorted(words - {"", "de", "d"})
 
 
-def forms(calendar: dict, key: int) -> list[str]:
+def forms(calendar: Mapping[str, Any], key: int) -> list[str]:
     return [calendar[use][width][key] for use in ("format", "stand-alone") for width in ("wide", "abbreviated")]
 
 
@@ -39,7 +40,7 @@ def currency_signs(locales: list[Locale]) -> dict[str, str]:
     for code, sign in Locale("en").currency_symbols.items():
         meanings[sign].add(code)
     for locale in locales:
-        for code in get_territory_currencies(locale.territory):
+        for code in get_territory_currencies(locale.territory or ""):
             meanings[locale.currency_symbols.get(code, code).strip(".\u200f")].add(code)
     return {
         code: " ".join(
@@ -63,7 +64,11 @@ def main() -> None:
             months[language] = [" ".join(names) for names in year]
         days = spellings(name for one in variants for day in range(7) for name in forms(one.days, day))
         weekdays[language] = " ".join(days)
-    tables = {"months": months, "weekdays": weekdays, "currencies": currency_signs(locales)}
+    tables: dict[str, Mapping[str, object]] = {
+        "months": months,
+        "weekdays": weekdays,
+        "currencies": currency_signs(locales),
+    }
     credit = "Drawn from the Unicode CLDR. Copyright Unicode, Inc., under the Unicode License v3."
     sections = [f'"credit": "{credit}"']
     for name, table in tables.items():

@@ -29,7 +29,11 @@ class Site:
         route = self.routes.get(path, self.routes.get("*", (404, {}, "<h1>Not found</h1>")))
         answer = route(path) if callable(route) else route
         status, headers, body = answer if isinstance(answer, tuple) else (200, {}, answer)
-        return status, {"Content-Type": "text/html; charset=utf-8", **headers}, body.encode() if isinstance(body, str) else body
+        return (
+            status,
+            {"Content-Type": "text/html; charset=utf-8", **headers},
+            body.encode() if isinstance(body, str) else body,
+        )
 
 
 @contextmanager

@@ -23,7 +23,11 @@ def bookshop():
 
 def declared(html, encoding):
     # Python's Shift JIS has a pound sign where a browser's has a wide one.
-    return html.replace("£", "&pound;").replace(CHARSET, f'<meta charset="{encoding}">').encode(encoding, "xmlcharrefreplace")
+    return (
+        html.replace("£", "&pound;")
+        .replace(CHARSET, f'<meta charset="{encoding}">')
+        .encode(encoding, "xmlcharrefreplace")
+    )
 
 
 SAVINGS = {
