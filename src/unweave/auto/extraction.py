@@ -58,7 +58,7 @@ def record_finder(item: AutoField) -> Callable[[Place], Records]:
 
     def find_records(holder: Place) -> Records:
         for rule, find in rules:
-            kind = dict if rule.json else Element
+            kind: type[Any] = dict if rule.json else Element
             if anchors := [place for place in find(holder) if type(place) is kind]:
                 return Records(anchors if rule.json else records_at(anchors, rule.run), anchors, holder)
         return Records([])

@@ -36,7 +36,7 @@ def shortcuts(selects: Iterable[str]) -> dict[str, Shortcut]:
     kinds: defaultdict[tuple[str, ...], list[re.Match[str]]] = defaultdict(list)
     for start in filter(None, map(_AT_LABEL.match, selects)):
         kinds[start.group("node", "narrow", "word")].append(start)
-    found = {}
+    found: dict[str, Shortcut] = {}
     for (node, narrow, word), starts in kinds.items():
         test = _any_of({start["test"] for start in starts})
         if node == "text()":

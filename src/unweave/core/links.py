@@ -20,7 +20,7 @@ def absolute(link: str, base: str) -> str:
         return link
     try:
         if plain := _PLAIN_LINK.fullmatch(link):
-            return _joined(base, plain[1] + "_")[:-1] + plain[2]
+            return f"{_joined(base, plain[1] + '_')[:-1]}{plain[2]}"
         return urljoin(base, link)
     except ValueError:
         return link
