@@ -10,11 +10,11 @@ from typing import Any, TypeVar
 
 from unweave.core.errors import InputError, UnweaveError
 from unweave.core.page import Page
-from unweave.sources import Pages, as_page
+from unweave.sources import Pages, Part, as_page
 
 _T = TypeVar("_T")
 
-# A run that is over by then would not repay the start of a pool.
+# Less work than this would not repay the start of a pool.
 _SECONDS_ALONE = 0.15
 # Large enough to hide the cost of handing it over, and small enough to keep memory low and all workers busy.
 _BATCH_PAGES = 32
@@ -33,11 +33,13 @@ def map_pages(work: Callable[[Page], _T], pages: Iterable[object], jobs: int | N
     if workers == 1:
         yield from (work(as_page(page)) for page in pages)
         return
-    batches = _batches(pages)
-    deadline = time.monotonic() + (0 if jobs else _SECONDS_ALONE)
+    parts = pages.parts(_BATCH_PAGES) if isinstance(pages, Pages) else []
+    batches = _batches(parts) if parts else _cut(map(as_page, pages))
+    start = time.monotonic()
     # The first batch is always done here, so that a small input starts no pool.
-    for number, batch in enumerate(batches):
-        if number and time.monotonic() >= deadline:
+    for done, batch in enumerate(batches):
+        # The rest should take as long as its parts suggest, and as long again as the run so far where they do not tell.
+        if done and (jobs or (time.monotonic() - start) * max(len(parts) / done - 1, 1) >= _SECONDS_ALONE):
             yield from _in_pool(work, chain([batch], batches), workers)
         else:
             yield from map(work, batch)
@@ -47,11 +49,8 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _batches(pages: Iterable[object]) -> Iterator[Iterable[Page]]:
-    if not isinstance(pages, Pages):
-        yield from _cut(map(as_page, pages))
-        return
-    for part in pages.parts(_BATCH_PAGES):
+def _batches(parts: Iterable[Part]) -> Iterator[Iterable[Page]]:
+    for part in parts:
         # A worker reads loose files by itself, but the pages of one archive must be dealt out to use every core.
         yield from _cut(part) if part.is_archive else [part]
 
