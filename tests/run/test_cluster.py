@@ -64,3 +64,8 @@ def test_problems_count_in_a_rerun_too_and_a_pattern_picks_the_format(client, jo
     arguments = [*job[:4], "empty.html", "-o", "out/*.json", "--cluster", client.scheduler.address]
     assert [run(*arguments).returncode for _ in range(2)] == [3, 3]
     assert json.loads(parts()[-1].read_text("utf-8"))[0]["source"] == "empty.html"
+
+
+def test_a_remote_output_is_refused_and_not_taken_for_a_folder(client, job):
+    done = run(*job, "-o", "s3://bucket/out", "--cluster", client.scheduler.address)
+    assert (done.returncode, "mounted" in done.stderr, Path("s3:").exists()) == (1, True, False)

@@ -1,7 +1,7 @@
 """`unweave extract`."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -68,7 +68,7 @@ def extract(
     if cluster and output:
         from unweave.run.cluster import extract_on_cluster
 
-        tally, notes = extract_on_cluster(cluster, pages, wrapper, output, types=types, table=table)
+        tally, notes = extract_on_cluster(cluster, pages, wrapper, output, types=types, table=table, watch=_with_bar)
     else:
         results: Iterable[unweave.Result] = unweave.extract(pages, wrapper, types=types, jobs=jobs)
         # A bar would be torn by data on the same terminal.
@@ -82,6 +82,12 @@ def extract(
     say([_summary(tally), *problem_lines(tally.problems), *drift, *notes])
     if tally.pages_with_problems or drift:
         sys.exit(EXIT_PROBLEMS)
+
+
+def _with_bar(parts: Iterable[Any], count: int) -> Iterator[Any]:
+    hidden = not sys.stderr.isatty()
+    with click.progressbar(parts, count, "Parts", hidden=hidden, show_pos=True, file=sys.stderr) as bar:
+        yield from bar
 
 
 def _summary(tally: Tally) -> str:

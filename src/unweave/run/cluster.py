@@ -1,9 +1,10 @@
 """Extraction on a Dask cluster. Workers read their own pages and write their own files, on storage that all share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
+from typing import Any, TypeAlias
 
 import msgspec
 
@@ -25,6 +26,9 @@ _DEFAULT_PATTERN = "*.jsonl"
 # Spark, DuckDB and pyarrow pass over names that begin with an underscore.
 _LEDGER = "_unweave"
 _CONNECT_SECONDS = 20
+
+Watcher: TypeAlias = Callable[[Iterable[Any], int], Iterable[Any]]
+"""Hands on one item for each part as it is finished, and is told how many there will be."""
 
 
 class _Receipt(msgspec.Struct):
@@ -50,13 +54,23 @@ class _Job:
 
 
 def extract_on_cluster(
-    address: str, pages: Pages, wrapper: Wrapper, output: Path, *, types: bool = False, table: str | None = None
+    address: str,
+    pages: Pages,
+    wrapper: Wrapper,
+    output: Path,
+    *,
+    types: bool = False,
+    table: str | None = None,
+    watch: Watcher = lambda parts, count: parts,
 ) -> tuple[Tally, list[str]]:
     """Write a file for each part of `pages` that has none yet, and return the whole job's tally and notes.
 
     `output` is a folder for JSON Lines, or a pattern such as `out/*.parquet`.
     """
     require("distributed", "cluster")
+    # A Path has already made one slash of the two in `s3://`.
+    if output.parts and output.parts[0].endswith(":"):
+        raise InputError(f"Cannot write to {output.parts[0]}// storage. Name a folder that all workers have mounted.")
     folder, pattern = (output.parent, output.name) if "*" in output.name else (output, _DEFAULT_PATTERN)
     sinks.check_output(pattern, table=table)
     job = _Job(wrapper, folder.absolute(), pattern, types, table)
@@ -64,7 +78,7 @@ def extract_on_cluster(
     _claim_folder(job, parts)
     due = {n: part for n, part in enumerate(parts) if not (job.receipt(n).exists() and job.output(n).exists())}
     if due:
-        _run(address, job, due)
+        _run(address, job, due, watch)
     # A killed worker cannot remove its unfinished files.
     for unfinished in job.folder.rglob(".unweave-*.part"):
         unfinished.unlink(missing_ok=True)
@@ -108,7 +122,7 @@ def _version(file: File) -> tuple[int, int] | None:
     return status.st_size, status.st_mtime_ns
 
 
-def _run(address: str, job: _Job, due: dict[int, Part]) -> None:
+def _run(address: str, job: _Job, due: dict[int, Part], watch: Watcher) -> None:
     distributed = require("distributed", "cluster")
     try:
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
@@ -119,7 +133,7 @@ def _run(address: str, job: _Job, due: dict[int, Part]) -> None:
         shared = client.submit(replace, job, pure=False)
         futures = [client.submit(_extract_part, shared, number, part, pure=False) for number, part in due.items()]
         try:
-            for future in distributed.as_completed(futures, loop=client.loop):
+            for future in watch(distributed.as_completed(futures, loop=client.loop), len(futures)):
                 future.result()
         except (distributed.KilledWorker, distributed.CancelledError) as error:
             raise UnweaveError(f"The cluster gave up on a part. Run again to do the rest. {error}") from None
