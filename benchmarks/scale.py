@@ -1,102 +1,188 @@
-"""Time and memory of the command line: its start, the cost of the checks, more pages, and more cores.
+"""Time and memory of the whole command: its start, more pages, more records, more cores, and each format.
 
 python benchmarks/scale.py CORPUS [SET_OR_SITE...]
+
+The times are those of the clock on the wall, so the machine must be idle. It needs the extras `parquet` and `excel`.
 """
 
 import argparse
+import gzip
 import os
 import subprocess
 import sys
 import time
+from collections.abc import Callable, Iterator, Sequence
 from itertools import cycle, islice
 from pathlib import Path
-from statistics import geometric_mean, median
+from random import Random
+from statistics import geometric_mean
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
-from gold import read_site, site_folders
+from gold import MOST_SAMPLES, site_folders
 
-import unweave
-from unweave.core.html import Document
-from unweave.wrapper.routing import route
-from unweave.wrapper.screening import unreadable
-
-SITES = ("lists/books-toscrape", "lists/ohio-opinions", "swde/book-christianbook", "details/myanimelist")
+SITES = ("lists/books-toscrape", "lists/ohio-opinions", "swde/book-christianbook")
 PAGES = 5000
-REPEATS = 3
-STARTS = 15
+RECORDS = 20_000
+FORMAT_PAGES = 1000
+REPEATS = 2
+STARTS = 20
+UNWEAVE = ("-m", "unweave")
+# How a list begins, and one record, for each way in which records are read.
+LAYOUTS = {
+    "cards": ("<ul>", "<li class=card><h3>{0}</h3><p class=price>${1}</p><p><b>Maker:</b> {2}</p></li>"),
+    "runs of siblings": ("<div>", "<h3>{0}</h3><p class=price>${1}</p><p class=maker>{2}</p>"),
+    "rows with spans": ("<table>", "<tr><td rowspan=2>{0}<td>${1}<td>{2}<tr><td>${1}0<td>{2}s"),
+}
 
 
-def run(*arguments):
-    """The seconds that a process takes, and the megabytes of the largest process among it and its workers."""
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+    """Of the largest process. It starts as a copy of this one, which therefore never holds pages or wrappers."""
+
+
+def run(*arguments: object) -> Cost:
     start = time.perf_counter()
-    process = subprocess.Popen(
-        [sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
+    command = [sys.executable, *map(str, arguments)]
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode not in (0, 3):
-        raise SystemExit(f"{arguments} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+        raise SystemExit(f"{' '.join(command)} failed.")
+    return Cost(time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
 
 
-def linked_pages(site, count, folder):
+def best(commands: Sequence[Sequence[object]], repeats: int = REPEATS) -> list[Cost]:
+    """The fastest run of each command. They take turns, so that a busy moment does not fall on one alone."""
+    rounds = [[run(*command) for command in commands] for _ in range(repeats)]
+    return [min(costs) for costs in zip(*rounds, strict=True)]
+
+
+def learned(samples: Sequence[Path], scratch: Path) -> tuple[object, ...]:
+    """The command that extracts with a wrapper of `samples`."""
+    wrapper = scratch / "wrapper.json"
+    wrapper.unlink(missing_ok=True)
+    run(*UNWEAVE, "learn", *samples, "-o", wrapper)
+    return (*UNWEAVE, "extract", "-w", wrapper)
+
+
+def samples_of(site: Path) -> list[Path]:
+    pages = sorted((site / "pages").iterdir())
+    return pages[: min(MOST_SAMPLES, (len(pages) + 1) // 2)]
+
+
+def pages_of(site: Path, count: int) -> Iterator[Path]:
+    return islice(cycle(sorted((site / "pages").iterdir())), count)
+
+
+def linked(site: Path, count: int, scratch: Path) -> Path:
+    folder = scratch / f"{site.name}-{count}"
     folder.mkdir()
-    for number, page in enumerate(islice(cycle(sorted((site / "pages").iterdir())), count)):
+    for number, page in enumerate(pages_of(site, count)):
         (folder / f"{number:06}.html").symlink_to(page.resolve())
     return folder
 
 
-def cost_of_checks(wrapper, pages):
-    """The processor time of routing and checking, as a share of that of parsing."""
-
-    def seconds(work):
-        start = time.process_time()
-        for page in pages:
-            work(Document(page))
-        return time.process_time() - start
-
-    steps = (
-        lambda document: document.tree,
-        wrapper.templates[0].extract,
-        lambda document: unreadable(document) or route(wrapper.templates, document),
-    )
-    parse, rules, checked = (min(seconds(step) for _ in range(STARTS)) for step in steps)
-    return (checked - rules) / parse
+def archived(site: Path, count: int, scratch: Path) -> Path:
+    path = scratch / "pages.warc.gz"
+    with path.open("wb") as archive:
+        for number, page in enumerate(pages_of(site, count)):
+            body = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n" + page.read_bytes()
+            head = f"WARC/1.1\r\nWARC-Type: response\r\nWARC-Target-URI: https://example.org/{number}\r\n"
+            archive.write(gzip.compress(f"{head}Content-Length: {len(body)}\r\n\r\n".encode() + body + b"\r\n\r\n"))
+    return path
 
 
-def measure(folder, scratch):
-    site = read_site(folder)
-    wrapper = unweave.learn(site.pages[: site.cut])
-    wrapper.save(scratch / "wrapper.json")
-    extract = ("-m", "unweave", "extract", "-w", scratch / "wrapper.json")
-    one, few, many = (linked_pages(folder, count, scratch / str(count)) for count in (1, PAGES // 10, PAGES))
-    start = median(run(*extract, one)[0] - run("-c", "pass")[0] for _ in range(STARTS))
-    small, large, shared = (
-        min(run(*extract, *arguments) for _ in range(REPEATS))
-        for arguments in ((few, "-j", 1), (many, "-j", 1), (many,))
-    )
+def invented(layout: str, records: int, scratch: Path) -> Path:
+    rng, (opening, record) = Random(records), LAYOUTS[layout]
+
+    def name() -> str:
+        return " ".join("".join(rng.choices("aeioulmnrst", k=6)).title() for _ in range(2))
+
+    path = scratch / f"{records}.html"
+    with path.open("w") as page:
+        page.write(f"<h1>{name()}</h1>{opening}")
+        page.writelines(record.format(name(), rng.randint(1, 999), name()) for _ in range(records))
+    return path
+
+
+def print_table(heading: str, names: Sequence[str], measure: Callable[[str], dict[str, float]], mean: bool) -> None:
+    def print_row(name: str, row: dict[str, float]) -> None:
+        print(f"| {name} |", " | ".join(f"{n:,.0f}" if n >= 20 else f"{n:.2f}" for n in row.values()), "|", flush=True)
+
+    rows: list[dict[str, float]] = []
+    for name in names:
+        rows.append(measure(name))
+        if len(rows) == 1:
+            print(f"\n| {heading} |", " | ".join(rows[0]), "|\n|---" + "|--:" * len(rows[0]) + "|")
+        print_row(name, rows[-1])
+    if mean:
+        print_row("geometric mean", {key: geometric_mean(row[key] for row in rows) for key in rows[0]})
+
+
+def print_start(site: Path, scratch: Path) -> None:
+    extract = learned(samples_of(site), scratch)
+    bare, whole = best([("-c", "pass"), (*extract, *pages_of(site, 1))], STARTS)
+    print(f"One page: {whole.seconds:.3f} s, or {whole.seconds - bare.seconds:.3f} s more than a bare interpreter.")
+
+
+def more_pages(site: Path, scratch: Path) -> dict[str, float]:
+    extract = learned(samples_of(site), scratch)
+    few, many = linked(site, PAGES // 10, scratch), linked(site, PAGES, scratch)
+    small, large, shared = best([(*extract, few, "-j", 1), (*extract, many, "-j", 1), (*extract, many)])
     return {
-        "start, s": start,
-        "checks / parse": cost_of_checks(wrapper, site.pages),
-        "pages / s, one core": PAGES / large[0],
-        "time, 10x pages": large[0] / small[0],
-        "MB, few pages": small[1],
-        "MB, 10x pages": max(large[1], shared[1]),
-        "all cores / one": large[0] / shared[0],
+        "pages a second, one core": PAGES / large.seconds,
+        "all cores against one": large.seconds / shared.seconds,
+        "time for 10 times the pages": large.seconds / small.seconds,
+        f"MB, {PAGES // 10:,} pages": small.megabytes,
+        f"MB, {PAGES:,} pages": max(large.megabytes, shared.megabytes),
     }
 
 
-def main():
+def more_records(layout: str, scratch: Path) -> dict[str, float]:
+    extract = learned([invented(layout, records, scratch) for records in (7, 10, 14)], scratch)
+    start, small, large = best([(*extract, invented(layout, n, scratch)) for n in (10, RECORDS // 10, RECORDS)])
+    return {
+        f"seconds, {RECORDS:,} records": large.seconds,
+        "time for 10 times the records": large.seconds / small.seconds,
+        "the same without the start": (large.seconds - start.seconds) / (small.seconds - start.seconds),
+        "MB": large.megabytes,
+    }
+
+
+def print_formats(site: Path, scratch: Path) -> None:
+    extract = learned(samples_of(site), scratch)
+    folder = linked(site, FORMAT_PAGES, scratch)
+    ways: dict[str, tuple[object, ...]] = {
+        "files to JSON Lines": (folder,),
+        "from .warc.gz": (archived(site, FORMAT_PAGES, scratch),),
+        "with --types": (folder, "--types"),
+        **{f"to .{end}": (folder, "-o", scratch / f"out.{end}") for end in ("csv", "sqlite", "parquet", "xlsx")},
+    }
+    costs = dict(zip(ways, best([(*extract, *way, "-j", 1) for way in ways.values()]), strict=True))
+    heading = f"{FORMAT_PAGES:,} pages of {site.name}, one core"
+    print_table(heading, [*ways], lambda way: {"seconds": costs[way].seconds, "MB": costs[way].megabytes}, mean=False)
+
+
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpus")
     parser.add_argument("sites", nargs="*", default=SITES)
     args = parser.parse_args()
-    rows = []
-    for folder in site_folders(args.corpus, args.sites):
-        with TemporaryDirectory() as scratch:
-            rows.append(measure(folder, Path(scratch)))
-        print(folder.name, {name: round(figure, 2) for name, figure in rows[-1].items()}, flush=True)
-    print("geometric mean", {name: round(geometric_mean(row[name] for row in rows), 2) for name in rows[0]})
+    sites = {folder.name: folder for folder in site_folders(args.corpus, args.sites)}
+    if not sites:
+        raise SystemExit(f"Found none of the sites in {args.corpus}.")
+    first = next(iter(sites.values()))
+    with TemporaryDirectory() as name:
+        scratch = Path(name)
+        # Compiled modules are kept, as they are in an installed package, whatever the environment says.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = str(scratch / "bytecode")
+        print_start(first, scratch)
+        print_table("site", [*sites], lambda site: more_pages(sites[site], scratch), mean=True)
+        print_table("one page of", [*LAYOUTS], lambda layout: more_records(layout, scratch), mean=False)
+        print_formats(first, scratch)
 
 
 if __name__ == "__main__":
