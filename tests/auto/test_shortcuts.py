@@ -27,7 +27,9 @@ def soup(rng):
 
 
 def listing(rules):
+    """A wrapper that lists the values of each rule, in the page and in some records."""
     fields = [{"name": f"f{n}", "list": True, "filled": 0, "rule": rule} for n, rule in enumerate(rules)]
+    fields = [*fields, {"name": "records", "list": True, "rule": {"select": "div, table"}, "fields": fields}]
     return unweave.Wrapper.loads(json.dumps({"format": 1, "templates": [{"method": "auto", "fields": fields}]}))
 
 

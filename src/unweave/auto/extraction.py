@@ -1,12 +1,13 @@
 """Run the rules of a template's fields on a page."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 from unweave.auto.cuts import cut_text
 from unweave.auto.reading import Place, Reader, all_values, finder, one_value, reader
 from unweave.auto.rules import AutoField, Rule
+from unweave.auto.scanning import Scanned, shortcuts
 from unweave.auto.siblings import headings_above, records_at
 from unweave.core.errors import Problem
 from unweave.core.html import Document, Element
@@ -42,10 +43,15 @@ def record_reader(fields: Sequence[AutoField], path: FieldPath = ()) -> Callable
     """A function that reads `fields` from each of some records."""
     names = [item.name for item in fields]
     columns = [_column(item, (*path, item.name)) for item in fields]
+    # In a list, a backup is run for just the first record.
+    rules = [rule for item in fields for rule in (item.rule, None if path else item.backup)]
+    at_labels = shortcuts((each.select for rule in rules for each in alternatives(rule)), in_page=not path)
 
     def read(records: Records, visit: Visit) -> list[Record]:
         if not columns:
             return [{} for _ in records.places]
+        if at_labels:
+            records = replace(records, places=[Scanned(place, at_labels) for place in records.places])
         rows = zip(*[column(records, visit) for column in columns], strict=True)
         return [dict(zip(names, row, strict=True)) for row in rows]
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from unweave.auto.embedded import follow, json_in, json_text
 from unweave.auto.rules import SELF, Rule, is_xpath
-from unweave.auto.scanning import PageScope
+from unweave.auto.scanning import Scanned
 from unweave.auto.siblings import records_at
 from unweave.core.html import Element, Node, compiled_xpath
 from unweave.core.text import BREAKING_TAGS, collapse, text_of, text_of_nodes
@@ -29,13 +29,13 @@ _parsed = lru_cache(maxsize=8)(json_in)
 def selector(select: str) -> Finder:
     """A function that gives all that `select` matches, in page order."""
     if select == SELF:
-        return lambda scope: [scope.tree if type(scope) is PageScope else scope]
+        return lambda scope: [scope.node if type(scope) is Scanned else scope]
     if not is_xpath(select):
         return methodcaller("select", select)
     path = compiled_xpath(select)
 
     def matches(scope: Place) -> list[Place]:
-        found = scope.evaluate(select, path) if type(scope) is PageScope else path(scope)
+        found = scope.evaluate(select, path) if type(scope) is Scanned else path(scope)
         return found if type(found) is list else [str(found)]
 
     return matches

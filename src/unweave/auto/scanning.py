@@ -1,4 +1,4 @@
-"""One search of a page for all the labels that its rules start from, where each rule would read the whole page.
+"""One search of a page or record for all the labels that its rules start from, where each rule would read it all.
 
 `.//dt[normalize-space()='Price']/...` takes a child step from every element. The same step from only the parents of
 matching nodes gives the same result, and one pass finds those parents for all labels of a kind.
@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from unweave.core.html import Element, Tree, XPath, compiled_xpath, xpath_string
+from unweave.core.html import Element, Node, XPath, compiled_xpath, xpath_string
 
 _LABEL = r"""normalize-space\(\)=(?:'([^']+)'|"([^"]+)")"""
 _AT_LABEL = re.compile(
@@ -31,13 +31,16 @@ class Shortcut(NamedTuple):
     from_parents: XPath
 
 
-def shortcuts(selects: Iterable[str]) -> dict[str, Shortcut]:
-    """A shortcut for each of `selects` that starts at a label."""
+def shortcuts(selects: Iterable[str], in_page: bool) -> dict[str, Shortcut]:
+    """A shortcut for each of `selects` that starts at a label and gains by one."""
     kinds: defaultdict[tuple[str, ...], list[re.Match[str]]] = defaultdict(list)
     for start in filter(None, map(_AT_LABEL.match, selects)):
         kinds[start.group("node", "narrow", "word")].append(start)
     found: dict[str, Shortcut] = {}
     for (node, narrow, word), starts in kinds.items():
+        # With nothing to share, only the index of tags can help, and only a whole page has one.
+        if len(starts) == 1 and (node == "text()" or not in_page):
+            continue
         test = _any_of({start["test"] for start in starts})
         if node == "text()":
             search = _Search("", XPath(f".//text(){narrow}{test}/.."))
@@ -55,23 +58,24 @@ def _any_of(tests: set[str]) -> str:
     return f"[normalize-space()][contains({xpath_string(labels)}, normalize-space())]"
 
 
-class PageScope:
-    """Stands for a page's tree as the scope of rules, and remembers each search for labels."""
+class Scanned:
+    """Stands for a page or record as the scope of rules, and remembers each search for labels."""
 
-    def __init__(self, tree: Tree, shortcuts: dict[str, Shortcut]) -> None:
-        self.tree = tree
-        self.select, self.select_one, self.iter_elements = tree.select, tree.select_one, tree.iter_elements
+    def __init__(self, scope: "Node | Scanned", shortcuts: dict[str, Shortcut]) -> None:
+        node = scope.node if isinstance(scope, Scanned) else scope
+        self.node: Node = node
+        self.select, self.select_one, self.iter_elements = node.select, node.select_one, node.iter_elements
         self._shortcuts = shortcuts
         self._parents: dict[_Search, Any] = {}
 
     def evaluate(self, select: str, path: XPath) -> Any:
-        """What `path`, which is `select` compiled, gives for the tree."""
+        """What `path`, which is `select` compiled, gives for the node."""
         if select not in self._shortcuts:
-            return path(self.tree)
+            return path(self.node)
         search, from_parents = self._shortcuts[select]
         if search not in self._parents:
             tagged: list[Element] = self.select(search.css) if search.css else []
-            self._parents[search] = search.parents(self.tree, tagged=tagged)
+            self._parents[search] = search.parents(self.node, tagged=tagged)
         parents = self._parents[search]
         # A variable holds only elements, which the content of a <template> is not.
-        return from_parents(self.tree, parents=parents) if set(map(type, parents)) <= {Element} else path(self.tree)
+        return from_parents(self.node, parents=parents) if set(map(type, parents)) <= {Element} else path(self.node)

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from unweave.auto.extraction import Records, Visit, alternatives, record_reader
 from unweave.auto.reading import selector
 from unweave.auto.rules import AutoField, Rule
-from unweave.auto.scanning import PageScope, Shortcut, shortcuts
 from unweave.core.errors import Problem
 from unweave.core.html import Document, Element
 from unweave.core.method import Template
@@ -24,13 +23,9 @@ class AutoTemplate(Template, kw_only=True, tag="auto"):
     def _read(self) -> Callable[[Records, Visit], list[Record]]:
         return record_reader(self.fields)
 
-    @cached_property
-    def _shortcuts(self) -> dict[str, Shortcut]:
-        return shortcuts(_page_selects(self.fields))
-
     def extract(self, document: Document) -> tuple[Record | None, list[Problem]]:
         visit = Visit(document)
-        [data] = self._read(Records([PageScope(document.tree, self._shortcuts)]), visit)
+        [data] = self._read(Records([document.tree]), visit)
         return data, list({problem.field: problem for problem in visit.problems}.values())
 
     def places(self, document: Document) -> Iterator[tuple[FieldPath, Element, str]]:
@@ -47,14 +42,6 @@ class AutoTemplate(Template, kw_only=True, tag="auto"):
         changed = replace(self, fields=_with_rule(self.fields, path, _expert_rule(select)))
         changed.validate()
         return changed
-
-
-def _page_selects(fields: Sequence[AutoField]) -> Iterator[str]:
-    """The selectors that search the whole page, and not one record."""
-    for item in fields:
-        yield from (rule.select for rule in (*alternatives(item.rule), *alternatives(item.backup)))
-        if item.rule is None:
-            yield from _page_selects(item.fields)
 
 
 def _expert_rule(select: str) -> Rule:

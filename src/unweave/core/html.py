@@ -5,14 +5,13 @@ from functools import cached_property
 
 import turbohtml
 from turbohtml import Comment, Element, Node, Text, XPath
-from turbohtml import Document as Tree
 from turbohtml.convert import css_to_xpath
 from turbohtml.query import escape_identifier
 
 from unweave.core.links import absolute
 from unweave.core.page import Page
 
-__all__ = ["Comment", "Document", "Element", "Node", "Text", "Tree", "XPath", "css_to_xpath", "escape_identifier"]
+__all__ = ["Comment", "Document", "Element", "Node", "Text", "XPath", "css_to_xpath", "escape_identifier"]
 
 # glibc hands a freed tree's memory back to the system, and faulting it in again can take as long as parsing does.
 # It keeps twice the largest block that it has seen freed (mallopt(3)), so it is shown one, which is never touched.
@@ -29,7 +28,7 @@ class Document:
         self.page = page
 
     @cached_property
-    def tree(self) -> Tree:
+    def tree(self) -> turbohtml.Document:
         """The tree that a browser builds. Methods share it, so none may change it."""
         return turbohtml.parse(
             self.page.content,
