@@ -104,29 +104,35 @@ def main() -> None:
     parser.add_argument("corpus")
     parser.add_argument("sites", nargs="*")
     args = parser.parse_args()
-    rows: list[dict[str, float]] = []
-    for folder in site_folders(args.corpus, args.sites):
-        if f"{folder.parent.name}/{folder.name}" in SPIDERS:
-            rows.append(measure(folder))
-            if len(rows) == 1:
-                print("| ms a page |", " | ".join(rows[0]), "|\n|---" + "|--:" * len(rows[0]) + "|")
-            print_row(folder.name, rows[-1])
+    folders = {f"{folder.parent.name}/{folder.name}": folder for folder in site_folders(args.corpus, args.sites)}
+    rows = {name: measure(folder) for name, folder in folders.items() if name in SPIDERS}
     if not rows:
         raise SystemExit(f"Expected some of these sites in {args.corpus}: {', '.join(SPIDERS)}.")
-    means = {name: geometric_mean(row[name] for row in rows) for name in rows[0]}
-    print_row("geometric mean", means)
-    print()
-    for ours, peer in RATIOS:
-        ratios = [row[peer] / row[ours] for row in rows]
-        mean, least, most = geometric_mean(ratios), min(ratios), max(ratios)
-        print(f"{ours} against {peer}: {mean:.2f} times as fast ({least:.2f} to {most:.2f})")
-    if min(row["same values"] for row in rows) < LEAST_AGREEMENT:
+    print_ratios(rows)
+    print_times(rows)
+    if min(row["same values"] for row in rows.values()) < LEAST_AGREEMENT:
         raise SystemExit("On some site the values differ too much for its times to be compared.")
 
 
-def print_row(name: str, row: Mapping[str, float]) -> None:
-    cells = (f"{figure:.0f}" if key in ("kB", "unlabelled columns") else f"{figure:.2f}" for key, figure in row.items())
-    print(f"| {name} |", " | ".join(cells), "|", flush=True)
+def print_ratios(rows: Mapping[str, Mapping[str, float]]) -> None:
+    print("| times as fast | all sites | lists | detail pages | worst | best |\n|---" + "|--:" * 5 + "|")
+    for ours, peer in RATIOS:
+        lists, details = (
+            [row[peer] / row[ours] for name, row in rows.items() if bool(SPIDERS[name].records) == is_list]
+            for is_list in (True, False)
+        )
+        both = lists + details
+        means = (f"{geometric_mean(ratios):.2f}" if ratios else "" for ratios in (both, lists, details))
+        print(f"| {ours} against {peer} |", " | ".join(means), f"| {min(both):.2f} | {max(both):.2f} |")
+
+
+def print_times(rows: Mapping[str, Mapping[str, float]]) -> None:
+    keys = [*next(iter(rows.values()))]
+    means = {key: geometric_mean(row[key] for row in rows.values()) for key in keys}
+    print("\n| ms a page |", " | ".join(keys), "|\n|---" + "|--:" * len(keys) + "|")
+    for name, row in {**rows, "geometric mean": means}.items():
+        cells = (f"{row[key]:.0f}" if key in ("kB", "unlabelled columns") else f"{row[key]:.2f}" for key in keys)
+        print(f"| {name} |", " | ".join(cells), "|")
 
 
 if __name__ == "__main__":
