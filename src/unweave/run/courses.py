@@ -70,4 +70,6 @@ def taught_courses(groups: Sequence[Group], placed: Sequence[Placed]) -> list[Co
 
 def _name_same_fields(first: Sequence[Placed], second: Sequence[Placed]) -> bool:
     names, others = ({name for each in placed for name in each.example.data} for placed in (first, second))
-    return 2 * len(names & others) > len(names | others)
+    shared = names & others
+    # An example may name only some of the fields, but one name alone, such as a title, fits any kind of page.
+    return 2 * len(shared) > len(names | others) or (len(shared) > 1 and shared in (names, others))

@@ -33,9 +33,8 @@ def taught(sheet: Sheet, path: FieldPath, earlier: Sequence[Example], new: Seque
     changed = sheet.edited(with_field(sheet.template.fields, path, field), examples)
     for example in new:
         document = by_source[example.source]
-        if not all(
-            is_met(example, leaf, changed.records[document], document.base_url) for leaf in _leaves(field, path)
-        ):
+        data, base_url = changed.records[document], document.base_url
+        if field.rule is None or not all(is_met(example, leaf, data, base_url) for leaf in _leaves(field, path)):
             raise LearnError(f"No one rule gives this and the other values of {'.'.join(path)}.")
     profile([field_at(changed.template.fields, path)], values_at([*changed.records.values()], path[:-1]))
     return changed

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from unweave.auto.reading import Place
-from unweave.auto.teach.sightings import Index
+from unweave.auto.teach.index import Index
 from unweave.auto.teach.spelling import Typed, written
 from unweave.core.errors import LearnError
 from unweave.core.html import Document
@@ -30,9 +30,13 @@ class Case:
         return Index(self.place, self.document.base_url)
 
     @property
+    def holder(self) -> "Case":
+        """The record or page around it. A page holds itself."""
+        return self.outer or self
+
+    @property
     def page_name(self) -> str:
-        page = self.document.page
-        return page.source or page.url or "the page"
+        return name_of(self.document)
 
     def values(self, name: str) -> list[Any]:
         return listed(self.data.get(name))
@@ -53,11 +57,13 @@ class Wanted:
     def name(self) -> str:
         return self.path[-1]
 
-    def __str__(self) -> str:
-        return ".".join(self.path)
+
+def name_of(document: Document) -> str:
+    return document.page.source or document.page.url or "a page without a name"
 
 
 def listed(value: Any) -> list[Any]:
+    """The values or records of one field of an example, without the empty ones."""
     items = value if isinstance(value, list | tuple) else [value]
     return [item for item in items if item is not None and (isinstance(item, dict) or written(item).strip())]
 

@@ -1,56 +1,64 @@
 """What the user should know about a taught template: where values come from, and which examples did not fit."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-from unweave.auto.rules import AutoField, Rule
-from unweave.auto.teach.cases import Case, Wanted, leaves, listed
+from unweave.auto.rules import SELF, AutoField, Rule
+from unweave.auto.teach.cases import Case, Wanted, listed
+from unweave.auto.teach.next_page import next_page
 from unweave.auto.teach.spelling import Typed, is_same, written
 from unweave.auto.template import AutoTemplate
+from unweave.core.errors import LearnError
 from unweave.core.html import Document
-from unweave.core.schema import FieldPath, Record, gather, walk
-from unweave.core.wording import shorten
+from unweave.core.schema import FieldPath, Record, walk
+from unweave.core.wording import counted, shorten
 
+# The summary should fit on a screen.
 _NAMED_EXAMPLES = 5
+_SELECTOR_LENGTH = 80
 
 
-def missing_value(wanted: Wanted, cases: Sequence[Case]) -> str:
-    """Why nothing could be learned for a field."""
+class _Misfit(NamedTuple):
+    """A value that the template does not give. With None, the template gives one where the example has none."""
+
+    path: FieldPath
+    value: Typed | None
+
+
+def check_presence(wanted: Wanted, cases: Sequence[Case]) -> None:
+    """Raise LearnError if some example of a field that got no rule is not on its page."""
     for case in cases:
         page = case
         while page.outer:
             page = page.outer
-        for path, value in _named_leaves(case.data[wanted.name], wanted.path):
-            if not case.index.find(value):
-                place = f"on {case.page_name}" if not page.index.find(value) else f"in its record on {case.page_name}"
-                nearest = shorten(page.index.nearest(value))
-                return f"The example {shorten(written(value))!r} for {'.'.join(path)} is not {place}. The nearest text there is {nearest!r}."
-    return f"No one rule gives the examples for {wanted}. Check that they come from the same spot of each page."
-
-
-def _named_leaves(value: Any, path: FieldPath) -> Iterator[tuple[FieldPath, Typed]]:
-    for item in listed(value):
-        if isinstance(item, dict):
-            for name, inner in item.items():
-                yield from _named_leaves(inner, (*path, name))
-        else:
-            yield path, item
+        for path, value in _misfits({wanted.name: case.data.get(wanted.name)}, {}, wanted.path[:-1], ""):
+            if value is not None and not page.index.find(value):
+                raise LearnError(f"{_quoted(value, path)} is not on {case.page_name}. {_nearest(value, page)}")
 
 
 def review(template: AutoTemplate, cases: Sequence[Case], documents: Sequence[Document]) -> list[str]:
+    """The sentences of the summary. Raises LearnError if no field at all has a rule."""
     results = [template.extract(document)[0] or {} for document in documents]
-    notes = [
-        _origin(path, item) for path, item in walk(template.fields) if isinstance(item, AutoField) and not item.fields
+    fields = {path: item for path, item in walk(template.fields) if isinstance(item, AutoField) and not item.fields}
+    misfits = [
+        (misfit, case)
+        for case in cases
+        for misfit in _misfits(case.data, results[case.number], (), case.document.base_url)
     ]
-    misfits = [line for case in cases for line in _misfits(case, results[case.number])]
-    notes += misfits[:_NAMED_EXAMPLES]
-    if len(misfits) > _NAMED_EXAMPLES:
-        notes.append(f"{len(misfits) - _NAMED_EXAMPLES} more example values did not fit.")
-    return notes + _next_page(template, cases, documents, results)
+    failed = {misfit.path for misfit, _ in misfits if misfit.path in fields and fields[misfit.path].rule is None}
+    if failed and not any(item.rule for item in fields.values()):
+        names = ", ".join(sorted(map(".".join, failed)))
+        raise LearnError(f"No one rule gives the examples for {names}. Check that they come from the same spot.")
+    remarks = [_remark(misfit, case) for misfit, case in misfits if misfit.path not in failed]
+    if len(remarks) > _NAMED_EXAMPLES:
+        remarks[_NAMED_EXAMPLES:] = [f"{counted(len(remarks) - _NAMED_EXAMPLES, 'more example')} did not fit."]
+    origins = [_origin(".".join(path), item, path in failed) for path, item in fields.items()]
+    return [*origins, *remarks, *next_page(template.fields, cases, documents, results)]
 
 
-def _origin(path: FieldPath, item: AutoField) -> str:
-    name = ".".join(path)
+def _origin(name: str, item: AutoField, has_failed: bool) -> str:
+    if has_failed:
+        return f"No one rule gives the examples for {name}, so it stays empty. Check that they come from the same spot."
     if item.rule is None:
         return f"{name} has no example value, so it stays empty."
     return f"{name} comes from {'part of ' * bool(item.cut)}{_described(item.rule, item.label)}."
@@ -59,55 +67,44 @@ def _origin(path: FieldPath, item: AutoField) -> str:
 def _described(rule: Rule, label: str) -> str:
     if rule.json:
         return f"the page's JSON, at {'.'.join(map(str, rule.json))}"
-    attribute = (rule.within or rule).attribute
-    place = (
-        f"beside {label!r}"
-        if label
-        else "of its record"
-        if rule.select == Rule().select
-        else f"of {shorten(rule.select, 80)}"
-    )
-    return f"the {attribute or 'text'} {place}"
+    source = "its record" if rule.select == SELF else shorten(rule.select, _SELECTOR_LENGTH)
+    return f"the {(rule.within or rule).attribute or 'text'} " + (f"beside {label!r}" if label else f"of {source}")
 
 
-def _misfits(case: Case, result: Record) -> Iterator[str]:
-    for name, given in case.data.items():
-        for path, value in _named_leaves(given, (name,)):
-            found: list[Any] = [result]
-            for step in path:
-                found = gather(found, step)
-            if any(is_same(value, text, case.document.base_url) for text in found):
-                continue
-            quoted = f"The example {shorten(written(value))!r} for {'.'.join(path)}"
-            if case.index.find(value):
-                yield f"{quoted} on {case.page_name} contradicts the others, and was left out."
-            else:
-                yield f"{quoted} is not on {case.page_name}, and was left out. The nearest text there is {shorten(case.index.nearest(value))!r}."
+def _misfits(example: Record, result: Record, holder: FieldPath, base: str) -> Iterator[_Misfit]:
+    for name, given in example.items():
+        path, found = (*holder, name), listed(result.get(name))
+        if found and not listed(given) and not isinstance(found[0], dict):
+            yield _Misfit(path, None)
+        for item in listed(given):
+            if isinstance(item, dict):
+                yield from _fewest_misfits(item, found, path, base)
+            elif not any(is_same(item, text, base) for text in found):
+                yield _Misfit(path, item)
 
 
-def _next_page(
-    template: AutoTemplate, cases: Sequence[Case], documents: Sequence[Document], results: Sequence[Record]
-) -> list[str]:
-    labelled = {case.number for case in cases}
-    gaps = {number: _gaps(template.fields, [result]) for number, result in enumerate(results) if number not in labelled}
-    worst = max(gaps, key=lambda number: sum(gaps[number].values()), default=None)
-    if worst is None:
-        return []
-    if not gaps[worst]:
-        return ["Every field has values on the other pages, so no page needs labelling."]
-    page = documents[worst].page
-    names = ", ".join(sorted(gaps[worst], key=lambda name: -gaps[worst][name])[:3])
-    return [
-        f"The most useful page to label next is {page.source or page.url or 'one without a name'}, which lacks values for {names}."
-    ]
+def _fewest_misfits(example: Record, records: Sequence[Any], path: FieldPath, base: str) -> list[_Misfit]:
+    """Those of the record that is most like `example`."""
+    tried = []
+    for record in records or [{}]:
+        if not (misfits := list(_misfits(example, record, path, base))):
+            return []
+        tried.append(misfits)
+    return min(tried, key=len)
 
 
-def _gaps(fields: Sequence[AutoField], records: Sequence[Record]) -> dict[str, float]:
-    """For each field that some of `records` lack, the share that lack it."""
-    gaps = {}
-    for item in fields:
-        if lacking := sum(not leaves(record[item.name]) for record in records):
-            gaps[item.name] = lacking / len(records)
-        if item.fields and (inner := gather(records, item.name)):
-            gaps |= {f"{item.name}.{name}": share for name, share in _gaps(item.fields, inner).items()}
-    return gaps
+def _remark(misfit: _Misfit, case: Case) -> str:
+    path, value = misfit
+    if value is None:
+        return f"The example of no {'.'.join(path)} on {case.page_name} contradicts the others, and was left out."
+    if case.index.find(value):
+        return f"{_quoted(value, path)} on {case.page_name} contradicts the others, and was left out."
+    return f"{_quoted(value, path)} is not on {case.page_name}, and was left out. {_nearest(value, case)}"
+
+
+def _quoted(value: Typed, path: FieldPath) -> str:
+    return f"The example {shorten(written(value))!r} for {'.'.join(path)}"
+
+
+def _nearest(value: Typed, page: Case) -> str:
+    return f"The nearest text there is {shorten(page.index.nearest(value)[1])!r}."

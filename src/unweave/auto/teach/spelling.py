@@ -2,8 +2,11 @@
 
 import re
 import unicodedata
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from decimal import Decimal, InvalidOperation
 from functools import lru_cache
+from itertools import accumulate
 from typing import TypeAlias
 
 from unweave.core.links import absolute
@@ -12,11 +15,22 @@ from unweave.core.values import is_single_value
 Typed: TypeAlias = str | int | float | bool
 Span: TypeAlias = tuple[int, int]
 
-_NOT_WORD = re.compile(r"[\W_]+")
 _NUMBER = re.compile(r"[-−]?\d+(?:(?:[.,'’]|[ \u00a0\u202f](?=\d{3}\b))\d+)*")
-_SAME_MARKS = str.maketrans(dict.fromkeys('‘’‚‛“”„«»`´"', "'") | dict.fromkeys("‐‑‒–—−", "-"))
-# A long text that was copied by hand, or cleaned by another tool, is recognised by its ends.
+_DIGITS = re.compile(r"\d+")
+_QUOTES = re.compile('[‘’‚‛“”„«»`"]')
+_DASHES = re.compile("[‐‑‒–—−]")
+_OTHER_MARKS = re.compile(r"[^\w\0-\x7f]+")
+_SEPARATOR = "\0"
+_ASCII_MARKS = bytes(code for code in range(1, 128) if not chr(code).isalnum())
+# Scripts from here on are written without spaces.
+_FIRST_CJK = "\u2e80"
+
+# A long text that was copied by hand, or cleaned by another tool, is recognised by its ends and its rough length.
 _END_LENGTH = 30
+_LONG_TEXT = 4 * _END_LENGTH
+_LENGTH_RATIO = 1.25
+# The same few values and texts are compared once for each rule that is tried.
+_REMEMBERED = 4096
 
 
 def written(value: Typed) -> str:
@@ -24,33 +38,58 @@ def written(value: Typed) -> str:
 
 
 def _folded(text: str) -> str:
-    return text.lower() if text.isascii() else unicodedata.normalize("NFKD", text).casefold().translate(_SAME_MARKS)
+    return text.lower() if text.isascii() else unicodedata.normalize("NFKD", text).casefold()
 
 
+def _without_marks(text: str) -> str:
+    # Deleting from bytes is many times as fast as a pattern that matches at every word.
+    folded = _folded(text)
+    return (
+        (folded if folded.isascii() else _OTHER_MARKS.sub("", folded)).encode().translate(None, _ASCII_MARKS).decode()
+    )
+
+
+@lru_cache(_REMEMBERED)
 def letters(text: str) -> str:
     """Only the letters and digits of `text`, in one case and form."""
-    return _NOT_WORD.sub("", _folded(text))
+    return _without_marks(text).replace(_SEPARATOR, "")
 
 
+def letters_of_each(texts: Sequence[str]) -> list[str]:
+    """The `letters` of many texts at once."""
+    parts = _without_marks(_SEPARATOR.join(texts)).split(_SEPARATOR)
+    return parts if len(parts) == len(texts) else [*map(letters, texts)]
+
+
+@lru_cache(_REMEMBERED)
 def marks_too(text: str) -> str:
     """`text` without what typing changes: spacing, case, kinds of quotes and Unicode forms."""
-    return "".join(_folded(text).replace('"', "'").split())
+    return "".join(_DASHES.sub("-", _QUOTES.sub("'", _folded(text.replace("´", "'")))).split())
 
 
 def is_same(value: Typed, text: str, base: str = "") -> bool:
-    """Whether `text` is `value`, apart from punctuation between words."""
+    """Whether `text` is `value`, apart from punctuation between words. Links are resolved against `base`."""
     if not isinstance(value, str | bool):
         return bool(_NUMBER.fullmatch(text)) and _is_number(value, text)
     typed = written(value)
-    if marks_too(typed) == marks_too(text) or (base and absolute(typed, base) == absolute(text, base)):
-        return True
-    same_numbers = len(typed) > _END_LENGTH or re.findall(r"\d+", typed) == re.findall(r"\d+", text)
-    return (letters(typed) == letters(text) != "" and same_numbers) or _has_same_ends(letters(typed), letters(text))
+    one, other = letters(typed), letters(text)
+    if one != other:
+        may_be_link = base and (one.endswith(other) or other.endswith(one))
+        return bool(may_be_link and absolute(typed, base) == absolute(text, base)) or _has_same_ends(one, other)
+    # "1.25" is not "12.5".
+    has_same_numbers = len(typed) > _END_LENGTH or _DIGITS.findall(typed) == _DIGITS.findall(text)
+    return bool(one and has_same_numbers) or marks_too(typed) == marks_too(text)
+
+
+def is_exact(value: Typed, text: str) -> bool:
+    """Whether a `text` that is the same as `value` also has its punctuation."""
+    return not isinstance(value, str) or marks_too(value) == marks_too(text)
 
 
 def _has_same_ends(one: str, other: str) -> bool:
-    is_long = len(one) > 4 * _END_LENGTH and 0.8 < len(other) / len(one) < 1.25
-    return is_long and one[:_END_LENGTH] == other[:_END_LENGTH] and one[-_END_LENGTH:] == other[-_END_LENGTH:]
+    return (
+        len(one) > _LONG_TEXT and 1 / _LENGTH_RATIO < len(other) / len(one) < _LENGTH_RATIO and ends(one) == ends(other)
+    )
 
 
 def _is_number(value: float, text: str) -> bool:
@@ -65,36 +104,47 @@ def _is_number(value: float, text: str) -> bool:
 
 def needle(value: Typed) -> str:
     """The letters that every text that holds `value` has in a row."""
-    return letters(written(value if isinstance(value, str | bool) else str(value).removesuffix(".0")))
+    return letters(written(value) if isinstance(value, str | bool) else str(value).removesuffix(".0"))
 
 
-def ends(sought: str) -> tuple[str, str] | None:
-    return (sought[:_END_LENGTH], sought[-_END_LENGTH:]) if len(sought) > 4 * _END_LENGTH else None
+def ends(sought: str) -> tuple[str, str]:
+    """The letters at both ends of a long text, and of a short one all of them twice."""
+    return (sought[:_END_LENGTH], sought[-_END_LENGTH:]) if len(sought) > _LONG_TEXT else (sought, sought)
 
 
-@lru_cache(maxsize=4096, typed=True)
+@lru_cache(_REMEMBERED, typed=True)
 def spans(value: Typed, text: str) -> list[Span]:
     """Where `value` stands in `text` as whole words."""
     if not isinstance(value, str | bool):
         return [match.span() for match in _NUMBER.finditer(text) if _is_number(value, match[0])]
     for reduce in (marks_too, letters):
-        parts = [reduce(char) for char in text]
-        origins = [place for place, part in enumerate(parts) for _ in part]
-        reduced, sought = "".join(parts), reduce(written(value))
-        matches = re.finditer(f"(?={re.escape(sought)})", reduced) if sought else ()
-        found = [(origins[match.start()], origins[match.start() + len(sought) - 1] + 1) for match in matches]
+        sought = reduce(written(value))
+        if not sought or sought not in reduce(text):
+            continue
+        parts = [*map(reduce, text)]
+        reduced, stops = "".join(parts), [*accumulate(map(len, parts))]
+        found = [
+            (bisect_right(stops, start), bisect_right(stops, start + len(sought) - 1) + 1)
+            for start in occurrences(sought, reduced)
+        ]
         if whole := [span for span in found if _is_boundary(text, span[0]) and _is_boundary(text, span[1])]:
             return whole
     return []
+
+
+def occurrences(sought: str, text: str) -> Iterator[int]:
+    """Where `sought` starts in `text`, overlaps included."""
+    start = -1
+    while (start := text.find(sought, start + 1)) >= 0:
+        yield start
 
 
 def _is_boundary(text: str, place: int) -> bool:
     if place in (0, len(text)):
         return True
     before, after = text[place - 1], text[place]
-    # Scripts without spaces have no boundaries to see, and a capital starts a word that markup had set apart.
-    if not (before.isalnum() and after.isalnum()) or max(before, after) > "\u2e80":
-        return not (
-            before.isdigit() and is_single_value(text[place - 1 : place + 2]) and text[place + 1 : place + 2].isdigit()
-        )
-    return before.isdigit() != after.isdigit() or (before.islower() and after.isupper())
+    if before.isalnum() and after.isalnum() and max(before, after) < _FIRST_CJK:
+        # A capital starts a word that markup had set apart.
+        return before.isdigit() != after.isdigit() or (before.islower() and after.isupper())
+    splits_number = before.isdigit() and text[place + 1 : place + 2].isdigit()
+    return not (splits_number and is_single_value(text[place - 1 : place + 2]))

@@ -1,0 +1,199 @@
+"""Find the places where an example's value stands: in text, in an attribute, or in embedded JSON."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from functools import cached_property
+from itertools import accumulate, islice
+from typing import Any, NamedTuple
+
+from unweave.auto.discover.landmarks import own_selector
+from unweave.auto.embedded import TYPE_STEP, flattened, json_text, objects, parse_json, type_of
+from unweave.auto.reading import Place
+from unweave.auto.roles import Spot
+from unweave.auto.rules import JSON_LD, SELF, Rule
+from unweave.auto.teach.extents import extents
+from unweave.auto.teach.sightings import Sighting
+from unweave.auto.teach.spelling import (
+    Typed,
+    ends,
+    is_exact,
+    is_same,
+    letters_of_each,
+    needle,
+    occurrences,
+    spans,
+    written,
+)
+from unweave.core.html import Element, Text
+from unweave.core.links import LINK_ATTRIBUTES, absolute
+from unweave.core.text import UNSEEN_TAGS, collapse
+
+# A digit or a common word stands in hundreds of places. So many are looked at, and the best few kept.
+_PLACES_READ = 600
+_PLACES_KEPT = 60
+_NOT_DATA = frozenset({"style", "d", "srcset", "data-srcset", "onclick", "onmousedown", "width", "height"})
+# No cut would find a value again in a longer text, and a longer attribute is a picture or a program.
+_LONGEST_TEXT = 20_000
+_LONGEST_ATTRIBUTE = 5000
+# Far beyond real data, and far below Python's recursion limit.
+_DEEPEST_JSON = 30
+_OTHER_JSON = "script[type$=json]"
+
+
+class _Attribute(NamedTuple):
+    element: Element
+    name: str
+    text: str
+
+
+class _Leaf(NamedTuple):
+    """A value in the JSON of the script that `select` finds."""
+
+    select: str
+    path: tuple[str, ...]
+    holders: tuple[dict[str, Any], ...]
+    text: str
+
+
+class _Haystack:
+    """The letters of many texts in one string, so that one search finds the texts that hold some."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        parts = letters_of_each(texts)
+        self._letters, self._stops = "".join(parts), [*accumulate(map(len, parts))]
+
+    def ranges(self, sought: str) -> list[tuple[int, int]]:
+        """For each place of `sought`, the indexes of the texts in which it starts and ends."""
+        head, tail = (sought, sought) if sought in self._letters else ends(sought)
+        found = (
+            (bisect_right(self._stops, start), bisect_right(self._stops, end + len(tail) - 1))
+            for start in (occurrences(head, self._letters) if sought else ())
+            if (end := self._letters.find(tail, start)) >= 0
+        )
+        return list(dict.fromkeys(found))
+
+    def holding(self, sought: str) -> list[int]:
+        return [first for first, last in self.ranges(sought) if first == last]
+
+
+class Index:
+    """The values of one page or record, ready to be searched."""
+
+    def __init__(self, root: Place, base_url: str) -> None:
+        self._root, self._base_url = root, base_url
+        self._found: dict[tuple[type, Typed], list[Sighting]] = {}
+
+    def find(self, value: Typed) -> list[Sighting]:
+        """Where `value` stands: first the places that hold nothing else, and then the shortest."""
+        key = type(value), value
+        if key not in self._found:
+            found = [*self._in_text(value), *self._in_attributes(value), *self._in_json(value)]
+            found.sort(key=lambda sighting: 0 if sighting.is_whole else len(sighting.text))
+            self._found[key] = found[:_PLACES_KEPT]
+        return self._found[key]
+
+    def nearest(self, value: Typed) -> tuple[float, str]:
+        """The text that is most like `value`, after its likeness from 0 to 1."""
+        matcher = SequenceMatcher(b=written(value))
+        best = 0.0, ""
+        for node in self._texts[0]:
+            matcher.set_seq1(text := collapse(node.data))
+            # The quick ratios are upper bounds of the slow one.
+            if matcher.real_quick_ratio() > best[0] and matcher.quick_ratio() > best[0]:
+                best = max(best, (matcher.ratio(), text))
+        return best
+
+    def _holds(self, sighting: Sighting, value: Typed) -> bool:
+        """Whether the text of `sighting` has `value`. This also settles whether it `is_whole`."""
+        text = sighting.text
+        sighting.is_whole = is_same(value, text, self._base_url)
+        return sighting.is_whole or (len(text) < _LONGEST_TEXT and bool(spans(value, text)))
+
+    def _in_text(self, value: Typed) -> Iterator[Sighting]:
+        seen: set[tuple[Spot | None, str]] = set()
+        for first, last in islice(self._text_ranges(value), _PLACES_READ):
+            for sighting in extents(first, last):
+                if (sighting.spot, sighting.read) not in seen and self._holds(sighting, value):
+                    seen.add((sighting.spot, sighting.read))
+                    yield sighting
+                    # Otherwise go on: marks at the ends, such as a currency sign, may have elements of their own.
+                    if sighting.is_whole and isinstance(value, str) and is_exact(value, sighting.text):
+                        break
+
+    def _text_ranges(self, value: Typed) -> Iterator[tuple[Text, Text]]:
+        nodes, haystack = self._texts
+        if not (sought := needle(value)):
+            yield from ((node, node) for node in nodes if written(value).strip() in node.data)
+        for first, last in haystack.ranges(sought):
+            # Letters in the middle of a word or a number are not worth reading around.
+            if first != last or not isinstance(value, str) or self._holds(Sighting(nodes[first].data), value):
+                yield nodes[first], nodes[last]
+
+    def _in_attributes(self, value: Typed) -> Iterator[Sighting]:
+        may_be_link = self._base_url and "/" in written(value)
+        attributes, haystack = self._resolved_attributes if may_be_link else self._attributes
+        for element, name, text in (attributes[index] for index in haystack.holding(needle(value))):
+            if self._holds(sighting := Sighting(collapse(text), attribute=name), value):
+                sighting.spot = Spot(element)
+                yield sighting
+
+    def _in_json(self, value: Typed) -> Iterator[Sighting]:
+        leaves, haystack = self._leaves
+        for leaf in (leaves[index] for index in haystack.holding(needle(value))):
+            if self._holds(sighting := Sighting(json_text(leaf.text) or "", holders=leaf.holders), value):
+                sighting.json = Rule(leaf.select, json=leaf.path)
+                yield sighting
+
+    def _elements(self, tags: frozenset[str] | None = None) -> list[Element]:
+        return [] if isinstance(self._root, dict) else list(self._root.iter_elements(tags, include_self=True))
+
+    @cached_property
+    def _texts(self) -> tuple[list[Text], _Haystack]:
+        unseen = {node for element in self._elements(UNSEEN_TAGS) for node in element.descendants}
+        every = () if isinstance(self._root, dict) else self._root.descendants
+        nodes = [node for node in every if type(node) is Text and node.data.strip() and node not in unseen]
+        return nodes, _Haystack([node.data for node in nodes])
+
+    @cached_property
+    def _attributes(self) -> tuple[list[_Attribute], _Haystack]:
+        found = [
+            _Attribute(element, name, text)
+            for element in self._elements()
+            for name in element.attrs
+            if name not in _NOT_DATA and (text := element.attr(name)) and len(text) < _LONGEST_ATTRIBUTE
+        ]
+        return found, _Haystack([attribute.text for attribute in found])
+
+    @cached_property
+    def _resolved_attributes(self) -> tuple[list[_Attribute], _Haystack]:
+        found, _ = self._attributes
+        texts = [absolute(text, self._base_url) if name in LINK_ATTRIBUTES else text for _, name, text in found]
+        return found, _Haystack(texts)
+
+    @cached_property
+    def _leaves(self) -> tuple[list[_Leaf], _Haystack]:
+        found: list[_Leaf] = []
+        if isinstance(self._root, dict):
+            _add_leaves(found, SELF, self._root)
+        for script in self._elements(frozenset({"script"})):
+            if script.matches(JSON_LD):
+                for item in objects([parse_json(script)]):
+                    _add_leaves(found, JSON_LD, item, (TYPE_STEP + type_of(item),), (item,))
+            elif script.matches(_OTHER_JSON):
+                for item in flattened([parse_json(script)]):
+                    _add_leaves(found, own_selector([script]) or _OTHER_JSON, item)
+        return found, _Haystack([leaf.text for leaf in found])
+
+
+def _add_leaves(
+    found: list[_Leaf], select: str, item: Any, path: tuple[str, ...] = (), holders: tuple[dict[str, Any], ...] = ()
+) -> None:
+    if isinstance(item, dict):
+        inside = (*holders, item)
+        for key, value in item.items() if len(path) < _DEEPEST_JSON else ():
+            # The objects of a graph are roots of their own.
+            for part in () if key == "@graph" else flattened(value) if isinstance(value, list) else (value,):
+                _add_leaves(found, select, part, (*path, key), inside)
+    elif path and (text := item if isinstance(item, str) and "&" not in item else json_text(item)):
+        found.append(_Leaf(select, path, holders, text))
