@@ -2,8 +2,8 @@
 
 python benchmarks/studio_edits.py CORPUS [SET_OR_SITE...] [--browser]
 
-A few columns of each site are deleted and added again by one click, renamed, and have a value marked as wrong. With
---browser an edit is sent from Chromium, and timed until the table is drawn.
+A few columns of each site are deleted and added again by one click, renamed, and have a value marked as wrong. The time
+is the processor's. With --browser an edit is sent from Chromium, and timed by the clock until the table is drawn.
 """
 
 import argparse
@@ -84,14 +84,14 @@ def clicks(bench, page):
     return found[:: max(1, len(found) // COLUMNS_TRIED)][:COLUMNS_TRIED]
 
 
-def try_site(name, bench, send, seconds, scores):
+def try_site(name, bench, send, clock, seconds, scores):
     page = next(page for page in reversed(bench.doubtful_first()) if bench.verdict(page).data)
     sheet, document = bench.sheet(page), bench.document(page)
 
     def timed(edit):
-        start = time.perf_counter()
+        start = clock()
         is_made = send(page, edit)
-        seconds[type(edit).__name__].append((time.perf_counter() - start, name))
+        seconds[type(edit).__name__].append((clock() - start, name))
         return is_made
 
     for path, node, value in clicks(bench, page):
@@ -117,6 +117,7 @@ def main():
     parser.add_argument("--browser", action="store_true")
     args = parser.parse_args()
     seconds, scores, sites = defaultdict(list), [], 0
+    clock = time.perf_counter if args.browser else time.process_time
     with ExitStack() as stack:
         if args.browser:
             from playwright.sync_api import sync_playwright
@@ -128,7 +129,7 @@ def main():
                 sites += 1
                 bench, _ = open_workbench(site.pages[:PAGES])
                 with through(tab, bench) if args.browser else in_process(bench) as send:
-                    try_site(site.name, bench, send, seconds, scores)
+                    try_site(site.name, bench, send, clock, seconds, scores)
     print(f"{sites} sites of {PAGES} pages")
     for kind, runs in seconds.items():
         times, (longest, site) = [each for each, _ in runs], max(runs)

@@ -56,10 +56,11 @@ class Studio:
 
     def drag_over(self, selector, word):
         box, frame = self.sample.locator(selector).evaluate(WORD_BOX, word), self.tab.locator("#stage").bounding_box()
-        height = frame["y"] + box["top"] + box["height"] / 2
+        scale = frame["width"] / self.tab.locator("iframe").evaluate("frame => frame.clientWidth")
+        height = frame["y"] + scale * (box["top"] + box["height"] / 2)
         # Playwright's own drag waits for a timer in each frame, and none fires in a frame that runs no script.
         session = self.tab.context.new_cdp_session(self.tab)
-        left, right = frame["x"] + box["left"] + 1, frame["x"] + box["right"] - 1
+        left, right = frame["x"] + scale * box["left"] + 1, frame["x"] + scale * box["right"] - 1
         for kind, x in (("mousePressed", left), ("mouseMoved", left), ("mouseMoved", right), ("mouseReleased", right)):
             session.send(
                 "Input.dispatchMouseEvent", {"type": kind, "x": x, "y": height, "button": "left", "clickCount": 1}

@@ -125,6 +125,20 @@ def test_a_click_finds_a_record_that_is_a_run_of_siblings():
     assert table(bench) == before
 
 
+@pytest.mark.parametrize(
+    ("selector", "path"),
+    [
+        ("td:nth-child(3)", ("books", "editions", "isbn")),
+        ("dd:last-child", ("home_town",)),
+        (".biography", ("biography",)),
+    ],
+)
+def test_a_name_is_suggested_by_a_column_a_label_or_a_class(books, selector, path):
+    page = page_named(books, "amos")
+    books.edit(page, Delete(path))
+    assert books.pick(page, clicked(books, page, selector)[0]).offers()[0].name == path[-1]
+
+
 def test_a_link_is_offered_beside_its_text(books):
     page = page_named(books, "amos")
     offers = books.pick(page, clicked(books, page, "h3 a")[0]).offers()

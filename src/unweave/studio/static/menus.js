@@ -60,7 +60,9 @@ function offerList(offers, onChange) {
 }
 
 function cellButtons({ at, value }, on) {
-  return row(
+  return make(
+    "div",
+    { className: "row wraps" },
     value !== undefined && button("Wrong", () => on.edit({ kind: "reject", at, value }), "danger"),
     button("Pick the right one", () => on.askFor(at)),
     value !== undefined && button("None here", () => on.edit({ kind: "correct", at, value: null })),

@@ -2,6 +2,8 @@
 
 const NUMBERED = "[data-unweave-node]";
 const MARKED = "[data-unweave-field]";
+// Sites are laid out for a wider window than the stage, so a page gets at least this width and is scaled down.
+const PAGE_WIDTH = 900;
 const STYLES = `
   * { cursor: crosshair !important; user-select: text !important; scroll-behavior: auto !important }
   [data-unweave-pointed] { outline: 2px dashed #2f54c9 !important; outline-offset: 1px !important }
@@ -22,11 +24,16 @@ export class Sample {
   #frame = null;
   #loading = null;
   #page = null;
+  #scale = 1;
 
   /** `on` has the handlers `point(columns)`, `pick(element, selected)` and `key(event)`. */
   constructor(stage, on) {
     this.#stage = stage;
     this.#on = on;
+    new ResizeObserver(() => {
+      this.#scale = Math.min(1, stage.clientWidth / PAGE_WIDTH);
+      stage.style.setProperty("--scale", this.#scale);
+    }).observe(stage);
   }
 
   /** Loads a page behind the shown one and then swaps them, so that nothing flickers or loses its place. */
@@ -54,7 +61,7 @@ export class Sample {
   /** Scrolls to the first lit value, unless one is in view. */
   revealLit() {
     const marks = this.#all("[data-unweave-lit]");
-    const isInView = (box) => box.bottom > 0 && box.top < this.#stage.clientHeight;
+    const isInView = (box) => box.bottom > 0 && box.top < this.#frame.clientHeight;
     if (!marks.some((mark) => isInView(mark.getBoundingClientRect()))) marks[0]?.scrollIntoView({ block: "center" });
   }
 
@@ -65,7 +72,8 @@ export class Sample {
   /** Where an element of the frame stands in the window. */
   boxOf(element) {
     const [box, frame] = [element, this.#stage].map((each) => each.getBoundingClientRect());
-    return new DOMRect(box.x + frame.x, box.y + frame.y, box.width, box.height);
+    const scale = this.#scale;
+    return new DOMRect(frame.x + box.x * scale, frame.y + box.y * scale, box.width * scale, box.height * scale);
   }
 
   #all(selector) {

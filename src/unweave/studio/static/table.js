@@ -38,6 +38,10 @@ export class Table {
       byPath.get(JSON.stringify(pathOf(addressOf(cell))))?.cells.push(cell);
     }
     for (const heading of this.#holder.querySelectorAll("thead th")) heading.tabIndex = 0;
+    // In an element of its own, the name of a wide list can stay in view.
+    for (const group of this.#holder.querySelectorAll("th.group")) {
+      group.replaceChildren(Object.assign(document.createElement("span"), { textContent: group.textContent }));
+    }
     for (const { page, hasProblems } of pages) this.#bodyOf(page)?.classList.toggle("troubled", hasProblems);
   }
 
