@@ -7,7 +7,7 @@ Each site's wrapper is learned from the first half of its pages. Repair sees onl
 
 import argparse
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from multiprocessing import Pool
 from pathlib import Path
@@ -71,8 +71,8 @@ def measure(folder: Path, all_folders: Sequence[Path], taught: bool, repair: boo
     paths = {name: path for name, (score, path) in best_columns(gold, before).items() if score >= RIGHT_F1}
     for name, steps in REDESIGNS.items():
         changed = redesigned(pages, steps)
-        after = zip(before, unweave.extract(changed, wrapper), strict=True)
-        flags = [new.problems for old, new in after if _differ(old, new.data, paths.values())]
+        after = zip(gold, before, unweave.extract(changed, wrapper), strict=True)
+        flags = [new.problems for wanted, old, new in after if _is_worse(wanted, old, new.data, paths)]
         restored = _restored(wrapper, changed, gold, paths) if repair else []
         for label in (name, "any"):
             count(f"wrong pages flagged: {label}", flags)
@@ -81,9 +81,12 @@ def measure(folder: Path, all_folders: Sequence[Path], taught: bool, repair: boo
     return site.name, counts
 
 
-def _differ(first: Record | None, second: Record | None, paths: Collection[FieldPath]) -> bool:
-    before, after = columns([first]), columns([second])
-    return any(before[path] != after[path] for path in paths)
+def _is_worse(gold: Record, old: Record | None, new: Record | None, paths: Mapping[FieldPath, FieldPath]) -> bool:
+    """Whether any gold attribute of a page is less right than before."""
+    wanted, before, after = columns([gold]), columns([old]), columns([new])
+    return any(
+        f1(wanted[attribute], after[path]) < f1(wanted[attribute], before[path]) for attribute, path in paths.items()
+    )
 
 
 def _restored(

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from shop import (
     BOT_WALL,
@@ -105,6 +107,13 @@ def test_a_grammar_is_the_only_check_of_a_layout_for_match():
     assert not wrapper.templates[0].landmarks
     assert codes(wrapper.result(shelf_html(1))) == ["mismatch"]
     assert codes(wrapper.result(SHELL)) == ["javascript_shell"]
+
+
+def test_a_label_that_has_slipped_into_its_value_is_reported():
+    field = {"name": "origin", "label": "Origin", "rule": {"select": "p", "read": "own", "stop": "b"}}
+    wrapper = unweave.Wrapper.loads(json.dumps({"format": 1, "templates": [{"method": "auto", "fields": [field]}]}))
+    assert wrapper.extract("<p><b>Origin:</b> Leeds</p>") == {"origin": "Leeds"}
+    assert wrapper.result("<p><i>Origin:</i> Leeds</p>").problems
 
 
 def test_changed_tags_are_reported_though_the_classes_stay():

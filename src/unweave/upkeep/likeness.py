@@ -8,13 +8,15 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import log
+from statistics import fmean
+from typing import Any
 
 from unweave.auto.rules import AutoField
 from unweave.core.schema import Field, Record, gather
 from unweave.core.wording import shorten
-from unweave.wrapper.looks import has_look
+from unweave.wrapper.looks import LOOKS, has_look
 
 # Points for each sign, which count against a pair where the sign is absent. They were tuned on simulated redesigns.
 _SAME_VALUES = 2.0
@@ -52,8 +54,12 @@ class Column:
     records: Sequence[Record]
 
     @cached_property
-    def values(self) -> list[str]:
+    def values(self) -> list[Any]:
         return gather(self.records, self.field.name)
+
+    @cached_property
+    def inner(self) -> list["Column"]:
+        return columns_of(self.field.fields, self.values)
 
     @cached_property
     def shown(self) -> frozenset[str]:
@@ -68,15 +74,25 @@ class Column:
         counts = Counter(_pattern(shorten(value)) for value in self.values[:_STUDIED_VALUES])
         return [pattern for pattern, _ in counts.most_common(20)]
 
+    @cached_property
+    def odd_shares(self) -> dict[str, float]:
+        """For each look, the share of the values that lack it."""
+        studied = self.values[:_STUDIED_VALUES]
+        return {look: fmean(not has_look(value, look) for value in studied) for look in LOOKS}
+
     def agreement(self, other: "Column") -> float:
         """The share of their distinct values that both have."""
-        return len(self.shown & other.shown) / (len(self.shown | other.shown) or 1)
+        return _overlap(self.shown, other.shown)
 
     def is_copy_of(self, other: "Column") -> bool:
         """Whether two columns of the same records nearly always hold the same where both hold something."""
         pairs = ((record.get(self.field.name), record.get(other.field.name)) for record in self.records)
         same = [first == second for first, second in pairs if first and second]
         return bool(same) and sum(same) >= COPY_AGREEMENT * len(same)
+
+
+def columns_of(fields: Sequence[Field], records: Sequence[Record]) -> list[Column]:
+    return [Column(field, records) for field in fields]
 
 
 def likeness(old: Column, new: Column) -> float:
@@ -97,7 +113,7 @@ def value_likeness(old: Field, new: Column) -> float:
         + _SAME_WORDS * len(words & new.words) / (len(words) or 1)
         + _SAME_PATTERN * sum(patterns) / len(patterns)
         + _SAME_TYPE * (old.type == new.field.type)
-        + _OTHER_LOOK * (sum(not has_look(value, old.look) for value in new.values) / len(new.values))
+        + _OTHER_LOOK * new.odd_shares.get(old.look, 0.0)
         + _LENGTH_DOUBLED * abs(log((old.length + 2) / (new.field.length + 2), 2))
         + _OTHER_VARIETY * abs(_variety(old) - _variety(new.field))
         + _OTHER_FILL * abs(old.filled - new.field.filled)
@@ -123,6 +139,7 @@ def _variety(field: Field) -> float:
     return log(field.distinct + 1) / log(field.seen + 1) if field.distinct > 0 and field.seen > 0 else 0.0
 
 
+@lru_cache(maxsize=4096)
 def _pattern(value: str) -> frozenset[str]:
     """The neighbouring pairs of kinds of character, so that "£51.77" gives those of "^£0.0$"."""
     kinds = "".join("0" if c.isdigit() else "A" if c.isupper() else "a" if c.isalpha() else c for c in value)
@@ -131,4 +148,5 @@ def _pattern(value: str) -> frozenset[str]:
 
 
 def _overlap(first: frozenset[str], second: frozenset[str]) -> float:
-    return len(first & second) / len(first | second)
+    shared = len(first & second)
+    return shared / (len(first) + len(second) - shared or 1)

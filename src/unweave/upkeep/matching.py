@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from unweave.core.schema import Field, Record, gather
+from unweave.core.schema import Field
 from unweave.upkeep.likeness import Column, likeness
 
 # A pair needs this many points, and must lead any rival with other values by the margin.
@@ -22,24 +22,22 @@ class Match:
     inner: list["Match"] = field(default_factory=list)
 
 
-def match_fields(
-    old: Sequence[Field], old_records: Sequence[Record], new: Sequence[Field], new_records: Sequence[Record]
-) -> list[Match]:
-    """A match for each of `old`. Both lists of records come from the new pages."""
-    old_columns = [Column(item, old_records) for item in old if not item.fields]
-    new_columns = [Column(item, new_records) for item in new if not item.fields]
-    matches = {match.old.name: match for match in _match_columns(old_columns, [c for c in new_columns if c.values])}
-    for item in old:
-        if item.fields:
-            options = [_match_records(item, old_records, other, new_records) for other in new if other.fields]
+def match_fields(old: Sequence[Column], new: Sequence[Column]) -> list[Match]:
+    """A match for each of `old`. The records of both come from the new pages."""
+    filled = [column for column in new if column.values]
+    plain = _match_columns([each for each in old if not each.inner], [each for each in filled if not each.inner])
+    matches = {match.old.name: match for match in plain}
+    for column in old:
+        if column.inner:
+            options = [_match_records(column, other) for other in filled if other.inner]
             best = max(options, key=lambda match: match.points, default=None)
-            matches[item.name] = best if best and _is_convincing(best) else Match(item)
-    return [matches[item.name] for item in old]
+            matches[column.field.name] = best if best and _is_convincing(best) else Match(column.field)
+    return [matches[column.field.name] for column in old]
 
 
-def _match_records(old: Field, old_records: Sequence[Record], new: Field, new_records: Sequence[Record]) -> Match:
-    inner = match_fields(old.fields, gather(old_records, old.name), new.fields, gather(new_records, new.name))
-    return Match(old, new, sum(match.points for match in inner), inner=inner)
+def _match_records(old: Column, new: Column) -> Match:
+    inner = match_fields(old.inner, new.inner)
+    return Match(old.field, new.field, sum(match.points for match in inner), inner=inner)
 
 
 def _is_convincing(match: Match) -> bool:

@@ -11,7 +11,7 @@ from unweave.core.html import Document
 from unweave.core.method import Template
 from unweave.core.schema import Field, FieldPath, Record, gather
 from unweave.upkeep.changes import Change, Kind
-from unweave.upkeep.likeness import COPY_AGREEMENT, Column, value_likeness
+from unweave.upkeep.likeness import COPY_AGREEMENT, Column, columns_of, value_likeness
 from unweave.upkeep.matching import LEAST_POINTS, Match, match_fields
 from unweave.upkeep.nestings import with_other_nestings
 from unweave.wrapper.profile import profile
@@ -25,7 +25,8 @@ def match_templates(olds: Sequence[Template], new: Template, documents: Sequence
     new = with_other_nestings(new) if isinstance(new, AutoTemplate) else new
     records = _records(new, documents)
     profile(new.fields, records)
-    return [match_fields(old.fields, _records(old, documents), new.fields, records) for old in olds]
+    columns = columns_of(new.fields, records)
+    return [match_fields(columns_of(old.fields, _records(old, documents)), columns) for old in olds]
 
 
 def mend(old: Template, matches: Sequence[Match], documents: Sequence[Document]) -> tuple[AutoTemplate, list[Change]]:
@@ -41,10 +42,10 @@ def new_fields(mended: Template, fresh: Template, documents: Sequence[Document])
     """The fields of `fresh`, learned from the same pages, whose values `mended` does not extract."""
     records = _records(fresh, documents)
     profile(fresh.fields, records)
-    known = [column for _, column in _columns(mended.fields, _records(mended, documents))]
+    known = [column for _, column in _leaves(columns_of(mended.fields, _records(mended, documents)))]
     return [
         Change(mended.name, ".".join(path), "new", _such_as(column.field))
-        for path, column in _columns(fresh.fields, records)
+        for path, column in _leaves(columns_of(fresh.fields, records))
         if column.values and all(column.agreement(other) < COPY_AGREEMENT for other in known)
     ]
 
@@ -113,11 +114,9 @@ def _records(template: Template, documents: Sequence[Document]) -> list[Record]:
     return [template.extract(document)[0] or {} for document in documents]
 
 
-def _columns(
-    fields: Sequence[Field], records: Sequence[Record], path: FieldPath = ()
-) -> Iterator[tuple[FieldPath, Column]]:
-    for item in fields:
-        if item.fields:
-            yield from _columns(item.fields, gather(records, item.name), (*path, item.name))
+def _leaves(columns: Sequence[Column], path: FieldPath = ()) -> Iterator[tuple[FieldPath, Column]]:
+    for column in columns:
+        if column.inner:
+            yield from _leaves(column.inner, (*path, column.field.name))
         else:
-            yield (*path, item.name), Column(item, records)
+            yield (*path, column.field.name), column

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
+from unweave.auto.rules import AutoField
 from unweave.core.errors import Problem
 from unweave.core.schema import Field, FieldPath, Record, gather
 from unweave.core.wording import counted, shorten
@@ -15,12 +16,16 @@ _PROBED_VALUES = 3
 
 @dataclass
 class Lapse:
-    """A field that the samples always filled and that is empty here, or whose `odd_value` has the wrong look."""
+    """A field that the samples always filled and that is empty here, or whose `odd_value` has the wrong look.
+
+    A value that `has_label` has taken in the words that stood beside it in the samples.
+    """
 
     path: FieldPath
     field: Field
     records: int
     odd_value: str | None = None
+    has_label: bool = False
 
     @property
     def name(self) -> str:
@@ -29,7 +34,7 @@ class Lapse:
     def problem(self) -> Problem:
         name = self.name
         if self.odd_value is not None:
-            expected = LOOKS[self.field.look].description
+            expected = "a value without its label" if self.has_label else LOOKS[self.field.look].description
             return Problem("odd_value", name, f"Expected {expected} in {name}, but found {shorten(self.odd_value)!r}.")
         if self.field.fields and self.field.many:
             return Problem("no_records", name, f"Expected records in {name}, as in every sample, but found none.")
@@ -62,7 +67,7 @@ def examine(fields: Sequence[Field], data: Record) -> Findings:
 def _examine(fields: Sequence[Field], records: Sequence[Record], path: FieldPath, findings: Findings) -> None:
     for item in fields:
         name = item.name
-        first = next((value for record in records if (value := record.get(name))), None)
+        first = records[0].get(name) or next((value for record in records if (value := record.get(name))), None)
         if first is None and item.filled < 1:
             findings.absent += 1
             continue
@@ -73,5 +78,14 @@ def _examine(fields: Sequence[Field], records: Sequence[Record], path: FieldPath
             values = gather(records, name)
             if not any(has_look(value, item.look) for value in islice(values, _PROBED_VALUES)):
                 findings.lapses.append(Lapse((*path, name), item, len(records), values[0]))
+        elif type(first) is str and ":" in first and _starts_with_label(first, item):
+            findings.lapses.append(Lapse((*path, name), item, len(records), first, has_label=True))
         if item.fields and first:
             _examine(item.fields, gather(records, name), (*path, name), findings)
+
+
+def _starts_with_label(value: str, item: Field) -> bool:
+    if not isinstance(item, AutoField) or not item.label:
+        return False
+    label = f"{item.label}:"
+    return value.startswith(label) and not any(sample.startswith(label) for sample in item.samples)

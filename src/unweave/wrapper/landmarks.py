@@ -15,7 +15,8 @@ from unweave.wrapper.shape import Shape, anchor_of
 SAME_LAYOUT = 0.5
 # Enough that no single optional part decides, and few enough to look for on every page.
 _LANDMARKS = 8
-_FRAME_LANDMARKS = 4
+# These are sought only on a page that is already suspect.
+_FRAME_LANDMARKS = 10
 # A spot may be missing on a few samples, such as those whose list is empty.
 _LEAST_PRESENCE = 0.8
 # A class or an id is seldom further above another.

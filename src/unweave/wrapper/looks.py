@@ -38,7 +38,10 @@ def common_look(distinct_values: Collection[str]) -> str:
     """The name of the look that all values have, or "" where they have none or are too few to tell."""
     if len(distinct_values) < _LEAST_DISTINCT:
         return ""
-    return next((name for name, look in LOOKS.items() if all(map(look.strict.match, distinct_values))), "")
+    name = next((name for name, look in LOOKS.items() if all(map(look.strict.match, distinct_values))), "")
+    # Where most values mix words and digits, as models and addresses do, the next may well have only digits.
+    is_mixed = name in ("phrase", "words") and 2 * sum(map(_has_digit, distinct_values)) > len(distinct_values)
+    return "" if is_mixed else name
 
 
 def has_look(value: object, look: str) -> bool:
@@ -46,3 +49,7 @@ def has_look(value: object, look: str) -> bool:
     return (
         not look or not isinstance(value, str) or bool(LOOKS[look].loose.match(value) or _PLACEHOLDER.fullmatch(value))
     )
+
+
+def _has_digit(value: str) -> bool:
+    return any(map(str.isdigit, value))

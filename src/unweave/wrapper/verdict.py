@@ -5,12 +5,13 @@ samples never show all that a template can do, so one witness alone must be very
 where both speak against the page.
 """
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from unweave.core.errors import Problem
 from unweave.core.html import Document
 from unweave.core.method import Template
-from unweave.core.schema import Record
+from unweave.core.schema import Field, FieldPath, Record
 from unweave.core.wording import counted
 from unweave.wrapper.findings import Findings, Lapse, examine
 from unweave.wrapper.headings import shifted_headings
@@ -34,8 +35,11 @@ _CONVINCING_SAMPLES = 5
 _LEADING_FIELDS = 3
 # So is any field that this many records had, when a whole list lacks it.
 _CONVINCING_RECORDS = 30
-# One landmark that has moved may be a variant of the template. It takes a second, or a field that lapsed.
-_SIGNS_OF_REDESIGN = 2
+# Any few fields that lapse together are reported, if the samples were so many.
+_MANY_SAMPLES = 20
+_FEW_LAPSES = 4
+# One landmark that has moved may be a variant of the template. It takes a second, or this share of lapsed fields.
+_LAPSES_OF_REDESIGN = 0.05
 # What a page may say in place of its records, such as "Nothing was found", in characters.
 _NOTICE_LENGTH = 300
 # Where an empty list raises no problem, the samples have shown the notice, and little more than a query may differ.
@@ -96,8 +100,11 @@ def _layout_change(template: Template, document: Document, layout: Layout, findi
         return f"only {round(layout.found * total)} of its {total} landmarks"
     if not layout.moved and not findings.lapses:
         return None
-    moved = layout.moved + layout_of(document, template.frame).moved
-    if moved and moved + bool(findings.lapses) >= _SIGNS_OF_REDESIGN:
+    frame = layout_of(document, template.frame)
+    if frame.found < SAME_LAYOUT:
+        return f"only {round(frame.found * len(template.frame))} of the {len(template.frame)} parts of its frame"
+    moved = layout.moved + frame.moved
+    if moved > 1 or (moved and len(findings.lapses) > _LAPSES_OF_REDESIGN * findings.expected):
         return f"{counted(moved, 'landmark')} on another tag or in another place"
     return None
 
@@ -114,18 +121,26 @@ def _is_trusted(template: Template, findings: Findings, layout: Layout) -> bool:
 def _are_alarming(template: Template, findings: Findings) -> bool:
     if len(findings.lapses) > _TOLERATED_LAPSES * findings.expected:
         return True
+    if template.pages >= _MANY_SAMPLES and len(findings.lapses) >= _FEW_LAPSES:
+        return True
     return any(_is_required(template, lapse) for lapse in findings.lapses)
 
 
 def _is_required(template: Template, lapse: Lapse) -> bool:
+    if lapse.has_label:
+        return True
     if lapse.records >= _CONVINCING_SAMPLES and lapse.field.seen >= _CONVINCING_RECORDS:
         return True
     if lapse.field.seen < _CONVINCING_SAMPLES:
         return False
-    siblings = template.fields
-    for name in lapse.path[:-1]:
-        siblings = next(field.fields for field in siblings if field.name == name)
-    return bool(lapse.field.taught_as) or any(field is lapse.field for field in siblings[:_LEADING_FIELDS])
+    return bool(lapse.field.taught_as) or _is_leading(template.fields, lapse.path)
+
+
+def _is_leading(fields: Sequence[Field], path: FieldPath) -> bool:
+    """Whether the field is among the first of its record, as is each list around it."""
+    return not path or any(
+        field.name == path[0] and _is_leading(field.fields, path[1:]) for field in fields[:_LEADING_FIELDS]
+    )
 
 
 def is_empty_list(template: Template, document: Document, data: Record) -> bool:
