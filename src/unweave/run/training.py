@@ -35,7 +35,7 @@ class Trained:
 
 
 def train(census: Census, method_name: str, all_fields: bool) -> tuple[list[Trained], list[str]]:
-    """The templates of the census's pages, named but not finished, and sentences on the pages that got none."""
+    """The templates of the census's pages, named and finished, and sentences on the pages that got none."""
     trainer = _Trainer(method_named(method_name), all_fields)
     if method_name != DEFAULT_METHOD:
         # The published methods take all pages as one language, and say themselves where that fails.

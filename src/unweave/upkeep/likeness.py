@@ -30,10 +30,13 @@ _OTHER_FILL = -2.0
 _OTHER_COUNT = -1.0
 _SAME_LABEL = 3.0
 _OTHER_LABEL = -1.5
+_NEW_LABEL = -0.5
 _SAME_NAME = 1.0
 _SAME_SOURCE = 1.0
 _BOTH_HEADINGS = 1.0
-_OLD_RULE_AGREES = 1.5
+_OLD_RULE_AGREES = 2.0
+# A rule that counts siblings finds a neighbour as readily as its own value.
+_OLD_POSITION_AGREES = 0.5
 
 # Columns that share this much of their values are one fact.
 COPY_AGREEMENT = 0.7
@@ -41,6 +44,7 @@ COPY_AGREEMENT = 0.7
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _RUNS = re.compile(r"(.)\1+")
 _HEADING = re.compile(r"\bh[1-6]\b")
+_POSITION = re.compile(r":nth-")
 _NUMBERED = re.compile(r"_\d+$")
 # So many of a column's values show its vocabulary.
 _STUDIED_VALUES = 300
@@ -62,8 +66,12 @@ class Column:
         return columns_of(self.field.fields, self.values)
 
     @cached_property
+    def distinct(self) -> frozenset[str]:
+        return frozenset(self.values)
+
+    @cached_property
     def shown(self) -> frozenset[str]:
-        return frozenset(map(shorten, self.values))
+        return frozenset(map(shorten, self.distinct))
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -85,9 +93,9 @@ class Column:
         return _overlap(self.shown, other.shown)
 
     def is_copy_of(self, other: "Column") -> bool:
-        """Whether two columns of the same records nearly always hold the same where both hold something."""
+        """Whether two columns of the same records nearly always begin with the same where both hold something."""
         pairs = ((record.get(self.field.name), record.get(other.field.name)) for record in self.records)
-        same = [first == second for first, second in pairs if first and second]
+        same = [shorten(str(first)) == shorten(str(second)) for first, second in pairs if first and second]
         return bool(same) and sum(same) >= COPY_AGREEMENT * len(same)
 
 
@@ -97,9 +105,10 @@ def columns_of(fields: Sequence[Field], records: Sequence[Record]) -> list[Colum
 
 def likeness(old: Column, new: Column) -> float:
     """Points for `new` being the old field. `old` holds what the old rule finds on the new pages."""
-    return (
-        value_likeness(old.field, new) + _place_likeness(old.field, new.field) + _OLD_RULE_AGREES * old.agreement(new)
-    )
+    rule = old.field.rule if isinstance(old.field, AutoField) else None
+    weight = _OLD_POSITION_AGREES if rule and _POSITION.search(rule.select) else _OLD_RULE_AGREES
+    agreement = _overlap(old.distinct, new.distinct)
+    return value_likeness(old.field, new) + _place_likeness(old.field, new.field) + weight * agreement
 
 
 def value_likeness(old: Field, new: Column) -> float:
@@ -126,6 +135,8 @@ def _place_likeness(old: Field, new: Field) -> float:
     if isinstance(old, AutoField) and isinstance(new, AutoField):
         if old.label:
             points += _SAME_LABEL if _WORD.findall(old.label) == _WORD.findall(new.label) else _OTHER_LABEL
+        elif new.label:
+            points += _NEW_LABEL
         if old.rule and new.rule:
             points += _BOTH_HEADINGS * all(_HEADING.search(rule.select) for rule in (old.rule, new.rule))
             points += _SAME_SOURCE * (

@@ -44,6 +44,9 @@ class Layout(NamedTuple):
     moved: int
 
 
+INTACT = Layout(1.0, 0)
+
+
 def mark(template: Template, documents: Sequence[Document], shapes: Sequence[Shape], rivals: Sequence[Shape]) -> None:
     """Give `template` the landmarks of its samples' `shapes`. Best are spots that the pages of `rivals` lack."""
     presence = Counter(spot for shape in shapes for spot in shape.contents if spot != "body")

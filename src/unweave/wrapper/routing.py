@@ -1,10 +1,11 @@
 """Which template a page belongs to."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from unweave.core.html import Document
 from unweave.core.method import Template
-from unweave.wrapper.landmarks import SAME_LAYOUT, Layout, layout_of
+from unweave.wrapper.landmarks import INTACT, SAME_LAYOUT, Layout, layout_of
 from unweave.wrapper.verdict import Verdict, judge
 
 # Running a template's rules costs far more than seeking its landmarks, so only the likeliest few are tried.
@@ -14,7 +15,7 @@ _MOST_TRIED = 3
 def route(templates: Sequence[Template], document: Document) -> Verdict:
     """The verdict of the template that fits `document` best."""
     verdicts = []
-    for layout, template in _likeliest(templates, document):
+    for layout, template in islice(_likeliest(templates, document), _MOST_TRIED):
         verdict = judge(template, document, layout)
         if not verdict.problems:
             return verdict
@@ -22,12 +23,22 @@ def route(templates: Sequence[Template], document: Document) -> Verdict:
     return next((verdict for verdict in verdicts if verdict.data is not None), verdicts[0])
 
 
-def _likeliest(templates: Sequence[Template], document: Document) -> list[tuple[Layout, Template]]:
+def _likeliest(templates: Sequence[Template], document: Document) -> Iterator[tuple[Layout, Template]]:
+    """Lazily, so that no template is sought after one that fits."""
     if len(templates) == 1:
-        return [(layout_of(document, templates[0].landmarks), templates[0])]
-    scored = [(layout_of(document, template.landmarks, least=SAME_LAYOUT), template) for template in templates]
-    if near := [pair for pair in scored if pair[0].found]:
-        return sorted(near, key=lambda pair: (-pair[0].found, pair[0].moved, -len(pair[1].landmarks)))[:_MOST_TRIED]
-    # After a redesign or on an empty page, what is left of the landmarks and the frame must do.
-    scored = [(layout_of(document, template.landmarks), template) for template in templates]
-    return sorted(scored, key=lambda pair: -pair[0].found - layout_of(document, pair[1].frame).found)[:_MOST_TRIED]
+        yield layout_of(document, templates[0].landmarks), templates[0]
+        return
+    near, has_intact = [], False
+    # Of two templates whose landmarks are all there, the one with more is the likelier.
+    for template in sorted(templates, key=lambda template: -len(template.landmarks)):
+        layout = layout_of(document, template.landmarks, least=SAME_LAYOUT)
+        if layout == INTACT and template.landmarks:
+            has_intact = True
+            yield layout, template
+        elif layout.found:
+            near.append((layout, template))
+    yield from sorted(near, key=lambda pair: (not pair[1].landmarks, -pair[0].found, pair[0].moved))
+    if not has_intact and not any(template.landmarks for _, template in near):
+        # After a redesign or on an empty page, what is left of the landmarks and the frame must do.
+        scored = [(layout_of(document, each.landmarks), each) for each in templates if each.landmarks]
+        yield from sorted(scored, key=lambda pair: -pair[0].found - layout_of(document, pair[1].frame).found)

@@ -15,7 +15,7 @@ from unweave.core.schema import Field, FieldPath, Record
 from unweave.core.wording import counted
 from unweave.wrapper.findings import Findings, Lapse, examine
 from unweave.wrapper.headings import shifted_headings
-from unweave.wrapper.landmarks import SAME_LAYOUT, Layout, layout_of
+from unweave.wrapper.landmarks import INTACT, SAME_LAYOUT, Layout, layout_of
 from unweave.wrapper.methods import checks_layout, method_of
 from unweave.wrapper.profile import main_list
 from unweave.wrapper.screening import says_at_most, stand_in
@@ -91,7 +91,7 @@ def _lacks_only_optional_parts(
         return False
     if (records := main_list(template, least_records=0)) and not data.get(records.name):
         return False
-    return layout_of(document, template.frame) == Layout(1.0, 0)
+    return layout_of(document, template.frame) == INTACT
 
 
 def _layout_change(template: Template, document: Document, layout: Layout, findings: Findings) -> str | None:
