@@ -12,8 +12,9 @@ from unweave.wrapper.shape import Shape
 # Counted as agreement, so that tiny pages do not part over one optional line.
 _GRANTED_MARKS = 3
 _GRANTED_WEIGHT = 4.0
-# An article may end in the very cards of a list page. So pages whose titles stand at different spots are kin only if
-# this much of the rest agrees.
+# An article may end in the very cards of a list page. So if their titles stand at different spots, and they agree at
+# no more spots than a card has, pages are kin only if that is this much of their text.
+_CARD_SPOTS = 10
 _UNTITLED_TEXT = 0.65
 
 
@@ -37,14 +38,17 @@ def shared_words(first: Shape, second: Shape) -> float:
 
 def kinship(first: Shape, second: Shape) -> Kinship:
     at_same_spots = only_first = 0.0
+    same_spots = 0
     for spot, content in first.contents.items():
         other = second.contents.get(spot)
         if other is None:
             only_first += content.weight
         elif other.checksum != content.checksum:
             at_same_spots += (content.weight + other.weight) / 2
+            same_spots += 1
     only_second = sum(content.weight for spot, content in second.contents.items() if spot not in first.contents)
-    if _titles_differ(first, second) and at_same_spots < _UNTITLED_TEXT * (at_same_spots + only_first + only_second):
+    may_share_cards = same_spots <= _CARD_SPOTS and _titles_differ(first, second)
+    if may_share_cards and at_same_spots < _UNTITLED_TEXT * (at_same_spots + only_first + only_second):
         return Kinship(shared_markup(first, second), 0.0, 0.0)
     return Kinship(
         markup=shared_markup(first, second),

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import count
 from urllib.parse import urlsplit
 
+from unweave.auto.markup import classes_of, is_generated
 from unweave.core.html import Document
 from unweave.core.method import Template
 from unweave.wrapper.profile import main_list
@@ -49,7 +50,7 @@ def _self_descriptions(document: Document) -> Iterator[str]:
         yield from (word.lower() for word in re.findall(r"/([A-Za-z]{3,30})$", item.attr("itemtype") or ""))
     for selector in ("article[class]", "main[class]", "main > [class]", "body[class]", "h1"):
         if holder := heading and heading.closest(selector):
-            classes = (holder.attr("class") or "").lower().split()
+            classes = [name.lower() for name in classes_of(holder) if not is_generated(name)]
             yield from (match[1] for name in classes[:2] if (match := _KIND_CLASS.fullmatch(name)))
     if document.base_url.startswith("http") and "[" not in document.base_url:
         yield from filter(_WORD.fullmatch, urlsplit(document.base_url).path.split("/")[1:-1])

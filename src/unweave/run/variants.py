@@ -45,11 +45,10 @@ def lacks_only_records(template: Template, own: Group, group: Group) -> bool:
 
 
 def _is_variant(guest: Group, host: Group, templates: Mapping[Group, Template]) -> bool:
-    # An article may end in the very cards of a list page, so the rules of a list prove nothing alone.
-    own, hosts = templates.get(guest), templates[host]
-    if bool(own and main_list(own)) != bool(main_list(hosts)) or not are_related(guest, host):
+    if not are_related(guest, host) or not _reads(templates[host], guest):
         return False
-    return _reads(hosts, guest) and (own is None or _reads(own, host))
+    # An article may end in the very cards of a list page, so the rules of a list prove nothing alone.
+    return _reads(templates[guest], host) if guest in templates else not main_list(templates[host])
 
 
 def _reads(template: Template, group: Group) -> bool:
