@@ -58,9 +58,11 @@ def with_unweave(pages, examples):
 
 def with_autoscraper(texts, examples):
     scraper = AutoScraper()
-    for text, data in zip(texts, examples, strict=False):
-        if data:
-            scraper.build(ADDRESS, html=text, wanted_dict=flat(data), update=True)
+    # Its parser fails on some attribute names.
+    with suppress(ValueError):
+        for text, data in zip(texts, examples, strict=False):
+            if data:
+                scraper.build(ADDRESS, html=text, wanted_dict=flat(data), update=True)
     return scraper.stack_list
 
 

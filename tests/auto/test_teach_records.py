@@ -122,6 +122,19 @@ def test_a_field_without_any_value_stays_empty_and_says_so():
     assert "colour has no example value, so it stays empty." in wrapper.notes
 
 
+def test_two_layouts_whose_examples_name_the_same_fields_share_a_template():
+    def compact(number):
+        item = tool(number)
+        html = framed("Ironmongery", f"<table><tr><th>{item['name']}<td><i class='cost'>{item['price']}</i></table>")
+        return Page(html, source=f"compact-{number}.html")
+
+    short = {name: tool(11)[name] for name in ("name", "price")}
+    examples = [{"source": "product-1.html", "data": tool(1)}, {"source": "compact-11.html", "data": short}]
+    wrapper = unweave.learn([*products(range(4)), *map(compact, range(10, 14))], examples=examples)
+    assert len(wrapper.templates) == 1
+    assert wrapper.result(compact(20)).data["price"] == tool(20)["price"]
+
+
 def test_the_order_of_the_pages_does_not_change_the_wrapper():
     pages, example = shelves(range(5)), {"tools": records(shelf_tools(2))[:1]}
     assert unweave.learn(pages, examples=example).dumps() == unweave.learn(pages[::-1], examples=example).dumps()

@@ -33,13 +33,13 @@ class Match:
         return [(case, value) for case in self.cases for value in leaves(case.data) if not case.index.find(value)]
 
 
-def paired(name: str, inner: Scope, cases: Sequence[Case]) -> Match:
-    """The example records under `name`, each with the record of `inner` that holds it."""
+def paired(name: str, inner: Scope, cases: Sequence[Case], most: int | None = None) -> Match:
+    """Find the example records under `name`, or the first `most` of each case, among the records of `inner`."""
     matched: dict[int, Case] = {}
     shares = []
     for case in cases:
         texts = _letters_by_record(inner, case) if case.values(name) else {}
-        for data in case.values(name):
+        for data in case.values(name)[:most]:
             share, record = _best_record(data, inner, texts, case)
             shares.append(share)
             if record:
@@ -102,19 +102,22 @@ def _all_text(record: Place) -> str:
 
 def _best_record(data: Record, inner: Scope, texts: dict[int, str], outer: Case) -> tuple[float, Case | None]:
     """The record that holds the largest share of an example's values, and of equals the first."""
-    values = [value for value in leaves(data) if outer.index.find(value)]
+    values = leaves(data)
     sought = [needle(value)[-_LETTERS_SOUGHT:] for value in values]
     counts = {number: sum(part in text for part in sought) for number, text in texts.items()}
     most = max(counts.values(), default=0)
-    # No record holds a value more fully than the page around it does.
-    ceiling = mean(_presence(outer, value) for value in values)
     best_share, best = 0.0, None
     for number in [number for number, count in counts.items() if count == most > 0][:_RECORDS_READ]:
         case = Case(number, inner.records[number], outer.document, data, complete=outer.complete, outer=outer)
-        share = mean(_presence(case, value) for value in values)
+        here = [_presence(case, value) for value in values]
+        # The page is far larger, so it is searched only for what the record does not have in full.
+        around = [
+            own if own == 1 else max(own, _presence(outer, value)) for own, value in zip(here, values, strict=True)
+        ]
+        share = mean(own for own, possible in zip(here, around, strict=True) if possible)
         if share > best_share and share >= _LEAST_SHARE:
             best_share, best = share, case
-        if share >= ceiling:
+        if here == around:
             break
     return best_share, best
 

@@ -19,12 +19,16 @@ _CONVINCING = 0.95
 # A list made from the examples alone must hold this much more of them than one that all the pages show.
 _FOR_DISCOVERY = 0.15
 _LISTS_TRIED = 3
+# The first so many example records of a page tell their list from the others.
+_TELLING = 6
 _RECORDS_COMPARED = 12
 
 
 def match_list(name: str, scope: Scope, cases: Sequence[Case]) -> Match | None:
     """The list that best holds the example records under `name`, with its rule."""
-    for match in _likeliest(name, scope, cases):
+    for likely in _likeliest(name, scope, cases):
+        is_whole = all(len(case.values(name)) <= _TELLING for case in cases)
+        match = likely if is_whole else paired(name, likely.scope, cases)
         if match.scope.rule is None:
             known = without_denied(name, match, cases)
             _locate(known, scope, {case.number for case in cases if name in case.data})
@@ -38,7 +42,7 @@ def match_list(name: str, scope: Scope, cases: Sequence[Case]) -> Match | None:
 
 
 def _likeliest(name: str, scope: Scope, cases: Sequence[Case]) -> list[Match]:
-    matches = [match for inner in _discovered(scope) if (match := paired(name, inner, cases)).share]
+    matches = [match for inner in _discovered(scope) if (match := paired(name, inner, cases, _TELLING)).share]
     matches.sort(key=lambda match: (round(match.share, 2), len(match.scope.records)), reverse=True)
     if not matches or matches[0].share < _CONVINCING:
         made = [*around_values(name, scope, cases), *in_json(name, scope, cases)]
@@ -46,7 +50,7 @@ def _likeliest(name: str, scope: Scope, cases: Sequence[Case]) -> list[Match]:
             # One element a page holds every value, even that of a heading above the true records.
             made = [inner for inner in made if len(set(inner.owners)) < len(inner.owners)]
             made += lengthened(matches[0], scope)
-        matches += (match for inner in made if (match := paired(name, inner, cases)).share)
+        matches += (match for inner in made if (match := paired(name, inner, cases, _TELLING)).share)
         matches.sort(key=lambda match: match.share - _FOR_DISCOVERY * bool(match.scope.rule), reverse=True)
     return matches[:_LISTS_TRIED]
 

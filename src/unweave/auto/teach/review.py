@@ -79,12 +79,14 @@ def _misfits(example: Record, result: Record, holder: FieldPath, base: str) -> I
         for item in listed(given):
             if isinstance(item, dict):
                 yield from _fewest_misfits(item, found, path, base)
-            elif not any(is_same(item, text, base) for text in found):
+            elif item not in found and not any(is_same(item, text, base) for text in found):
                 yield _Misfit(path, item)
 
 
 def _fewest_misfits(example: Record, records: Sequence[Any], path: FieldPath, base: str) -> list[_Misfit]:
     """Those of the record that is most like `example`."""
+    if example in records:
+        return []
     tried = []
     for record in records or [{}]:
         if not (misfits := list(_misfits(example, record, path, base))):
