@@ -5,15 +5,15 @@ samples never show all that a template can do, so one witness alone must be very
 where both speak against the page.
 """
 
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from unweave.core.errors import Problem
 from unweave.core.html import Document
 from unweave.core.method import Template
-from unweave.core.schema import Field, FieldPath, Record
+from unweave.core.schema import Record
 from unweave.core.wording import counted
-from unweave.wrapper.findings import Findings, Lapse, examine
+from unweave.wrapper.alarms import are_alarming
+from unweave.wrapper.findings import Findings, examine
 from unweave.wrapper.headings import shifted_headings
 from unweave.wrapper.landmarks import INTACT, SAME_LAYOUT, Layout, layout_of
 from unweave.wrapper.methods import checks_layout, method_of
@@ -28,16 +28,6 @@ _SAME_DATA = 0.5
 _ENOUGH_EVIDENCE = 0.75
 # Any page has a heading and a picture, so fewer fields than this prove nothing.
 _TELLING_FIELDS = 3
-# Where the layout is the same, this share of the fields may lapse as parts that the samples never lacked.
-_TOLERATED_LAPSES = 0.3
-# From this many samples on, the first few fields of a record, which are its most telling, are taken to be required.
-_CONVINCING_SAMPLES = 5
-_LEADING_FIELDS = 3
-# So is any field that this many records had, when a whole list lacks it.
-_CONVINCING_RECORDS = 30
-# Any few fields that lapse together are reported, if the samples were so many.
-_MANY_SAMPLES = 20
-_FEW_LAPSES = 4
 # One landmark that has moved may be a variant of the template. It takes a second, or this share of lapsed fields.
 _LAPSES_OF_REDESIGN = 0.05
 # What a page may say in place of its records, such as "Nothing was found", in characters.
@@ -78,7 +68,7 @@ def judge(template: Template, document: Document, layout: Layout) -> Verdict:
     if (shift := shifted_headings(template.headings, document)) and (records := main_list(template, least_records=0)):
         problems.append(Problem("columns_moved", None, shift))
         data = _emptied(data, {records.name}, "")
-    if findings.lapses and (problems or _are_alarming(template, findings)):
+    if findings.lapses and (problems or are_alarming(template, findings)):
         problems += [lapse.problem() for lapse in findings.lapses]
     return Verdict(template, data, problems)
 
@@ -116,31 +106,6 @@ def _is_trusted(template: Template, findings: Findings, layout: Layout) -> bool:
         return not findings.lapses and not layout.moved and found >= _ENOUGH_EVIDENCE
     is_telling = found >= _TRACE_OF_LAYOUT or findings.expected >= _TELLING_FIELDS
     return is_telling and found + findings.share_held >= _ENOUGH_EVIDENCE
-
-
-def _are_alarming(template: Template, findings: Findings) -> bool:
-    if len(findings.lapses) > _TOLERATED_LAPSES * findings.expected:
-        return True
-    if template.pages >= _MANY_SAMPLES and len(findings.lapses) >= _FEW_LAPSES:
-        return True
-    return any(_is_required(template, lapse) for lapse in findings.lapses)
-
-
-def _is_required(template: Template, lapse: Lapse) -> bool:
-    if lapse.has_label:
-        return True
-    if lapse.records >= _CONVINCING_SAMPLES and lapse.field.seen >= _CONVINCING_RECORDS:
-        return True
-    if lapse.field.seen < _CONVINCING_SAMPLES:
-        return False
-    return bool(lapse.field.taught_as) or _is_leading(template.fields, lapse.path)
-
-
-def _is_leading(fields: Sequence[Field], path: FieldPath) -> bool:
-    """Whether the field is among the first of its record, as is each list around it."""
-    return not path or any(
-        field.name == path[0] and _is_leading(field.fields, path[1:]) for field in fields[:_LEADING_FIELDS]
-    )
 
 
 def is_empty_list(template: Template, document: Document, data: Record) -> bool:
