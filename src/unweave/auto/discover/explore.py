@@ -10,6 +10,7 @@ from unweave.auto.counting import commonest, mean, spread
 from unweave.auto.discover import flow
 from unweave.auto.discover.align import align
 from unweave.auto.discover.attributes import attribute_roles
+from unweave.auto.discover.facts import missed_facts
 from unweave.auto.discover.landmarks import furniture_in, own_selector
 from unweave.auto.discover.likeness import SENTENCE_LENGTH, profile, similarity
 from unweave.auto.discover.lists import are_one_list, group_headings, outliers, unwrapped
@@ -39,7 +40,7 @@ def discover(documents: Sequence[Document], focus: set[Element] | None = None) -
     if bodies:
         _Explorer(pages, focus).explore(bodies, _Context())
     if focus is None:
-        pages.roles += metadata_roles(documents)
+        pages.roles += [*missed_facts(pages), *metadata_roles(documents)]
     return pages
 
 
@@ -206,7 +207,8 @@ class _Explorer:
     def _add_lists(self) -> None:
         joined: list[tuple[Listing, _Context]] = []
         for listing, context in sorted(self.listings, key=lambda pair: pair[1].order):
-            if whole := next((other for other, _ in joined if are_one_list(other, listing)), None):
+            alike = (other for other, theirs in joined if theirs.furniture == context.furniture)
+            if whole := next((other for other in alike if are_one_list(other, listing)), None):
                 whole.anchors, whole.headings = whole.anchors + listing.anchors, whole.headings + listing.headings
             elif joined and (headings := group_headings(joined[-1][0], listing)):
                 whole, whole_context = joined.pop()

@@ -55,6 +55,12 @@ def furniture_in(nodes: Sequence[Node], scope: Scope) -> Furniture:
     return Furniture.NO if holds_content else verdict
 
 
+def furniture_around(element: Element, pages: Scope) -> Furniture:
+    """The same for an element of a page and all its ancestors."""
+    chain = (node for node in (element, *element.ancestors) if type(node) is Element)
+    return max(furniture_in([Node(node, 0)], pages) for node in chain)
+
+
 def _page_length(node: Node) -> int:
     return len(text_of(node.element.closest("body") or node.element))
 

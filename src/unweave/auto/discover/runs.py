@@ -33,8 +33,11 @@ def carries_data(nodes: Sequence[Node]) -> bool:
     filled = [node for node in spread(nodes, _NODES_READ) if node.holds_data()]
     if nodes[0].tag == TEXT:
         return len(filled) > 0.3 * min(len(nodes), _NODES_READ) and len({node.text for node in filled}) > 1
-    texts = {node.text for node in filled}
-    return bool(filled) and (len(texts) > 1 or texts == {""})
+    return len({node.text for node in filled}) > 1 or any(_links_or_shows(node) for node in filled)
+
+
+def _links_or_shows(node: Node) -> bool:
+    return node.tag in ("a", "img") or node.element.select_one("a[href], img") is not None
 
 
 def largest_list(rows: Sequence[Row], repeated: Sequence[Group]) -> Listing | None:
@@ -100,10 +103,6 @@ def _interleaved(group: Group, leader: Group) -> bool:
 def _leader(parts: Sequence[Group]) -> Group:
     """The group that divides the others most regularly, and of equals the one that comes first."""
 
-    first_rows = spread(
-        by_row(node for group in parts if group.nodes[0].tag != TEXT for node in group.nodes), _NODES_READ
-    )
-
     def fitness(group: Group) -> tuple[float, float]:
         others = [other for other in parts if other is not group]
         segments, before = _segments(group, others)
@@ -111,8 +110,7 @@ def _leader(parts: Sequence[Group]) -> Group:
         leading = len({node.row for node in group.nodes}) * len(others)
         left_out = max(0, before - leading) / sum(len(other.nodes) for other in parts)
         is_complete = mean(len(segment) for segment in segments) / (len(others) or 1)
-        comes_first = mean(row[0] in group.nodes for row in first_rows)
-        return round(regularity + is_complete + comes_first - 4 * left_out, 1), -before
+        return round(regularity + is_complete - 4 * left_out, 1) - 0.3 * (before > leading / 2), -before
 
     return max((group for group in parts if group.nodes[0].tag != TEXT), key=fitness)
 

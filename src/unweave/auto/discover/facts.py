@@ -1,0 +1,185 @@
+"""Facts that a label or a name identifies wherever they stand.
+
+The descent loses a fact when an ancestor differs from page to page, or passes for prose or for a list. This sweep
+looks at no ancestor, so the two fail on different pages.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from unweave.auto.counting import commonest, mean
+from unweave.auto.discover.labels import COLONS, LONGEST_LABEL, could_be_label, label_key
+from unweave.auto.discover.landmarks import furniture_around
+from unweave.auto.discover.nodes import has_letters_or_digits
+from unweave.auto.markup import classes_of, is_meaningful
+from unweave.auto.reading import reader
+from unweave.auto.roles import Role, Scope, Spot
+from unweave.auto.rules import Rule
+from unweave.core.html import Element, XPath, escape_identifier
+from unweave.core.text import UNSEEN_TAGS, collapse, text_of
+
+# A label says by itself that a fact follows, so fewer pages need to have it than a class.
+_LABELLED_SHARE = 0.4
+_NAMED_SHARE = 0.8
+# A longer text after a label is a section of the page.
+_LONGEST_FACT = 300
+# A role that has the fact on this share of its pages will find the rest by its rule.
+_COVERED = 0.8
+_KEY_TAGS = frozenset({"th", "dt", "label"})
+_WORDED = XPath("/html/body//*[text()[normalize-space()]]")
+_UNSEEN = ",".join(sorted({*UNSEEN_TAGS, "select"}))
+
+
+@dataclass
+class _Sighting:
+    spot: Spot
+    value: str
+    label: str = ""
+    stop: str = ""
+
+
+def missed_facts(pages: Scope) -> list[Role]:
+    """Roles for the facts that stand once in a page, and that no role or list of `pages` holds."""
+    worded = [_worded(tree) for tree in pages.records]
+    holders = _Holders(pages)
+    found = []
+    for key_of, share, sight in ((_label_of, _LABELLED_SHARE, _after_label), (_name_of, _NAMED_SHARE, _whole)):
+        for elements in _once_a_page(worded, key_of, share):
+            sightings = {page: seen for page, element in elements.items() if (seen := sight(element))}
+            varies = len({seen.value for seen in sightings.values()}) > 1
+            if varies and len(sightings) >= share * len(worded) and not holders.cover(sightings):
+                found.append(role := _role(sightings, pages))
+                holders.add(role)
+    return found
+
+
+def _worded(tree: Any) -> list[Element]:
+    """The elements that show words of their own."""
+    unseen = {inner for outer in tree.select(_UNSEEN) for inner in (outer, *outer.iter_elements())}
+    return [element for element in _WORDED(tree) if element not in unseen]
+
+
+def _once_a_page(
+    worded: Sequence[Sequence[Element]], key_of: Callable[[Element], str], share: float
+) -> Iterator[dict[int, Element]]:
+    by_key: dict[str, dict[int, Element]] = {}
+    repeated: Counter[str] = Counter()
+    for page, elements in enumerate(worded):
+        keys = [*map(key_of, elements)]
+        counts = Counter(keys)
+        repeated.update(key for key, count in counts.items() if count > 1)
+        for key, element in zip(keys, elements, strict=True):
+            if key and counts[key] == 1:
+                by_key.setdefault(key, {})[page] = element
+    return (found for key, found in by_key.items() if len(found) >= max(2, share * len(worded)) and not repeated[key])
+
+
+def _label_of(element: Element) -> str:
+    text = element.text
+    return label_key(words) if len(text) < 4 * LONGEST_LABEL and could_be_label(words := collapse(text)) else ""
+
+
+def _name_of(element: Element) -> str:
+    if element.tag == "h1":
+        return "h1"
+    names = filter(is_meaningful, (element.attr("itemprop") or "", element.attr("id") or "", *classes_of(element)))
+    return " ".join(names)
+
+
+def _whole(element: Element) -> _Sighting | None:
+    value = text_of(element)
+    return _Sighting(Spot(element), value) if len(value) <= _LONGEST_FACT else None
+
+
+def _after_label(element: Element) -> _Sighting | None:
+    label = text_of(element)
+    is_marked = label.endswith(COLONS) or element.tag in _KEY_TAGS
+    parent: Any = element.parent
+    while type(parent.parent) is Element and parent.text.strip() == element.text.strip():
+        element, parent = parent, parent.parent
+        is_marked |= element.tag in _KEY_TAGS
+    following = next((node for node in element.next_siblings if _is_worded(node)), None)
+    is_pair = element.tag == "td" and len(parent.select(":scope > *")) == 2 and not element.select_one("a[href]")
+    if following is None or not (is_marked or is_pair):
+        return None
+    stop = escape_identifier(element.tag)
+    line = reader(Rule(read="after", stop=stop))(element)
+    if type(following) is Element and line in ("", value := text_of(following)):
+        is_value = following.tag not in _KEY_TAGS and not value.endswith(COLONS)
+        seen = _Sighting(Spot(following), value if is_value else "", label)
+    else:
+        seen = _Sighting(Spot(parent, is_loose=True, after=element), line or "", label, stop)
+    return seen if 0 < len(seen.value) <= _LONGEST_FACT else None
+
+
+def _is_worded(node: Any) -> bool:
+    return getattr(node, "tag", "") not in UNSEEN_TAGS and has_letters_or_digits(node.text)
+
+
+def _role(sightings: dict[int, _Sighting], pages: Scope) -> Role:
+    is_loose = any(seen.spot.is_loose for seen in sightings.values())
+    usual = {page: seen for page, seen in sightings.items() if seen.spot.is_loose == is_loose}
+    label, _ = commonest(seen.label for seen in usual.values())
+    role = Role(
+        {page: seen.spot for page, seen in usual.items()},
+        {page: seen.value for page, seen in usual.items()},
+        stop=next(iter(usual.values())).stop,
+        label=label,
+        section=label,
+    )
+    role.furniture = furniture_around(role.element, pages)
+    return role
+
+
+class _Holders:
+    """The roles and lists that already hold what an element shows, or a part of it."""
+
+    def __init__(self, pages: Scope) -> None:
+        self.inside: dict[Any, set[Role | Scope]] = {}
+        self.at: dict[Any, set[Role]] = {}
+        for role in pages.roles:
+            self.add(role)
+        for inner in pages.lists:
+            for anchor in inner.anchors:
+                self._mark(anchor, inner)
+
+    def add(self, role: Role) -> None:
+        if not role.attribute and len(set(role.values.values())) > 1:
+            for spot in role.spots.values():
+                self.at.setdefault(spot.element, set()).add(role)
+                self._mark(spot.element, role)
+
+    def _mark(self, element: Element, holder: Role | Scope) -> None:
+        for node in (element, *element.ancestors):
+            holders = self.inside.setdefault(node, set())
+            if holder in holders:
+                return
+            holders.add(holder)
+
+    def cover(self, sightings: dict[int, _Sighting]) -> bool:
+        counts = Counter(holder for page, seen in sightings.items() for holder in self._of(page, seen))
+        return max(counts.values(), default=0) >= _COVERED * len(sightings)
+
+    def _of(self, page: int, seen: _Sighting) -> set[Role | Scope]:
+        element = seen.spot.element
+        found = {
+            holder
+            for holder in self.inside.get(element, ())
+            if not seen.spot.is_loose or _is_part(holder, page, seen)
+        }
+        # A role around the element has the fact too, unless it is a long text that only mentions it.
+        return found | {
+            role
+            for node in (element, *element.ancestors)
+            for role in self.at.get(node, ())
+            if seen.value in (value := role.values.get(page, "")) and len(value) < 2 * len(seen.value) + LONGEST_LABEL
+        }
+
+
+def _is_part(holder: Role | Scope, page: int, seen: _Sighting) -> bool:
+    if isinstance(holder, Role):
+        return holder.values.get(page, "\0") in seen.value
+    own = [record for record, owner in zip(holder.records, holder.owners, strict=True) if owner == page]
+    return mean(text_of(record) in seen.value for record in own) > _COVERED
