@@ -171,7 +171,7 @@ class _Explorer:
             return False
         usual, share = commonest(counts)
         is_short = mean(len(node.text) for row in rows for node in row if node.tag == TEXT) < SENTENCE_LENGTH / 2
-        if share >= 0.8 and 1 < usual <= 4 and len(counts) > 2 and not _is_wrapped(rows):
+        if share >= 0.8 and 1 < usual <= 4 and len(counts) > 1 and not _is_wrapped(rows):
             return False
         self._add_value(nodes, context, "lines" if is_short and mean(counts) > 4 else "text")
         return True

@@ -18,6 +18,10 @@ _ROWS_READ = 200
 _REGULAR = 0.85
 # Free text makes up this share of the text of an element that is read as one value.
 _PROSE_SHARE = 0.5
+# No price, date or measure is longer.
+_VALUE_LENGTH = 40
+# Some records show a range or a note where the others show one price.
+_MOSTLY = 0.75
 _HIGHLIGHT_WORDS = frozenset({"highlight", "highlighted", "hl", "hit", "match", "term", "keyword", "searchword"})
 _WORDS = re.compile(r"[^\W\d_]{2}")
 
@@ -94,9 +98,8 @@ def is_one_value(parents: Sequence[Node], rows: Sequence[Row]) -> bool:
         tags = {row[0].tag for row in texts if row}
         return TEXT in tags and all(row[0].tag == TEXT or _is_plain(row[0]) for row in texts if row)
     divided = [parent for parent, row in zip(spread(parents, _ROWS_READ), texts, strict=True) if len(row) > 1]
-    return all(len(parent.text) < 40 and is_single_value(parent.text) for parent in spread(divided, 8)) and all(
-        _is_spread_value(row) for row in spread([row for row in texts if len(row) > 1], 8)
-    )
+    single = mean(len(parent.text) < _VALUE_LENGTH and is_single_value(parent.text) for parent in spread(divided, 12))
+    return single >= _MOSTLY and all(map(_is_spread_value, spread([row for row in texts if len(row) > 1], 8)))
 
 
 def _is_plain(node: Node) -> bool:
@@ -127,7 +130,7 @@ def is_prose(parents: Sequence[Node], rows: Sequence[Row]) -> bool:
     """Whether the parents hold paragraphs that an author wrote."""
     some = spread([row for row in rows if row], 12)
     nodes = [node for row in some for node in row]
-    candidates = [node for node in nodes if node.tag in (TEXT, "p") or (node.tag == "div" and _is_bare_leaf(node))]
+    candidates = [node for node in nodes if node.tag in (TEXT, "p") or _is_bare_leaf(node)]
     if len(candidates) <= len(some):
         return False
     paragraphs = [node for node in candidates if _is_paragraph(node)]
@@ -152,7 +155,7 @@ def is_prose(parents: Sequence[Node], rows: Sequence[Row]) -> bool:
 
 
 def _is_bare_leaf(node: Node) -> bool:
-    return not node.element.attr("class") and node.element.select_one("div, p, table, ul, h1, h2, h3, h4") is None
+    return node.tag == "div" and not node.element.attr("class") and node.element.select_one("div, p, table, ul, h1, h2, h3, h4") is None
 
 
 def _is_paragraph(node: Node) -> bool:

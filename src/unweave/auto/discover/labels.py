@@ -9,7 +9,7 @@ from typing import NamedTuple
 from unweave.auto.counting import mean, spread
 from unweave.auto.discover.likeness import is_rich, likeness
 from unweave.auto.discover.nodes import Node, Row, grouped, repeats
-from unweave.auto.markup import HEADING_TAGS, without_numbers
+from unweave.auto.markup import HEADING_TAGS, HEADINGS, without_numbers
 from unweave.auto.rules import TEXT
 from unweave.core.html import Element, Text
 from unweave.core.text import UNSEEN_TAGS, collapse
@@ -81,7 +81,7 @@ def labelled_lines(nodes: Sequence[Node]) -> tuple[list[tuple[str, list[Node]]],
         (best[line[0]].words if _names_line(best[line[0]], texts[line[0]]) else "", line)
         for line in grouped(best, lambda node: label_key(best[node].words)).values()
         # A label that stands twice in one parent belongs to a list's records.
-        if len(line) < 1.5 * len({node.row for node in line}) and (best[line[0]].is_marked or _is_proven(line, rows))
+        if len(line) < 1.5 * len({node.row for node in line}) and (best[line[0]].is_marked or _is_proven(best[line[0]], line, rows))
     ]
     taken = {node for _, line in kept for node in line}
     return kept, [node for node in nodes if node not in taken]
@@ -187,6 +187,8 @@ def _heads(families: Sequence[Sequence[Node]], rows: int) -> set[Node]:
         unique = [line for line in lines if len(line) < 1.2 * len({node.row for node in line})]
         recurring = [node for line in unique if len(line) >= max(2, rows * _NOT_RARE) for node in line]
         heads.update(node for line in unique for node in line if node.text.endswith(COLONS))
+        # A heading may share a box with a fixed link, such as "See more".
+        heads.update(node for node in recurring if tag != TEXT and node.element.select_one(HEADINGS))
         if len(recurring) < _NOT_RARE * len(family):
             continue
         if tag in _KEY_TAGS:
@@ -221,9 +223,11 @@ def _is_count(label: _Label, texts: Sequence[str]) -> bool:
     return len(texts) == 1 and "#" in label.words and not label.is_marked
 
 
-def _is_proven(line: Sequence[Node], rows: int) -> bool:
+def _is_proven(label: _Label, line: Sequence[Node], rows: int) -> bool:
     """Whether unmarked words are a label: something varies beside them, or they are nearly always there."""
-    return len(line) > 1 and (len({node.text for node in line}) > 1 or len(line) >= 0.9 * rows)
+    is_count = "#" in label.words
+    varies = len({node.text for node in line}) > 1 and (not is_count or 2 * len(line) >= rows)
+    return len(line) > 1 and (varies or len(line) >= 0.9 * rows)
 
 
 def _is_item(node: Node, text: str) -> bool:

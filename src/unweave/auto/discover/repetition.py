@@ -98,6 +98,8 @@ def _is_tuple(rows: Sequence[Row]) -> bool:
     nodes = [node for row in usual for node in row]
     if count > 3 and _has_repeating_kind(usual):
         return False
+    if share == 1 and _has_fixed_middle(usual):
+        return True
     alike = _neighbour_likeness(usual)
     are_linked = all(node.tag == "a" or node.element.select_one("a[href]") for node in spread(nodes, _ROWS_COMPARED))
     if alike >= _TWINS and (are_linked or (is_rich(nodes) and count > 2)):
@@ -106,6 +108,13 @@ def _is_tuple(rows: Sequence[Row]) -> bool:
         return True
     is_item = nodes[0].tag in ("li", "a", "img", "option", "tr")
     return len(usual) > 1 and not is_rich(nodes) and not is_item and count <= 4 and share == 1
+
+
+def _has_fixed_middle(rows: Sequence[Row]) -> bool:
+    """Whether the template's words stand between the first node and the last, where a list has only items."""
+    middles = zip(*(row[1:-1] for row in rows), strict=True)
+    is_fixed = (place[0].text and len({node.text for node in place}) == 1 for place in middles)
+    return len(rows) > 2 and len({row[0].text for row in rows}) > 1 and any(is_fixed)
 
 
 def _has_repeating_kind(rows: Sequence[Row]) -> bool:
@@ -219,7 +228,9 @@ def _is_variant(other: list[Node], kind: list[Node], model: Profile, family: Seq
     shared = overlap(model, profile(other))
     has_class = not set(classes_of(kind[0].element)).isdisjoint(classes_of(other[0].element))
     has_title = other[0].element.select_one(HEADINGS) is not None and kind[0].element.select_one(HEADINGS) is not None
-    if tag != "li" and not (has_title and shared >= _TWINS) and _alternate(kind, other):
+    # Texts of one class that differ only in their look take turns by chance, unless they do so without fail.
+    may_be_chance = has_class and not is_rich(other) and len(other) != len(kind)
+    if tag != "li" and not (may_be_chance or (has_title and shared >= _TWINS)) and _alternate(kind, other):
         return False
     if tag == "tr" and _has_same_columns(other[0], kind[0]):
         return True

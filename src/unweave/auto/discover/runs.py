@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, permutations
 
 from unweave.auto.counting import commonest, mean, spread
 from unweave.auto.discover.nodes import SEPARATOR_TAGS, Node, Row, by_row
@@ -103,6 +103,8 @@ def _interleaved(group: Group, leader: Group) -> bool:
 def _leader(parts: Sequence[Group]) -> Group:
     """The group that divides the others most regularly, and of equals the one that comes first."""
 
+    usual_count = _record_count(parts)
+
     def fitness(group: Group) -> tuple[float, float]:
         others = [other for other in parts if other is not group]
         segments, before = _segments(group, others)
@@ -110,9 +112,22 @@ def _leader(parts: Sequence[Group]) -> Group:
         leading = len({node.row for node in group.nodes}) * len(others)
         left_out = max(0, before - leading) / sum(len(other.nodes) for other in parts)
         is_complete = mean(len(segment) for segment in segments) / (len(others) or 1)
-        return round(regularity + is_complete - 4 * left_out, 1) - 0.3 * (before > leading / 2), -before
+        # A part that some records lack would divide the others into uneven heaps.
+        merit = regularity + is_complete - 4 * left_out - 2 * (len(group.nodes) < usual_count)
+        return round(merit, 1) - 0.3 * (before > leading / 2), -before
 
     return max((group for group in parts if group.nodes[0].tag != TEXT), key=fitness)
+
+
+
+
+def _record_count(parts: Sequence[Group]) -> int:
+    """How many records there are, if two of three or more parts tell that by taking turns without fail. Else 0."""
+    elements = [group for group in parts if group.nodes[0].tag != TEXT]
+    most = max(len(group.nodes) for group in elements)
+    fullest = [group for group in elements if len(group.nodes) == most and len(elements) > 2]
+    turns = (_segments(one, [other])[0] for one, other in permutations(fullest, 2))
+    return most * any(all(segment[0] == 1 for segment in segments) for segments in turns)
 
 
 def _is_heading(leader: Group, others: Sequence[Group]) -> bool:

@@ -27,6 +27,7 @@ _QUANTITY = re.compile(r"[\d,.]*\d[.,]\d+ ([^\W\d_][^\d]*)")
 _INNER_WORD = re.compile(r" [^\W\d_]|[:：]")
 _COUNT = re.compile(r"[\d.,\s]+(?:[kKM+]|st|nd|rd|th)?")
 _SEPARATORS = frozenset("|·•()[];—–-/»›~@=（）")
+_BULLETS = frozenset("|·•")
 _MARKS = " ,.:：;|·•-–—/»›()[]（）"
 
 Span = tuple[int, int]
@@ -59,7 +60,21 @@ def _pieces(role: Role) -> list[Role]:
         own = _piece_label(words[piece], words[piece + 1], found)
         label = f"{outer_label.rstrip(':： ')} {own}".strip() or (role.label if piece == 0 else "")
         pieces.append(replace(role, values=found, cut=cut, label=label, hints=list(role.hints)))
-    return pieces
+    if count == 1 or _is_beyond_doubt(role, pieces, words):
+        return pieces
+    frame = Cut((words[0], words[-1] if "(" not in "".join(words[1:-1]) else ""))
+    whole = {index: value for index, text in role.values.items() if (value := cut_text(text, frame))}
+    return [replace(role, values=whole, cut=frame if any(frame.words) else None), *pieces]
+
+
+def _is_beyond_doubt(role: Role, pieces: Sequence[Role], words: tuple[str, ...]) -> bool:
+    """Whether the pieces are separate facts. A dash may stand inside one name, and "6 ft 9 in" is one measure."""
+    if _is_range(list(role.values.values()), words):
+        return True
+    between = "".join(words[1:-1])
+    is_name = _is_title(role) or role.element.closest("a") is not None
+    is_measure = not words[0].strip(_MARKS) and all(_are_single([*piece.values.values()]) for piece in pieces)
+    return not is_name and (not _BULLETS.isdisjoint(between) or (any(map(str.isalpha, between)) and not is_measure))
 
 
 def _keeps_one_fact(values: Sequence[str], words: tuple[str, ...]) -> bool:
@@ -210,7 +225,9 @@ def _gaps_joined(shapes: Sequence[Sequence[str]]) -> list[tuple[str, Sequence[st
     words = ""
     for place, column in enumerate(zip(*shapes, strict=True)):
         usual, share = commonest(column)
-        if place % 2 or (not usual.strip() and share >= _NEARLY_ALL):
+        # The 5 of "4.5 out of 5 stars" is as fixed as the words around it.
+        is_scale = bool(stretches) and share == 1 and usual.strip().isdecimal() and words[-1:].isalpha()
+        if place % 2 or is_scale or (not usual.strip() and share >= _NEARLY_ALL):
             words += max(column, key=len) if place % 2 else usual
         else:
             filled = [gap for gap in column if gap.strip()]
@@ -233,7 +250,8 @@ def _accepted(stretches: list[tuple[str, Sequence[str]]], distinct: int, is_titl
     is_template = any(divides for _, divides in inner) or (start.strip(), end.strip()) == ("(", ")")
     kept = [words for words, divides in inner if divides or (is_template and is_sure and words == ", ")]
     start = start if _opens(start, first, is_sure, is_title) else ""
-    end = end if _closes(end, last, is_sure) else ""
+    is_own_piece = not inner or inner[-1][1]
+    end = end if _closes(end, last if is_own_piece else (), is_sure, is_title) else ""
     # A bracket goes only with its partner.
     if "".join([start, *kept, end]).count("(") != "".join([start, *kept, end]).count(")"):
         kept = [words for words in kept if "(" not in words and ")" not in words]
@@ -281,9 +299,9 @@ def _opens(words: str, values: Sequence[str], is_sure: bool, is_title: bool) -> 
     return _are_single(values) or (is_sure and (is_phrase or (is_lead_in and not is_title)))
 
 
-def _closes(words: str, values: Sequence[str], is_sure: bool) -> bool:
+def _closes(words: str, values: Sequence[str], is_sure: bool, is_title: bool) -> bool:
     bare = words.strip()
-    if not bare or mean(map(bool, values)) < 0.5:
+    if not bare or mean(map(bool, values), default=1) < 0.5:
         return False
     if not any(map(str.isalpha, bare)):
         return bare[0] in _SEPARATORS | {",", ":"} and (words.startswith(" ") or bare[0] in "),]:")
@@ -291,10 +309,13 @@ def _closes(words: str, values: Sequence[str], is_sure: bool) -> bool:
         return True
     if bare[0] in _SEPARATORS:
         return is_sure or bare[0] in "|·"
+    if bare[0].isupper() and (is_title or (not is_sure and " " in bare)):
+        # A name after a year or a number, which the samples share by chance.
+        return False
     is_word = words.startswith(" ") or not bare[0].isascii()
     is_ordinal = _are_numbers(values, 0) and mean(" " not in value for value in values) >= _NEARLY_ALL
     # "3 days ago" is a date, and not a count of something.
-    return is_word and (is_ordinal or _are_numbers(values, -1)) and bare.split()[-1] != "ago"
+    return is_word and (is_ordinal or _are_single(values)) and bare.split()[-1] != "ago"
 
 
 def _is_named(role: Role) -> bool:
