@@ -7,7 +7,7 @@ from itertools import pairwise, takewhile
 
 from unweave.auto.counting import commonest, mean, spread
 from unweave.auto.discover.labels import labelled_lines
-from unweave.auto.discover.likeness import Profile, is_rich, likeness, overlap, profile, shape, similarity
+from unweave.auto.discover.likeness import SENTENCE_LENGTH, Profile, is_rich, likeness, overlap, profile, shape, similarity
 from unweave.auto.discover.nodes import Node, Row, by_row, grouped, repeats
 from unweave.auto.markup import CELL_TAGS, HEADINGS, classes_of, without_numbers
 from unweave.auto.rules import TEXT
@@ -26,6 +26,8 @@ _TWINS = 0.75
 # No record of a list is in nearly every parent this much longer than all the others together.
 _BODY_RATIO = 3
 _BODY_LENGTH = 200
+# Nor does it exceed them by the text of a whole page.
+_PAGE_LENGTH = 1500
 _ROWS_COMPARED = 24
 _KINDS_TRIED = 30
 
@@ -96,10 +98,10 @@ def _is_tuple(rows: Sequence[Row]) -> bool:
         return False
     usual = [row for row in rows if len(row) == count]
     nodes = [node for row in usual for node in row]
+    if share == 1 and (_has_fixed_middle(usual) or _values_keep_their_place(usual)):
+        return True
     if count > 3 and _has_repeating_kind(usual):
         return False
-    if share == 1 and _has_fixed_middle(usual):
-        return True
     alike = _neighbour_likeness(usual)
     are_linked = all(node.tag == "a" or node.element.select_one("a[href]") for node in spread(nodes, _ROWS_COMPARED))
     if alike >= _TWINS and (are_linked or (is_rich(nodes) and count > 2)):
@@ -115,6 +117,15 @@ def _has_fixed_middle(rows: Sequence[Row]) -> bool:
     middles = zip(*(row[1:-1] for row in rows), strict=True)
     is_fixed = (place[0].text and len({node.text for node in place}) == 1 for place in middles)
     return len(rows) > 2 and len({row[0].text for row in rows}) > 1 and any(is_fixed)
+
+
+def _values_keep_their_place(rows: Sequence[Row]) -> bool:
+    """Whether texts recur, and only ever in one place. An item of a list may come first here and second there."""
+    places = [Counter(node.text for node in place) for place in zip(*rows, strict=True)]
+    recurring = [len(rows) - len(texts) for texts in places if len(texts) > 1]
+    are_apart = sum(map(len, places)) == len({text for texts in places for text in texts})
+    is_short = all(len(text) < SENTENCE_LENGTH for texts in places for text in texts)
+    return are_apart and is_short and len(rows) > _MOST_FIELDS and max(recurring, default=0) >= len(rows) / 3
 
 
 def _has_repeating_kind(rows: Sequence[Row]) -> bool:
@@ -285,12 +296,13 @@ def _header(rows: Sequence[Row]) -> set[Node]:
 
 def _bodies(rows: Sequence[Row]) -> list[Node]:
     """The node of each parent that holds far more than its few siblings, as the content does beside a menu. Or []."""
-    if rows[0][0].tag in (TEXT, "p", *CELL_TAGS) or mean(map(len, rows)) > _MOST_FIELDS:
+    if rows[0][0].tag in (TEXT, "p", *CELL_TAGS) or mean(map(len, rows)) > 2 * _MOST_FIELDS:
         return []
 
     def is_lopsided(row: Row) -> bool:
-        sizes = sorted(len(node.text) for node in row)
-        return sizes[-1] > _BODY_RATIO * sum(sizes[:-1]) + _BODY_LENGTH
+        *others, largest = sorted(len(node.text) for node in row)
+        is_few = sum(map(bool, others)) < _MOST_FIELDS
+        return is_few and largest > min(_BODY_RATIO * sum(others) + _BODY_LENGTH, sum(others) + _PAGE_LENGTH)
 
     if mean(is_lopsided(row) for row in spread(rows, _ROWS_COMPARED)) < _USUALLY:
         return []

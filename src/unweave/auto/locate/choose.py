@@ -212,8 +212,9 @@ def locate_list(known: Scope, records: Sequence[Any]) -> None:
         second = best_of(rest.candidates(), rest.faults)
         known.rule = replace(best.rule, otherwise=second and second.rule)
     elif is_xpath(best.rule.select):
-        # A whole list should not hang on a few words.
-        others = (item for item in candidates if not is_xpath(item.rule.select) and item.cost < TRUSTED)
+        # A whole list should not hang on a few words, least of all on words that are not marked as its label.
+        most = TRUSTED if best.label else USELESS
+        others = (item for item in candidates if not is_xpath(item.rule.select) and item.cost < most)
         known.backup = next(
             (item.rule for item in others if all(wanted.values()) and trial.faults(item, ANY_FAULT) == 0), None
         )

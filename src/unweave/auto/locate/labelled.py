@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from unweave.auto.counting import spread
 from unweave.auto.discover.labels import COLONS, could_be_label, label_key, leading_label
+from unweave.auto.discover.likeness import ELLIPSES
 from unweave.auto.locate.paths import Targets
 from unweave.auto.locate.steps import POSITION
 from unweave.auto.markup import HEADING_TAGS, classes_of, is_meaningful
@@ -131,6 +132,9 @@ def _is_shared(texts: Sequence[str]) -> bool:
 
 def _cost(text: str, tag: str, count: int, known: str) -> float | None:
     label = collapse(text)
+    if label.endswith(ELLIPSES):
+        # "Loading..." is a passing state of the page.
+        return None
     if label.endswith(COLONS) or tag in _LABEL_TAGS or (known and label_key(label) == label_key(known)):
         return MARKED_LABEL if count > 1 or label.endswith(COLONS) or known else PLAIN_WORDS
     return PLAIN_WORDS - (count > 4) if count > 1 else None
