@@ -7,7 +7,7 @@ from unweave.auto.present.cutting import cut_roles
 from unweave.auto.present.fields import fields_of
 from unweave.auto.present.furniture import drop_furniture, drop_rare
 from unweave.auto.present.headers import read_headers
-from unweave.auto.present.tidying import drop_constants, drop_empty_lists
+from unweave.auto.present.tidying import drop_constants, drop_empty_lists, unwrap_lists
 from unweave.auto.roles import Scope
 from unweave.auto.template import AutoTemplate
 from unweave.core.errors import LearnError
@@ -34,6 +34,7 @@ def learn_unlabelled(lesson: Lesson) -> Learned:
             drop_rare(scope)
             drop_copies(scope)
         drop_empty_lists(pages)
+        unwrap_lists(pages)
         left_out += before - _field_count(pages)
     if len(lesson.documents) == 1 and not pages.lists:
         raise LearnError("One page is enough only if it holds a list. Give two or more pages of one kind, or examples.")

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from unweave.core.html import Element
+from unweave.core.text import collapse
 
 # Attributes that authors add to say what an element is, and that outlive a change of style.
 NAMING_ATTRIBUTES = ("itemprop", "data-testid", "data-test-id", "data-test", "data-qa", "data-cy", "property")
@@ -77,3 +78,9 @@ def is_meaningful(name: str) -> bool:
     if is_generated(name) or is_utility(name):
         return False
     return any(len(word) > 2 and not word.isdigit() and word not in LAYOUT_WORDS for word in words_in(name))
+
+
+def page_title(element: Element) -> str:
+    """The title in the head of the page that holds `element`."""
+    title = [*element.ancestors][-1].select_one("title")
+    return collapse(title.text) if title else ""

@@ -13,7 +13,7 @@ from unweave.auto.discover.attributes import attribute_roles
 from unweave.auto.discover.facts import missed_facts
 from unweave.auto.discover.landmarks import furniture_in, own_selector
 from unweave.auto.discover.likeness import SENTENCE_LENGTH, profile, similarity
-from unweave.auto.discover.lists import are_one_list, group_headings, outliers, unwrapped
+from unweave.auto.discover.lists import are_one_list, group_headings, lifted, outliers
 from unweave.auto.discover.metadata import metadata_roles
 from unweave.auto.discover.nodes import Node, Row, children, repeats
 from unweave.auto.discover.repetition import Group
@@ -140,6 +140,9 @@ class _Explorer:
                 context = replace(context, is_read=True)
             elif self._read_lines(nodes, rows, context):
                 context = replace(context, is_read=True)
+            elif flow.is_document(rows):
+                self._add_outline(rows, context)
+                rows = self._read_prose(nodes, rows, context)
             elif flow.is_prose(nodes, rows):
                 rows = self._read_prose(nodes, rows, context)
         if context.is_read:
@@ -188,6 +191,13 @@ class _Explorer:
         self._add_value(nodes, context, "own" if parts else "text", ", ".join(parts))
         kept = {node for members in parts.values() for node in members}
         return [[node for node in row if node in kept] for row in rows]
+
+    def _add_outline(self, rows: Sequence[Row], context: _Context) -> None:
+        """List the main headings of a document."""
+        headings = [node for row in rows for node in row if node.tag in HEADING_TAGS - {"h1"}]
+        top = min((node.tag for node in headings), default="")
+        if main := [node for node in headings if node.tag == top]:
+            self.listings.append((Listing(main, set(main)), replace(context, label="Headings", is_labelled=True)))
 
     def _add_value(self, nodes: Sequence[Node], context: _Context, read: Reading = "text", stop: str = "") -> None:
         role = Role({}, {}, read=read, stop=stop)
@@ -239,7 +249,7 @@ class _Explorer:
         inner.section = context.label
         if listing.headings:
             inner.headings = scope_of(listing.headings, self.scope)
-        inner = unwrapped(inner)
+        inner = lifted(inner) or inner
         self.scope.lists.append(inner)
         self.orders[inner] = context.order
 

@@ -13,7 +13,7 @@ from unweave.auto.counting import commonest, mean
 from unweave.auto.discover.labels import COLONS, LONGEST_LABEL, could_be_label, label_key
 from unweave.auto.discover.landmarks import furniture_around
 from unweave.auto.discover.nodes import has_letters_or_digits
-from unweave.auto.markup import classes_of, is_meaningful
+from unweave.auto.markup import classes_of, is_meaningful, without_numbers
 from unweave.auto.reading import reader
 from unweave.auto.roles import Role, Scope, Spot
 from unweave.auto.rules import Rule
@@ -44,8 +44,15 @@ def missed_facts(pages: Scope) -> list[Role]:
     """Roles for the facts that stand once in a page, and that no role or list of `pages` holds."""
     worded = [_worded(tree) for tree in pages.records]
     holders = _Holders(pages)
+    records = {anchor for inner in pages.lists for anchor in inner.anchors}
+
+    def whole(element: Element) -> _Sighting | None:
+        # In a list, a name that stands once marks the first or the current record.
+        is_free = element.tag == "h1" or records.isdisjoint((element, *element.ancestors))
+        return _Sighting(Spot(element), text) if is_free and len(text := text_of(element)) <= _LONGEST_FACT else None
+
     found = []
-    for key_of, share, sight in ((_label_of, _LABELLED_SHARE, _after_label), (_name_of, _NAMED_SHARE, _whole)):
+    for key_of, share, sight in ((_label_of, _LABELLED_SHARE, _after_label), (_name_of, _NAMED_SHARE, whole)):
         for elements in _once_a_page(worded, key_of, share):
             sightings = {page: seen for page, element in elements.items() if (seen := sight(element))}
             varies = len({seen.value for seen in sightings.values()}) > 1
@@ -85,12 +92,9 @@ def _name_of(element: Element) -> str:
     if element.tag == "h1":
         return "h1"
     names = filter(is_meaningful, (element.attr("itemprop") or "", element.attr("id") or "", *classes_of(element)))
-    return " ".join(names)
+    return " ".join(name for name in names if without_numbers(name) == name)
 
 
-def _whole(element: Element) -> _Sighting | None:
-    value = text_of(element)
-    return _Sighting(Spot(element), value) if len(value) <= _LONGEST_FACT else None
 
 
 def _after_label(element: Element) -> _Sighting | None:

@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
+from operator import itemgetter
 
 from unweave.auto.counting import commonest, mean, spread
 from unweave.auto.discover.labels import COLONS, leading_label
@@ -10,7 +12,8 @@ from unweave.auto.discover.likeness import HIGHLIGHT_TAGS, SENTENCE_LENGTH
 from unweave.auto.discover.nodes import Node, Row, children, grouped, has_letters_or_digits
 from unweave.auto.markup import HEADING_TAGS, NAMING_ATTRIBUTES, classes_of, words_in
 from unweave.auto.rules import TEXT
-from unweave.core.html import Element, escape_identifier
+from unweave.core.html import Element, Text, escape_identifier
+from unweave.core.text import text_of
 from unweave.core.values import is_single_value
 
 _ROWS_READ = 200
@@ -22,8 +25,14 @@ _PROSE_SHARE = 0.5
 _VALUE_LENGTH = 40
 # Some records show a range or a note where the others show one price.
 _MOSTLY = 0.75
+# Fewer texts say too little about how their number of paragraphs varies.
+_MANY_MESSAGES = 8
+# A document repeats this many kinds of block, and each foretells the next less often than in a list's records.
+_DOCUMENT_TAGS = 4
+_FORESEEABLE = 0.7
 _HIGHLIGHT_WORDS = frozenset({"highlight", "highlighted", "hl", "hit", "match", "term", "keyword", "searchword"})
 _WORDS = re.compile(r"[^\W\d_]{2}")
+_SENTENCE_GOES_ON = re.compile(r",?\s+[a-zà-ÿа-я]+\s+[a-zà-ÿа-я]")
 
 
 def inline_kind(element: Element) -> str:
@@ -83,12 +92,17 @@ def _flows(nodes: list[Node], patterns: list[tuple[tuple[bool, bool], ...]], pro
     is_enclosed = mean(map(all, sides)) > 0.3
     if first.tag in HIGHLIGHT_TAGS and not class_words and any(node.text for node in nodes):
         return not (is_everywhere and regularity >= _REGULAR and len(usual) == 1 and not is_enclosed)
-    if is_enclosed and prose >= SENTENCE_LENGTH:
+    if is_enclosed and (prose >= SENTENCE_LENGTH or mean(map(_is_mid_sentence, spread(nodes, 12))) >= _MOSTLY):
         return True
     if class_words and first.tag != "a":
         return is_enclosed and regularity < _REGULAR
     text_share = prose / (prose + sum(len(node.text) for node in nodes) / len(patterns))
     return regularity < _REGULAR and (is_enclosed or not is_everywhere) and text_share > 0.4
+
+
+def _is_mid_sentence(node: Node) -> bool:
+    following = node.element.next_sibling
+    return type(following) is Text and bool(_SENTENCE_GOES_ON.match(following.data))
 
 
 def is_one_value(parents: Sequence[Node], rows: Sequence[Row]) -> bool:
@@ -133,6 +147,8 @@ def is_prose(parents: Sequence[Node], rows: Sequence[Row]) -> bool:
     candidates = [node for node in nodes if node.tag in (TEXT, "p") or _is_bare_leaf(node)]
     if len(candidates) <= len(some):
         return False
+    if _is_message(spread([row for row in rows if row], _ROWS_READ)):
+        return True
     paragraphs = [node for node in candidates if _is_paragraph(node)]
     amount = sum(len(node.text) for node in paragraphs)
     if len(paragraphs) < 2 or amount < _PROSE_SHARE * sum(len(node.text) for node in nodes):
@@ -143,7 +159,8 @@ def is_prose(parents: Sequence[Node], rows: Sequence[Row]) -> bool:
     )
     counts = Counter(node.row for node in max(kinds.values(), key=len))
     _, regularity = commonest(tuple(node.tag for node in row) for row in some)
-    if max(counts.values()) < 2 or (regularity >= _REGULAR and len(some) > 2 and max(counts.values()) < 3):
+    is_template = regularity >= _REGULAR or mean(_starts_with_link(row) for row in some) >= _REGULAR
+    if max(counts.values()) < 2 or (is_template and len(some) > 2 and max(counts.values()) < 3):
         return False
     labels = Counter(filter(None, (leading_label(node.text) for node in paragraphs)))
     is_labelled = 2 * sum(count for count in labels.values() if count > 1) > len(paragraphs)
@@ -152,6 +169,37 @@ def is_prose(parents: Sequence[Node], rows: Sequence[Row]) -> bool:
         and not is_labelled
         and not _are_records(nodes, paragraphs)
     )
+
+
+def is_document(rows: Sequence[Row]) -> bool:
+    """Whether the rows are an author's headings, paragraphs and lists, in an order that no template keeps."""
+    orders = [[node.tag for node in row if node.tag != TEXT] for row in spread(rows, _ROWS_READ)]
+    counts = Counter(tag for order in orders for tag in order)
+    repeated = {tag for tag, count in counts.items() if count >= 2 * len(orders)}
+    if "p" not in repeated or repeated.isdisjoint(HEADING_TAGS) or len(repeated) < _DOCUMENT_TAGS:
+        return False
+    turns = Counter(pair for order in orders for pair in pairwise(order))
+    foreseen = sum(max(turns[pair] for pair in pairs) for pairs in grouped(turns, itemgetter(0)).values())
+    return foreseen < _FORESEEABLE * turns.total() and commonest(map(tuple, orders))[1] <= 0.5
+
+
+def _is_message(rows: Sequence[Row]) -> bool:
+    """Whether the rows are plain paragraphs or lines, often one and sometimes more, as people write comments."""
+    plain = [[node for node in row if node.tag == TEXT or (node.tag == "p" and not node.element.attrs)] for row in rows]
+    nodes = [node for row in plain for node in row]
+    amount = sum(len(node.text) for node in nodes)
+    if len(rows) < _MANY_MESSAGES or amount < _MOSTLY * sum(len(node.text) for row in rows for node in row):
+        return False
+    is_authored = mean(bool(leading_label(node.text)) or len(node.text.split()) < 4 for node in nodes) < 0.4
+    lengths = Counter(map(len, plain))
+    is_plain = mean(node.tag != TEXT and bool(node.element.select_one("a, b, strong")) for node in nodes) < 0.3
+    return is_authored and is_plain and len(lengths) > 2 and lengths[1] >= len(rows) / 5
+
+
+def _starts_with_link(row: Row) -> bool:
+    first = next((node for node in row if node.text), row[0])
+    link = first.element.select_one("a[href]") if first.tag != TEXT else None
+    return link is not None and first.text.startswith(text_of(link) or " ")
 
 
 def _is_bare_leaf(node: Node) -> bool:

@@ -1,6 +1,7 @@
 """Mend lists that the layout has divided."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -77,23 +78,24 @@ def outliers(listing: Listing, taken: set[Element]) -> list[Node]:
     return found
 
 
-def unwrapped(scope: Scope) -> Scope:
-    """The list inside the records of `scope` if they hold nothing else, as the rows of a grid do. Otherwise `scope`."""
-    if len(scope.lists) != 1 or scope.run or scope.headings:
-        return scope
-    [cells] = scope.lists
+def lifted(scope: Scope) -> Scope | None:
+    """The list inside the records of `scope` in its place, if they hold nothing else, as the rows of a grid do."""
+    if len(scope.lists) != 1 or scope.run or scope.headings or scope.records != scope.anchors:
+        return None
     if any(len(set(role.values.values())) > 1 for role in scope.roles):
-        return scope
-    if any(record != anchor for record, anchor in zip(scope.records, scope.anchors, strict=True)):
-        return scope
-    for part in filter(None, (cells, cells.headings)):
-        part.owners = [scope.owners[owner] for owner in part.owners]
-    cells.label, cells.section, cells.furniture = (
-        scope.label,
-        scope.section,
-        max(scope.furniture, cells.furniture),
+        return None
+
+    def moved(part: Scope) -> Scope:
+        return replace(part, owners=[scope.owners[owner] for owner in part.owners], rule=None, backup=None)
+
+    [cells] = scope.lists
+    return replace(
+        moved(cells),
+        headings=cells.headings and moved(cells.headings),
+        label=scope.label,
+        section=scope.section,
+        furniture=max(scope.furniture, cells.furniture),
     )
-    return cells
 
 
 def _way_up(element: Element) -> list[str]:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from unweave.auto.counting import commonest, mean, spread
 from unweave.auto.discover.labels import label_key
 from unweave.auto.discover.metadata import LINE_BREAK
+from unweave.auto.discover.nodes import grouped
 from unweave.auto.roles import Role, Scope
 from unweave.core.links import LINK_ATTRIBUTES
 
@@ -16,6 +17,8 @@ _RECORDS_READ = 60
 _NEARLY_ALWAYS = 0.85
 # A shorter text may stand inside another by chance.
 _TELLING_LENGTH = 4
+_ABOUT_THE_PREVIEW = frozenset({"width", "height", "site_name", "locale", "alt", "secure_url", "thumbnailUrl"})
+_IN_JSON_LD = {"published_time": "datePublished", "modified_time": "dateModified", "url": "url"}
 _NOT_WORD = re.compile(r"[\W_]+")
 
 Texts = dict[int, str]
@@ -25,28 +28,57 @@ def drop_copies(scope: Scope) -> None:
     """Remove the roles that say nothing that another does not. The names that they had become its hints."""
     some = set(spread(range(len(scope.records)), _RECORDS_READ))
     kept: dict[Role, Texts] = {}
-    listed = [_list_texts(inner, role) for inner in scope.lists for role in inner.roles]
+    listed = [_by_owner(inner, _plain_values(role)) for inner in scope.lists for role in inner.roles]
     for role in sorted(scope.roles, key=lambda role: _rank(role, scope)):
         indices = [index for index in role.values if index in some] or list(role.values)
-        texts = {index: _plain(role.values[index]) for index in role.values}
+        texts = _plain_values(role)
         original = next((other for other, theirs in kept.items() if _is_copy(role, texts, other, theirs)), None)
         if original is not None:
             original.hints += [role.label] * bool(role.label)
             _fall_back(original, role, scope)
         elif not _is_derived(role, {index: texts[index] for index in indices}, [*kept.values()], listed):
             kept[role] = texts
-    scope.roles = [role for role in scope.roles if role in kept]
+    scope.roles = [role for role in scope.roles if role in kept and not _restates(role, kept)]
     _drop_copied_lists(scope)
+
+
+def _restates(role: Role, kept: dict[Role, Texts]) -> bool:
+    """Whether it is metadata for search engines and social networks, and the page says the same in its own way."""
+    if not role.is_unseen or role.rule is None:
+        return False
+    name = role.label.rpartition(":")[2].rpartition(" ")[2]
+    if role.rule.json:
+        return name in _ABOUT_THE_PREVIEW and (name not in ("width", "height") or "image" in role.label)
+    if name in _ABOUT_THE_PREVIEW or name == "type":
+        return True
+    if name == "title":
+        texts = kept[role]
+        quoted = (
+            mean(len(part := theirs.get(page, "")) > len(text) / 5 and part in text for page, text in texts.items())
+            for other, theirs in kept.items()
+            if not other.is_unseen and not other.attribute
+        )
+        if any(share >= _NEARLY_ALWAYS for share in quoted):
+            return True
+    keys = {step for other in kept if other.rule for step in other.rule.json[-2:]}
+    return _IN_JSON_LD.get(name) in keys
 
 
 def _drop_copied_lists(scope: Scope) -> None:
     """Remove lists whose every column another list has too, as one for small screens does."""
     kept: dict[Scope, list[Texts]] = {}
     for inner in sorted(scope.lists, key=lambda inner: (-len(inner.records), not inner.label)):
-        columns = [_list_texts(inner, role) for role in inner.roles if role.attribute not in ("alt", "title")]
-        if inner.lists or not any(all(column in theirs for column in columns) and columns for theirs in kept.values()):
+        columns = _columns(inner)
+        if not columns or not any(all(column in theirs for column in columns) for theirs in kept.values()):
             kept[inner] = columns
     scope.lists = [inner for inner in scope.lists if inner in kept]
+
+
+def _columns(inner: Scope) -> list[Texts]:
+    """Each text of a list, at any depth, joined up for each record that holds the list."""
+    own = [_plain_values(role) for role in inner.roles if role.attribute not in ("alt", "title", *LINK_ATTRIBUTES)]
+    deeper = [column for nested in inner.lists for column in _columns(nested)]
+    return [_by_owner(inner, texts) for texts in (*own, *deeper) or map(_plain_values, inner.roles)]
 
 
 def _rank(role: Role, scope: Scope) -> tuple[bool, float, bool, bool, float]:
@@ -67,11 +99,13 @@ def _plain(text: str) -> str:
     return _NOT_WORD.sub("", text.casefold())
 
 
-def _list_texts(inner: Scope, role: Role) -> Texts:
-    joined: Texts = {}
-    for index, value in role.values.items():
-        joined[inner.owners[index]] = joined.get(inner.owners[index], "") + _plain(value)
-    return joined
+def _plain_values(role: Role) -> Texts:
+    return {index: _plain(value) for index, value in role.values.items()}
+
+
+def _by_owner(inner: Scope, texts: Texts) -> Texts:
+    parts = grouped(texts, inner.owners.__getitem__)
+    return {owner: "".join(texts[index] for index in indices) for owner, indices in parts.items()}
 
 
 def _is_copy(role: Role, texts: Texts, other: Role, theirs: Texts) -> bool:

@@ -253,7 +253,8 @@ def _accepted(stretches: list[tuple[str, Sequence[str]]], distinct: int, is_titl
     is_own_piece = not inner or inner[-1][1]
     end = end if _closes(end, last if is_own_piece else (), is_sure, is_title) else ""
     # A bracket goes only with its partner.
-    if "".join([start, *kept, end]).count("(") != "".join([start, *kept, end]).count(")"):
+    has_partner = any("(" in value or ")" in value for _, values in stretches for value in values) or bool(inner)
+    if has_partner and "".join([start, *kept, end]).count("(") != "".join([start, *kept, end]).count(")"):
         kept = [words for words in kept if "(" not in words and ")" not in words]
         start, end = ("" if "(" in start else start), ("" if ")" in end else end)
     return (start, *kept, end)

@@ -1,7 +1,8 @@
 """Turn located roles into the named fields of a template, the most telling first."""
 
 from unweave.auto.present.furniture import importance
-from unweave.auto.present.names import Namer, list_names
+from unweave.auto.present.list_names import list_names
+from unweave.auto.present.names import Namer
 from unweave.auto.present.words import plural, unique
 from unweave.auto.reading import each_of
 from unweave.auto.roles import Role, Scope
@@ -40,7 +41,7 @@ def _heading_fields(headings: Scope) -> list[Unnamed]:
     if headings.rule is None:
         return []
     namer = Namer(headings)
-    in_group = {"text": "group", "title": "group", "url": "group_url"}
+    in_group = {"text": "group", "title": "group", "category": "group", "url": "group_url"}
     return [
         (
             [in_group.get(name, name) for name in namer.names(role)],
@@ -50,16 +51,26 @@ def _heading_fields(headings: Scope) -> list[Unnamed]:
     ]
 
 
+def _rename_echoes(fields: list[AutoField], name: str, scope: Scope) -> None:
+    """Mend names that only repeat the list's: "genres" holds names, and "comments" holds replies."""
+    is_links = bool(scope.label) and {item.name for item in fields} <= {"title", "text", "url"}
+    for item in fields:
+        echoes = name in (item.name, plural(item.name))
+        if item.fields:
+            better = "replies" if echoes and name in ("comments", "posts") else item.name
+        else:
+            better = "name" if echoes or (is_links and item.name != "url") else item.name
+        if all(other.name != better for other in fields):
+            item.name = better
+
+
 def _list_field(scope: Scope, is_main: bool) -> Unnamed:
     fields = fields_of(scope)
     only = fields[0]
     if len(fields) > 1 or only.many or only.rule is None or only.rule.heading:
         records = AutoField(name="", many=True, label=scope.label, rule=scope.rule, backup=scope.backup, fields=fields)
         names = list_names(scope, is_main)
-        for item in fields:
-            # "genres" holds names, not more genres.
-            if names[0] in (item.name, plural(item.name)) and all(other.name != "name" for other in fields):
-                item.name = "name"
+        _rename_echoes(fields, names[0], scope)
         return names, records
     rule = scope.rule and each_of(scope.rule, only.rule)
     return list_names(scope, False, only.name), AutoField(

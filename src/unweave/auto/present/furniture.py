@@ -2,15 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import islice
+from itertools import islice, pairwise
 from math import sqrt
 
 from unweave.auto.counting import mean, spread
 from unweave.auto.discover.likeness import SENTENCE_LENGTH
-from unweave.auto.markup import marks_of, words_in
+from unweave.auto.markup import marks_of, page_title, words_in
 from unweave.auto.present.tidying import is_called_a_fact
 from unweave.auto.roles import Furniture, Role, Scope
 from unweave.core.html import Element
+from unweave.core.links import LINK_ATTRIBUTES
 from unweave.core.text import text_of
 from unweave.core.values import infer_type
 
@@ -29,6 +30,7 @@ _HEADLINE_LENGTH = 28
 _MOSTLY = 0.8
 _RECORDS_READ = 30
 _CONTROLS = "a[href], button, select, label:has(input), [role=button]"
+_CHOICES = "select, input[type=checkbox], input[type=radio]"
 _ASIDE = "aside, [class*=sidebar i], [id*=sidebar i]"
 _ACTIONS = frozenset(
     """add basket bookmark cache cached cart compare edit favorite favourite flag follow hide like login print reply
@@ -108,7 +110,7 @@ def _describes_list(role: Role) -> bool:
     )
 
 
-def _drop(scope: Scope, main: Scope | None) -> None:
+def _drop(scope: Scope, main: Scope | None, in_main: bool = False) -> None:
     scope.roles = [role for role in scope.roles if role.is_unseen or not (_is_furniture(role) or _is_action(role))]
     if not scope.anchors:
         # On its own, a link does something, such as print or log in, or leads on to another page.
@@ -118,12 +120,28 @@ def _drop(scope: Scope, main: Scope | None) -> None:
         scope.roles = [
             role
             for role in scope.roles
-            if role.is_unseen or role.attribute != "href" or role.label or role.element in named
+            if role.is_unseen or role.label or (role.element in named if role.attribute == "href" else _is_own(role))
         ]
-    scope.lists = [inner for inner in scope.lists if inner is main or not _is_furniture_list(inner, scope)]
+    scope.lists = [inner for inner in scope.lists if inner is main or not _is_furniture_list(inner, scope, in_main)]
     for inner in scope.lists:
-        _drop(inner, None)
+        _drop(inner, None, in_main or inner is main)
     scope.lists = [inner for inner in scope.lists if inner.roles or inner.lists]
+
+
+def _is_own(role: Role) -> bool:
+    """Whether an unlabelled value is about its page, and is no teaser for another, caption of a control or icon."""
+    values = list(role.values.values())
+    is_stock = len(values) >= _SUBJECT_FACTS and 2 * len(set(values)) <= len(values)
+    if role.attribute in LINK_ATTRIBUTES | {"alt"}:
+        return not is_stock
+    if not _is_control(role) or role.element.closest("h1") or is_called_a_fact(role):
+        return True
+    if role.element.closest("button"):
+        return not is_stock
+    in_title = mean(role.values[page][:_HEADLINE_LENGTH] in page_title(spot.element) for page, spot in role.spots.items())
+    return mean(map(len, values)) < _HEADLINE_LENGTH or in_title > 0
+
+
 
 
 def _is_control(role: Role) -> bool:
@@ -166,22 +184,35 @@ def _is_links(scope: Scope) -> bool:
     return 2 * linked >= sum(len(text_of(record)) for record in records)
 
 
-def _is_furniture_list(inner: Scope, scope: Scope) -> bool:
+def _is_furniture_list(inner: Scope, scope: Scope, in_main: bool) -> bool:
     owners = len(set(inner.owners))
-    if owners < _least(scope) or _is_pager(inner):
+    if owners < _least(scope) or _is_pager(inner) or _is_form(inner):
         return True
     if inner.furniture and (_is_links(inner) or _are_teasers(inner) or inner.furniture > Furniture.LIKELY):
         return True
-    return not scope.anchors and (_are_teasers(inner) or _is_everywhere(inner, owners))
+    if scope.anchors:
+        # Boxes of teasers, each under its heading, pass for a list of lists.
+        return not in_main and _are_teasers(inner)
+    return _are_teasers(inner) or _is_everywhere(inner, owners) or _are_controls(inner)
+
+
+def _is_form(scope: Scope) -> bool:
+    records = spread(scope.records, _RECORDS_READ)
+    return mean(record.select_one(_CHOICES) is not None for record in records) > 0.5
+
+
+def _are_controls(scope: Scope) -> bool:
+    """Whether a few words, over and over, are all that the records show."""
+    texts = [text_of(record) for record in scope.records]
+    is_repetitive = len(set(texts)) <= 1.5 * len(texts) / len(set(scope.owners)) < len(texts) / 2
+    return is_repetitive and not scope.label and not scope.lists and (_is_links(scope) or not any(texts))
 
 
 def _is_pager(scope: Scope) -> bool:
-    texts = [text for record in spread(scope.records, _RECORDS_READ) for text in _link_texts(record)]
-    return (
-        not scope.label
-        and mean(text.strip("[] ").isdecimal() and len(text) < 4 for text in texts) > 0.6
-        and _is_links(scope)
-    )
+    texts = [text_of(record).strip("[] ") for record in spread(scope.records, _RECORDS_READ)]
+    numbers = [int(text) for text in texts if text.isdecimal() and len(text) < 4]
+    counts_up = mean(after > before for before, after in pairwise(numbers)) > 0.5
+    return not scope.label and len(numbers) > 0.6 * len(texts) and (counts_up or _is_links(scope))
 
 
 def _are_teasers(scope: Scope) -> bool:

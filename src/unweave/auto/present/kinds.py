@@ -11,8 +11,17 @@ from unweave.core.values import infer_type
 
 PLAIN = "text"
 NUMBER = "number"
+LONG = "description"
+GUESS = "category"
+VAGUE = frozenset({PLAIN, NUMBER, LONG, GUESS})
+"""These say so little that any name from the page is better."""
+
 _VALUES_READ = 24
 _MOSTLY = 0.7
+# Short words that recur this often, in this many values, sort records into kinds.
+_CATEGORY_RECURRENCE = 3
+_CATEGORY_VALUES = 10
+_CATEGORY_LENGTH = 30
 _BY_TYPE = {
     "money": "price",
     "integer": NUMBER,
@@ -22,17 +31,22 @@ _BY_TYPE = {
     "url": "display_url",
 }
 _MONTH = r"(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*"
-_BY_LOOK = {
+_HOST = r"[\w-]{1,63}(\.[\w-]{1,63}){0,4}\.[a-z]{2,6}"
+_NUMBERS = {"year": re.compile(r"^\(?(1[89]|20)\d\d\)?$"), "score": re.compile(r"^\d\.\d\d?$")}
+_TEXTS = {
     "date": re.compile(
-        r"^\w+ \w+ ago$|^.{0,20}\b(19|20)\d\d\b.{0,12}\d:\d\d|^\d\d?[/.]\d\d?[/.]\d\d(\d\d)?( |$)"
-        rf"|^\d\d? {_MONTH}$|^{_MONTH} \d\d?$"
+        r"^\w+ \w+ ago$|^.{0,20}\b(19|20)\d\d\b.{0,12}\d ?: ?\d\d|^\d\d?[/.]\d\d?[/.]\d\d(\d\d)?( |$)"
+        rf"|^\W*(\w+,? )?(\d\d? {_MONTH}|{_MONTH} \d\d?)(,? \d{{4}})?\W*$"
     ),
     "email": re.compile(r"^[\w.+-]{1,64}@[\w.-]+$"),
     "phone": re.compile(r"^\+?[\d (]{2,8}[) ./-]{1,2}[\d .-]{6,14}$"),
     "size": re.compile(r"^[\d.,]+ ?[kKMG]i?[bB]?$"),
-    "display_url": re.compile(r"^(https?://|www\.)\S|^[\w-]{1,63}(\.[\w-]{1,63}){0,4}\.[a-z]{2,6}/"),
-    "domain": re.compile(r"^[\w-]{1,63}(\.[\w-]{1,63}){0,4}\.[a-z]{2,6}$"),
-    "price": re.compile(r"^[$€£¥₹]\s?\d"),
+    "display_url": re.compile(rf"^(https?://|www\.)\S|^{_HOST}/"),
+    "domain": re.compile(r"^[\w-]{1,63}(\.[\w-]{1,63}){0,4}\.(com|org|net|edu|gov|info|[a-z]{2})$"),
+    "price": re.compile(r"^\W?\w?[$€£¥₹]\s?\d"),
+    "percent": re.compile(r"^[\d.,]+ ?%$"),
+    "rating": re.compile(r"^\d(\.\d)? ?(out of |/ ?)(5|10)\b"),
+    "duration": re.compile(r"^(\d+ ?(h|hrs?|hours?|m|mins?|minutes?)\.? ?){1,2}$"),
     "address": re.compile(r"^\d+ [A-Z].{3,40}, .{2,40}\d{4}"),
     "location": re.compile(r"^[A-Z][\w .]{2,30}, [A-Z]{2}\b"),
 }
@@ -42,16 +56,22 @@ def value_name(values: Sequence[str]) -> str:
     some = spread(values, _VALUES_READ)
     if _counts_up(values[:_VALUES_READ]):
         return "rank"
-    if (kind := infer_type(some)[0]) != "text":
-        return _BY_TYPE.get(kind, kind)
-    if len(set(values)) == 1 and len(values) > 1:
+    kind = _BY_TYPE.get(type_name := infer_type(some)[0], type_name)
+    if kind == PLAIN and len(set(values)) == 1 < len(values):
         return snake_case(values[0]) or PLAIN
-    for name, pattern in _BY_LOOK.items():
+    for name, pattern in {NUMBER: _NUMBERS, PLAIN: _NUMBERS | _TEXTS}.get(kind, {}).items():
         if mean(bool(pattern.search(value)) for value in some) > _MOSTLY:
             return name
-    return "description" if mean(map(len, some)) >= SENTENCE_LENGTH * _MOSTLY else PLAIN
+    if kind != PLAIN:
+        return kind
+    length = mean(map(len, some))
+    if length >= SENTENCE_LENGTH * _MOSTLY:
+        return LONG
+    recurs = len(values) >= max(_CATEGORY_VALUES, _CATEGORY_RECURRENCE * len(set(values)))
+    return GUESS if recurs and length < _CATEGORY_LENGTH and not any(map(str.isdigit, "".join(some))) else PLAIN
 
 
 def _counts_up(values: Sequence[str]) -> bool:
     numbers = [int(digits) for value in values if (digits := value.strip("#.)")).isdecimal() and len(digits) < 7]
-    return len(numbers) == len(values) and mean(b == a + 1 for a, b in pairwise(numbers)) > _MOSTLY
+    steps = [after in (before + 1, 1) for before, after in pairwise(numbers)]
+    return len(numbers) == len(values) and mean(steps) > _MOSTLY and len(set(numbers)) > 2

@@ -1,29 +1,30 @@
-"""Name fields and lists from what the page says about them, or else from what their values are."""
+"""Name fields from what the page says about them, or else from what their values are."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 
 from unweave.auto.counting import mean
-from unweave.auto.discover.likeness import SENTENCE_LENGTH
-from unweave.auto.markup import HEADINGS, NAMING_ATTRIBUTES, marks_of, words_in
-from unweave.auto.present.kinds import NUMBER, PLAIN, value_name
-from unweave.auto.present.words import class_name, key_name, label_name, names_fact, plural, snake_case
+from unweave.auto.discover.likeness import SENTENCE_LENGTH, look
+from unweave.auto.markup import HEADINGS, NAMING_ATTRIBUTES, marks_of, page_title, words_in
+from unweave.auto.present.kinds import LONG, NUMBER, PLAIN, VAGUE, value_name
+from unweave.auto.present.words import class_name, key_name, label_name, names_fact, snake_case
 from unweave.auto.roles import Role, Scope
+from unweave.auto.rules import Cut
 from unweave.core.html import Element
 from unweave.core.links import LINK_ATTRIBUTES
 from unweave.core.text import text_of
 
 _ANCESTORS_READ = 4
-_PEERS_READ = 8
+PEERS_READ = 8
 # A title is there in this share of the records, and differs in this share of those.
 _TITLE_FILLED = 0.7
 _TITLE_DISTINCT = 0.4
-_RECORD_NOUNS = frozenset(
-    """answer article author book car category chapter comment course edition episode event film game genre hotel image
-    ingredient job listing member movie offer person photo player post product property question quote recipe result
-    review song step story tag topic track user video""".split()  # noqa: SIM905
-)
+_DEEPEST_DISCOUNT = 20
+_PROPER_NAME = re.compile(r"[A-Z]\w+,?( [A-Z][\w.'-]*){1,2}")
+_STRUCK = "del, s, strike"
+_RANGE_MARKS = frozenset("-–—~")
 
 
 class Namer:
@@ -61,14 +62,17 @@ class Namer:
         values, element = list(role.values.values()), role.element
         heading = element.closest(HEADINGS)
         if not self.scope.anchors:
-            return float(heading is not None and heading.tag == "h1" and not role.label)
+            if role.cut and len(role.cut.words) > 2:
+                return 0
+            is_main = heading is not None and heading.tag == "h1" and not role.label
+            return 2 * is_main or (not role.label and self._share_of_page_title(role))
         is_common = len(values) >= _TITLE_FILLED * len(self.scope.records) and len(
             set(values)
         ) >= _TITLE_DISTINCT * len(values)
         length = mean(map(len, values))
         if (
             not is_common
-            or self.kinds[role] not in (PLAIN, "description")
+            or self.kinds[role] not in (PLAIN, LONG, "domain")
             or role.label
             or length > 2 * SENTENCE_LENGTH
         ):
@@ -76,10 +80,17 @@ class Namer:
         classes = self._class_names(role)
         is_named = any(name in ("title", "name", "headline") for name in classes)
         is_other = not is_named and any(map(names_fact, classes))
+        is_figures = mean(look(value) != "words" for value in values) > _TITLE_FILLED
         is_link = element.closest("a[href]") is not None
-        merit = 3 * (heading is not None) + 2 * is_named + 2 * is_link - 4 * is_other
+        merit = 3 * (heading is not None) + 2 * is_named + 2 * is_link - 4 * is_other - 3 * is_figures
         # Of equals, the title is the first that is long enough to be one.
         return merit and merit + min(length, 15) / 15 + len(set(values)) / len(values) - self.texts.index(role) / 10
+
+    def _share_of_page_title(self, role: Role) -> float:
+        """How much of the title in the page's head the text is, if every such title holds it."""
+        pairs = [(value, page_title(role.spots[page].element)) for page, value in role.values.items() if page in role.spots]
+        is_quoted = self.kinds[role] in (PLAIN, LONG) and all(value in title for value, title in pairs)
+        return is_quoted and mean(len(value) / len(title) for value, title in pairs)
 
     def _text_names(self, role: Role) -> list[str]:
         label, header, kind = label_name(role.label), snake_case(role.header), self.kinds[role]
@@ -87,27 +98,41 @@ class Namer:
         given, classes = [*self._given_names(role)], self._class_names(role)
         if role is self.title:
             return [header, *(name for name in (*given, *hints, *classes) if name in ("name", "title")), "title"]
-        is_piece = role.cut is not None and len(role.cut.words) > 2
-        facts = [name for name in classes if names_fact(name)]
-        known = [kind] * (kind not in (PLAIN, NUMBER, "description"))
-        names = [label, header, *given[:1], *hints[:1], *facts, *known, *classes, kind]
-        if (
-            role.cut
-            and is_piece
-            and role.cut.words[1].strip() in "-–—~"
-            and len(role.cut.words) == 3
-            and kind in ("price", NUMBER)
-        ):
-            return [f"{next(filter(None, names))}_{('min', 'max')[role.cut.piece]}"]
-        if is_piece and not label:
-            names = [*known, *names]
-        if kind == "description" and not any(names[: -len(classes) - 1]):
-            names = [*(name for name in classes if "_" not in name), kind, *classes]
+        known = [kind] * (kind not in VAGUE)
+        if kind == "price" and self._is_former_price(role):
+            known, classes = ["old_price"], [name for name in classes if name != "price"]
+        if role.cut and len(role.cut.words) > 2:
+            # The markup names the whole text, which says little about a piece.
+            whole = [*given[:1], *hints[:1], *classes]
+            names = [label, *known, *self._piece_names(role, role.cut), header, *whole]
+            if len(role.cut.words) == 3 and role.cut.words[1].strip() in _RANGE_MARKS and kind in ("price", NUMBER):
+                return [f"{next(filter(None, [label, header, *whole, kind]))}_{('min', 'max')[role.cut.piece]}"]
+        else:
+            facts = [name for name in classes if names_fact(name)]
+            plain = [name for name in classes if "_" not in name]
+            names = [label, header, *given[:1], *hints[:1], *facts, *known, *plain, *[kind] * (kind == LONG), *classes]
         best = [name for name in dict.fromkeys(names) if name]
-        return [
-            *(name for name in best if name not in (PLAIN, NUMBER)),
-            *(f"{best[0]}_{name}" for name in known if name != best[0]),
-        ] or best
+        qualified = [f"{best[0]}_{name}" for name in known if name != best[0]]
+        is_name = kind == PLAIN and mean(map(bool, map(_PROPER_NAME.fullmatch, role.values.values()))) > _TITLE_FILLED
+        return [*best, *qualified] or ["name" if is_name else kind]
+
+    def _piece_names(self, role: Role, cut: Cut) -> list[str]:
+        if cut.words[1:-1] == (" ",):
+            return [("amount", "unit")[cut.piece]]
+        whole = next((other for other in self.texts if other.rule == role.rule), role)
+        if whole is self.title and not cut.piece:
+            return ["name"]
+        return [("city", "state")[cut.piece]] if self.kinds[whole] == "location" and len(cut.words) == 3 else []
+
+    def _is_former_price(self, role: Role) -> bool:
+        """Whether the price is struck out, or only some records have it and it exceeds the one that they all have."""
+        if role.element.closest(_STRUCK):
+            return True
+        prices = [other for other in self.texts if self.kinds[other] == "price"]
+        usual = max(prices, key=lambda other: len(other.values))
+        pairs = [(_digits(value), _digits(usual.values.get(index, ""))) for index, value in role.values.items()]
+        is_dearer = all(price < former < _DEEPEST_DISCOUNT * price for former, price in pairs)
+        return is_dearer and not role.label and len(role.values) < len(usual.values)
 
     def _attribute_names(self, role: Role) -> list[str]:
         attribute = role.attribute
@@ -116,13 +141,13 @@ class Namer:
         own = [label_name(role.label), *self._given_names(role), *self._class_names(role)]
         if attribute in LINK_ATTRIBUTES:
             kind = "url" if attribute == "href" else "image"
-            captions = {text_of(spot.element) for spot in islice(role.spots.values(), _PEERS_READ)}
+            captions = {text_of(spot.element) for spot in islice(role.spots.values(), PEERS_READ)}
             fixed = snake_case(captions.pop()) if len(captions) == 1 and not text else ""
             qualified = [name if name.endswith(kind) else f"{name}_{kind}" for name in (caption, fixed, *own) if name]
             return [kind, *qualified] if role is self.link or kind == "image" else qualified or ["link"]
         if attribute == "id" or attribute.startswith("data-"):
             return [snake_case(attribute.removeprefix("data-")) or "id"]
-        is_title = self.title is None and bool(self.scope.anchors) and self.kinds[role] in (PLAIN, "description")
+        is_title = self.title is None and bool(self.scope.anchors) and self.kinds[role] in (PLAIN, LONG)
         if attribute == "alt":
             return ["title"] * is_title + ["image_alt"]
         if attribute == "title" and is_title and role.element.closest("a"):
@@ -153,13 +178,19 @@ class Namer:
         for element in self._near(role):
             for attribute in NAMING_ATTRIBUTES:
                 value = next(iter((element.attr(attribute) or "").split()), "")
+                if value == "name" and (thing := element.closest("[itemscope][itemprop]")):
+                    value = thing.attr("itemprop") or ""
                 if name := snake_case(value) if attribute == "itemprop" else class_name(value):
                     yield name
 
     def _class_names(self, role: Role) -> list[str]:
         near = self._near(role)
-        peers = [spot.element for spot in islice(role.spots.values(), _PEERS_READ)]
-        return _names_in(near, peers) if near else []
+        peers = [spot.element for spot in islice(role.spots.values(), PEERS_READ)]
+        return names_in(near, peers) if near else []
+
+
+def _digits(price: str) -> float:
+    return float("".join(filter(str.isdecimal, price)) or 0)
 
 
 def _is_caption(text: Role, attribute: Role) -> bool:
@@ -174,7 +205,7 @@ def _is_caption(text: Role, attribute: Role) -> bool:
     )
 
 
-def _names_in(near: Sequence[Element], peers: Sequence[Element]) -> list[str]:
+def names_in(near: Sequence[Element], peers: Sequence[Element]) -> list[str]:
     """Names from the classes and ids of `near`, those of a known kind of fact first. `peers` play the first's role."""
     above = (node for node in islice(near[-1].ancestors, 2 * _ANCESTORS_READ) if type(node) is Element)
     context = frozenset(word for node in above for mark in marks_of(node) for word in words_in(mark))
@@ -182,29 +213,3 @@ def _names_in(near: Sequence[Element], peers: Sequence[Element]) -> list[str]:
     marks += (mark for element in near[1:] for mark in marks_of(element))
     names = dict.fromkeys(name for mark in marks if (name := class_name(mark, context)))
     return sorted(names, key=lambda name: not names_fact(name))
-
-
-def list_names(inner: Scope, is_main: bool, item: str = "") -> list[str]:
-    """The names that a list could have. `item` is the name of its value, if its items are single values."""
-    first = inner.anchors[0]
-    near = [first, *(node for node in islice(first.ancestors, 3) if type(node) is Element)]
-    marks = [(first.attr("itemtype") or "").rpartition("/")[2], *(mark for node in near for mark in marks_of(node))]
-    words = [word for mark in marks for word in words_in(mark)]
-    nouns = [plural(noun) for word in words for noun in _RECORD_NOUNS if word in (noun, plural(noun))]
-    classes = _names_in(near[:3], inner.anchors[:_PEERS_READ])
-    label = label_name(inner.label) if inner.label.endswith(":") or not is_main or len(inner.label.split()) == 1 else ""
-    given = [
-        label,
-        plural(name) if (name := snake_case(first.attr("itemprop") or "")) not in ("", "item_list_element") else "",
-    ]
-    plurals = [name for name in classes if name.endswith("s")]
-    items = [plural(item)] * (item not in ("", PLAIN, NUMBER, "title", "description"))
-    usual = "results" if "search" in words else "rows" if first.tag == "tr" else "items"
-    # A record whose class is one plain word is named by it.
-    plain = [plural(mark) for mark in marks_of(first) if mark.isalpha() and mark == class_name(mark)]
-    names = (
-        [*given, *nouns[:1], *plurals, *plain, usual]
-        if is_main
-        else [*given, *plurals[:1], *nouns[:1], *items, *map(plural, classes), usual]
-    )
-    return [name for name in names if name]

@@ -1,7 +1,9 @@
 """Leave out the template's own words, which are the same in every sample."""
 
 from unweave.auto.discover.labels import COLONS, label_key
+from unweave.auto.discover.lists import lifted
 from unweave.auto.discover.nodes import has_letters_or_digits
+from unweave.auto.locate.choose import locate_list
 from unweave.auto.markup import classes_of
 from unweave.auto.present.words import class_name, names_fact
 from unweave.auto.roles import Role, Scope
@@ -28,6 +30,17 @@ def drop_empty_lists(scope: Scope) -> None:
     for inner in scope.lists:
         drop_empty_lists(inner)
     scope.lists = [inner for inner in scope.lists if inner.roles or inner.lists]
+
+
+def unwrap_lists(scope: Scope) -> None:
+    """Replace each list whose records are left with one inner list and nothing else by that list."""
+    for place, outer in enumerate(scope.lists):
+        unwrap_lists(outer)
+        if not outer.roles and (inner := lifted(outer)):
+            locate_list(inner, scope.records)
+            if inner.headings:
+                locate_list(inner.headings, scope.records)
+            scope.lists[place] = inner if inner.rule else outer
 
 
 def is_called_a_fact(role: Role) -> bool:

@@ -7,13 +7,16 @@ from collections.abc import Iterable, Sequence
 from unweave.auto.markup import LAYOUT_WORDS, is_generated, is_meaningful, is_utility, words_in
 
 _MOST_WORDS = 4
+# A label with more words, or a name with more letters, is a sentence.
+_LONGEST_LABEL = 6
+_LONGEST_NAME = 36
 _FILLER = frozenset({"the", "a", "an", "and", "this", "of", "as", "on", "at", "is", "in", "from", "to", "for"})
 # Words that by themselves name a fact, so that the rest of a class, such as a site's prefix, can go.
 FACTS = frozenset(
-    """abstract address age author availability brand caption category city comments company country date description
-    director discount domain duration email excerpt genre headline likes location name phone price publisher rank
-    rating review reviews salary score seller snippet source status stock subtitle summary tag tags teaser time title
-    type user username version views votes year""".split()  # noqa: SIM905
+    """abstract actor address age author availability brand caption category character city comments company country
+    cuisine date description director discount domain downloads duration email excerpt genre headline isbn language
+    likes location model name phone price publisher rank rating review reviews salary score seller shop sku snippet
+    source status stock subtitle summary tag tags teaser time title type user username version views votes year""".split()  # noqa: SIM905
 )
 _SPELLINGS = {
     "desc": "description",
@@ -24,6 +27,8 @@ _SPELLINGS = {
     "pubdate": "date",
     "timestamp": "date",
     "addr": "address",
+    "copy": "description",
+    "flair": "label",
 }
 _QUALIFIERS = frozenset(
     {"old", "sale", "original", "short", "start", "end", "total", "count", "street", "release", "job"}
@@ -32,7 +37,10 @@ _QUALIFIERS = frozenset(
 _VAGUE = LAYOUT_WORDS | frozenset(
     """area blank body card content contents data detail details entry false field form group header html info inner item
     items label line link links list meta node page part result results search section serp simple table target text
-    tile true value view widget""".split()  # noqa: SIM905
+    tile true value view widget
+    absmiddle before border chip class collapse divider drop faceout footer ghost handle head lazy lazyload lazyloaded
+    load lockup media metadata more output overlay parser reduced rounded shadow spacer start tiny typography unstyled
+    variant""".split()  # noqa: SIM905
 )
 # A shorter word in a class is usually an abbreviation that only the site knows.
 _SHORTEST_WORD = 4
@@ -53,6 +61,10 @@ def snake_case(text: str) -> str:
 
 def label_name(label: str) -> str:
     name = snake_case(label)
+    if len(label.split()) > _LONGEST_LABEL or len(name) > (_LONGEST_NAME if name.isascii() else 3 * _MOST_WORDS * (1 + (" " in label))):
+        return ""
+    if len(name) == 1 and name.upper() != name and not label.rstrip().endswith(":"):
+        return ""
     return "author" if name in ("by", "posted_by", "written_by", "submitted_by", "author_name") else name
 
 
