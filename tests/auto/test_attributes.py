@@ -144,3 +144,36 @@ def test_broken_json_ld_costs_nothing_else():
         return html + '<script type="application/ld+json">{"@type": "Book", "name": </script>', data
 
     check(site)
+
+
+def test_hashed_classes_may_change_from_page_to_page():
+    def site(fake):
+        books = fake.records(title=fake.title, _author=fake.person, price=fake.price)
+        hashes = {key: f"css-{fake.randint(1, 9)}{fake.randrange(16**5):05x}" for key in "abcd"}
+        card = '<li class="{a}"><h3 class="{b}">{title}</h3><p class="{c}">{_author}</p><p class="{d}">{price}</p></li>'
+        return f"<ul>{fill(card, books, **hashes)}</ul>", {"_books": books}
+
+    check(site)
+
+
+def test_pictures_are_one_field_whether_they_load_lazily_or_not():
+    def site(fake):
+        books = fake.records(title=fake.title, image=fake.image, price=fake.price)
+        card = '<li class="book"><img {source} alt=""><h3>{title}</h3><p>{price}</p></li>'
+        eager = fill(card, books[:2], source=lambda book: f'src="{book["image"]}"')
+        lazy = fill(card, books[2:], source=lambda book: f'src="/blank.gif" data-src="{book["image"]}"')
+        return f"<ul>{eager}{lazy}</ul>", {"books": books}
+
+    check(site)
+
+
+def test_the_full_title_replaces_a_cut_one():
+    def site(fake):
+        def cut(book):
+            return book["title"] if len(book["title"]) < 18 else book["title"][:15] + "..."
+
+        books = fake.records(title=fake.title, url=fake.url, price=fake.price)
+        card = '<li class="book"><h3><a href="{url}" title="{title}">{cut}</a></h3><p>{price}</p></li>'
+        return f"<ul>{fill(card, books, cut=cut)}</ul>", {"books": books}
+
+    check(site)

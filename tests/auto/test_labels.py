@@ -102,3 +102,27 @@ def test_the_same_label_under_two_headings_is_two_fields():
         return fill(html, data), data
 
     check(site)
+
+
+@pytest.mark.parametrize("style", LINES)
+def test_lines_inside_the_records_of_a_list(style):
+    def site(fake):
+        html, films = "", []
+        for _ in range(fake.randint(3, 6)):
+            title, (lines, people) = fake.title(), credits_of(fake, style, share=0.75)
+            html += f'<div class="film"><h3>{title}</h3>{lines}</div>'
+            films.append({"title": title, **people})
+        return html, {"films": films}
+
+    check(site, samples=4)
+
+
+def test_a_label_in_the_singular_or_plural_is_one_field():
+    def site(fake):
+        data = fake.record(title=fake.title, _genres=fake.several(GENRES, 1, 3), year=fake.year)
+        label = "Genre" if len(data["_genres"]) == 1 else "Genres"
+        genres = ", ".join(f"<span>{genre}</span>" for genre in data["_genres"])
+        html = "<h1>{title}</h1><p><b>{label}:</b> {genres}</p><p><b>Year:</b> {year}</p>"
+        return fill(html, data, label=label, genres=genres), data
+
+    check(site)

@@ -112,3 +112,24 @@ def test_a_group_heading_is_named_by_its_class():
         }
 
     check(site)
+
+
+def test_lists_are_named_by_their_heading_or_class():
+    def site(fake):
+        data = fake.record(title=fake.title, subjects=fake.several(GENRES, 2, 4))
+        data["reviews"] = fake.records(2, 5, author=fake.person, _text=fake.sentence)
+        reviews = fill('<div class="review"><b class="author">{author}</b><p>{_text}</p></div>', data["reviews"])
+        html = "<h1>{title}</h1><h2>Subjects</h2><ul>{subjects}</ul><div>{reviews}</div>"
+        return fill(html, data, subjects=fill("<li>{}</li>", data["subjects"]), reviews=reviews), data
+
+    check(site)
+
+
+def test_the_prefix_that_classes_share_is_not_their_name():
+    def site(fake):
+        data = fake.record(title=fake.title, venue=fake.company, speaker=fake.person)
+        html = '<h1>{title}</h1><p class="review-venue">{venue}</p><p class="review-speaker">{speaker}</p>'
+        return fill(html, data), data
+
+    data = unweave.learn(pages(site, range(8))).extract(woven(site, 100)[0])
+    assert [name.removeprefix("review_") for name in data] == ["title", "venue", "speaker"]

@@ -1,7 +1,7 @@
 """Lists of records: how they vary, what stands between them, and how they nest."""
 
 import pytest
-from auto.weaving import BOOK, GENRES, assert_data, check, fill, pages, woven
+from auto.weaving import BOOK, CITIES, GENRES, assert_data, check, fill, pages, woven
 
 import unweave
 
@@ -220,3 +220,43 @@ def test_thousands_of_records_that_are_runs_of_siblings():
 
     page, data = woven(site, 100)
     assert_data([unweave.learn(pages(site, [0])).extract(page)], [data])
+
+
+def test_a_page_with_no_records_gives_an_empty_list():
+    def site(fake):
+        return shelf(fake) if fake.number % 4 else ('<p class="empty">Nothing was found.</p>', {"books": []})
+
+    check(site)
+
+
+def test_one_field_may_stand_with_or_without_a_link():
+    def site(fake):
+        books = fake.books(author_url=fake.maybe(fake.url, 0.5))
+        card = '<li class="book"><h3>{title}</h3><p class="author">{name}</p><p class="price">{price}</p></li>'
+
+        def name(book):
+            return fill('<a href="{author_url}">{author}</a>' if book["author_url"] else "{author}", book)
+
+        return f"<ul>{fill(card, books, name=name)}</ul>", {"books": books}
+
+    check(site)
+
+
+def test_the_rows_of_a_table_used_as_a_grid_mean_nothing():
+    def site(fake):
+        books = fake.records(4, 11, _title=fake.title, image=fake.image, price=fake.price)
+        cells = [fill('<td><img src="{image}"><br><b>{_title}</b><br>{price}</td>', book) for book in books]
+        cells += ["<td>&nbsp;</td>"] * (-len(cells) % 3)
+        rows = "".join(f"<tr>{''.join(cells[at : at + 3])}</tr>" for at in range(0, len(cells), 3))
+        return f"<table>{rows}</table>", {"_books": books}
+
+    check(site)
+
+
+def test_a_list_of_single_values_is_a_list_of_strings_and_a_missing_one_is_empty():
+    def site(fake):
+        tours = fake.records(title=fake.title, price=fake.price, stops=fake.several(CITIES, 0, 4))
+        card = '<div class="tour"><h3>{title}</h3>[[<ol class="stops">{stops}</ol>]]<p class="price">{price}</p></div>'
+        return fill(card, tours, stops=lambda tour: fill("<li>{}</li>", tour["stops"])), {"tours": tours}
+
+    check(site)

@@ -116,3 +116,44 @@ def test_deeply_nested_replies_do_not_crash():
 
     page, data = woven(site, 100)
     assert unweave.learn(pages(site, range(2))).extract(page)["title"] == data["title"]
+
+
+def test_an_error_page_and_a_bot_wall_among_the_samples_spoil_nothing():
+    check(book_site, strays=[ERROR_PAGE, BOT_WALL])
+
+
+def test_a_shell_among_few_samples_spoils_nothing():
+    check(book_site, samples=4, strays=[SHELL])
+
+
+def test_a_sample_that_comes_several_times_spoils_nothing():
+    check(book_site, strays=pages(book_site, [0] * 6))
+
+
+def test_data_under_hundreds_of_ancestors():
+    def site(fake):
+        html, book = book_site(fake)
+        return "<div>" * 450 + html + "</div>" * 450, book
+
+    check(site, samples=5)
+
+
+def test_pages_that_are_mostly_scripts_and_styles():
+    def site(fake):
+        html, book = book_site(fake)
+        state = f'{{"id": "{fake.code()}", "html": "<p class=price>$1.00</p>"}},' * 20_000
+        head = f"<title>Foxglove</title><style>{'.a{color:red}' * 20_000}</style>"
+        return framed(html, head, after=f"<script>window.state = [{state}]</script>"), book
+
+    check(site, samples=4)
+
+
+def test_the_title_in_the_head_is_no_label_for_the_body():
+    def site(fake):
+        data = fake.record(title=fake.title, _code=fake.code, _author=fake.person)
+        data["_books"] = fake.records(2, 4, title=fake.title, _city=fake.city, price=fake.price)
+        books = fill("<div><h2>{title}</h2><p>{_city}</p><div>{price}</div></div>", data["_books"])
+        html = fill("<h1>{title}</h1><p>{_code}</p><div>{_author}</div><section>{books}</section>", data, books=books)
+        return framed(html, head=f"<title>Foxglove{' (2 in basket)' * (fake.number >= 100)}</title>"), data
+
+    check(site)

@@ -88,3 +88,29 @@ def test_a_row_may_start_with_a_header_cell():
         return f"<table><thead>{HEAD}</thead><tbody>{rows}</tbody></table>", {"_books": books}
 
     check(site)
+
+
+def test_repeated_headers_and_pager_rows_are_no_records():
+    def site(fake):
+        books = fake.books(7, 12)
+        links = f'<a href="?p={fake.number}">Previous</a> <a href="?p={fake.number + 2}">Next</a>'
+        pager = f'<tr><td colspan="3">{links}</td></tr>'
+        rows = "".join(HEAD + fill(ROW, books[at : at + 5]) for at in range(0, len(books), 5))
+        return f"<table>{pager}{rows}{pager}</table>", {"_books": books}
+
+    check(site)
+
+
+def test_a_cell_that_spans_columns_does_not_shift_the_later_ones():
+    def site(fake):
+        books = fake.records(6, 9, title=fake.title, city=fake.city, year=fake.year, price=fake.price)
+        rows = ""
+        for book in books:
+            if fake.random() < 0.25:
+                book.update(city=None, year=None)
+            middle = "<td>{city}</td><td>{year}</td>" if book["city"] else '<td colspan="2"></td>'
+            rows += fill("<tr><td>{title}</td>" + middle + "<td>{price}</td></tr>", book)
+        head = fill("<th>{}</th>", ["Title", "City", "Year", "Price"])
+        return f"<table><tr>{head}</tr>{rows}</table>", {"_books": books}
+
+    check(site)

@@ -146,3 +146,32 @@ def test_a_colon_in_some_titles_is_not_a_label():
         return fill(card, books), {"books": books}
 
     check(site)
+
+
+def test_a_byline_is_two_fields():
+    check(byline_site)
+
+
+def test_a_size_and_a_date_in_one_node_are_two_fields():
+    def site(fake):
+        files = fake.records(
+            title=fake.title,
+            size=lambda: f"{fake.randint(1000, 99999):,}",
+            date=lambda: f"{fake.randint(1, 12)}/{fake.randint(1, 28)}/{fake.randint(90, 99)}",
+        )
+        entry = "<li><h3>{title}</h3><small>size {size} bytes - {date}</small></li>"
+        return f"<ul>{fill(entry, files)}</ul>", {"_files": files}
+
+    check(site)
+
+
+def test_a_range_is_two_prices():
+    def site(fake):
+        rooms = fake.records(
+            title=fake.title, _low=lambda: f"${fake.randint(10, 49)}", _high=lambda: f"${fake.randint(50, 140)}"
+        )
+        return fill('<div class="room"><h3>{title}</h3><p class="price">{_low} - {_high}</p></div>', rooms), {
+            "rooms": rooms
+        }
+
+    check(site)

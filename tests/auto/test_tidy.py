@@ -2,7 +2,7 @@
 
 import re
 
-from auto.weaving import BOOK, GENRES, check, fill, framed, pages, woven
+from auto.weaving import BOOK, GENRES, check, check_often, fill, framed, pages, woven
 
 import unweave
 
@@ -143,5 +143,69 @@ def test_a_list_that_a_banner_divides_is_one_list():
         books = fake.books(6, 10)
         banner = '<div class="banner"><p>Sign up for our newsletter</p></div>'
         return f"<ul>{fill(BOOK, books[:3])}</ul>{banner}<div><ul>{fill(BOOK, books[3:])}</ul></div>", {"books": books}
+
+    check(site)
+
+
+def test_a_whole_list_that_comes_twice_comes_out_once():
+    def site(fake):
+        books = fake.books()
+        rows = fill("<tr><td>{title}</td><td>{author}</td><td>{price}</td></tr>", books)
+        table = f'<table class="desktop"><tr><th>Title</th><th>Author</th><th>Price</th></tr>{rows}</table>'
+        return f'{table}<ul class="mobile">{fill(BOOK, books)}</ul>', {"_books": books}
+
+    check(site)
+
+
+def test_related_items_are_not_taken_for_the_main_one():
+    def site(fake):
+        book, others = book_of(fake), fake.books(3, 4, url=fake.url, image=fake.image)
+        card = """<div class="product"><a href="{url}"><img src="{image}"></a><h3><a href="{url}">{title}</a></h3>
+            <p class="author">{author}</p><p class="price">{price}</p></div>"""
+        related = f'<section class="related"><h2>You may also like</h2>{fill(card, others)}</section>'
+        if fake.number % 3 == 1:
+            book["price"] = None
+        main = fill(DETAILS.replace('<p class="price">{price}</p>', '[[<p class="price">{price}</p>]]'), book)
+        return f'<div class="product">{main}</div>{related}', book
+
+    check(site)
+
+
+def test_share_buttons_and_tracking_are_left_out():
+    def site(fake):
+        book = book_of(fake)
+        clutter = f"""<div class="share"><a href="https://social.example/share?u=/page/{fake.number}">Share</a>
+            <a href="mailto:?body=/page/{fake.number}">Email</a></div>
+            <img src="https://stats.example/pixel.gif?id={fake.code()}" width="1" height="1">
+            <form><input type="hidden" name="csrf" value="{fake.code()}"><button>Add to basket</button></form>"""
+        return fill(DETAILS, book) + clutter, book
+
+    check(site)
+
+
+def test_an_advert_beside_the_data_is_left_out():
+    def site(fake):
+        book = book_of(fake)
+        advert = f"""<div class="ad-banner"><span>Advertisement</span><a href="https://ads.example/c?{fake.code()}">
+            <img src="https://ads.example/{fake.code()}.png"></a><p>{fake.sentence()}</p></div>"""
+        return framed(fill(DETAILS, book), before=advert), book
+
+    check(site)
+
+
+def test_a_menu_is_left_out_though_it_has_more_text_than_the_data():
+    def site(fake):
+        data = fake.record(title=fake.title, pages=fake.count)
+        links = "".join(f'<li><a href="/{genre.lower()}">{genre}</a></li>' for genre in fake.sample(GENRES, 5))
+        menu = f'<nav class="menu"><ul>{links}</ul></nav>'
+        return framed(fill("<h1>{title}</h1><p><b>Pages:</b> {pages}</p>", data), before=menu), data
+
+    check_often(site)
+
+
+def test_a_clearly_marked_field_that_one_sample_has_is_kept():
+    def site(fake):
+        book = book_of(fake) | {"old_price": fake.price() if fake.number in (3, 101, 104) else None}
+        return fill(DETAILS + '[[<p class="old-price">{old_price}</p>]]', book), book
 
     check(site)

@@ -13,6 +13,8 @@ from unweave.core.text import UNSEEN_TAGS
 RUN_TAG = "unweave-run"
 # Browsers cap these too, and a larger number would only cost memory.
 MOST_SPANNED = 1000
+# Spans fill no row beyond this width, or a few bytes of markup could ask for millions of cells.
+MOST_COLUMNS = 100
 
 
 def records_at(anchors: Sequence[Element], run: Run | None) -> Sequence[Element]:
@@ -114,7 +116,7 @@ def _spread(rows: Sequence[Element], with_spans: Collection[Node | None]) -> Ite
         own = row.select(":scope > :is(td, th)")
         cells: list[Element] = []
         pending = own[::-1]
-        while True:
+        while len(cells) < MOST_COLUMNS:
             cell, last_row = hanging.get(len(cells), (row, -1))
             if last_row < number:
                 if not pending:
@@ -122,7 +124,8 @@ def _spread(rows: Sequence[Element], with_spans: Collection[Node | None]) -> Ite
                 cell = pending.pop()
                 hanging[len(cells)] = cell, number + span(cell, "rowspan") - 1
             cells.append(cell)
-            cells += (Element("td") for _ in range(span(cell, "colspan") - 1))
+            cells += (Element("td") for _ in range(min(span(cell, "colspan") - 1, MOST_COLUMNS - len(cells))))
+        cells += reversed(pending)
         last_reached = max((last_row for _, last_row in hanging.values()), default=-1)
         if len(cells) > len(own):
             yield row, _kept_with(store, Element("tr", row.attrs, map(copy, cells)))

@@ -14,11 +14,12 @@ from unweave.auto.discover.labels import COLONS, LONGEST_LABEL, could_be_label, 
 from unweave.auto.discover.landmarks import furniture_around
 from unweave.auto.discover.nodes import has_letters_or_digits
 from unweave.auto.markup import classes_of, is_meaningful, without_numbers
+from unweave.auto.memory import seen_text
 from unweave.auto.reading import reader
 from unweave.auto.roles import Role, Scope, Spot
 from unweave.auto.rules import Rule
 from unweave.core.html import Element, XPath, escape_identifier
-from unweave.core.text import UNSEEN_TAGS, collapse, text_of
+from unweave.core.text import UNSEEN_TAGS, collapse
 
 # A label says by itself that a fact follows, so fewer pages need to have it than a class.
 _LABELLED_SHARE = 0.4
@@ -49,7 +50,7 @@ def missed_facts(pages: Scope) -> list[Role]:
     def whole(element: Element) -> _Sighting | None:
         # In a list, a name that stands once marks the first or the current record.
         is_free = element.tag == "h1" or records.isdisjoint((element, *element.ancestors))
-        return _Sighting(Spot(element), text) if is_free and len(text := text_of(element)) <= _LONGEST_FACT else None
+        return _Sighting(Spot(element), text) if is_free and len(text := seen_text(element)) <= _LONGEST_FACT else None
 
     found = []
     for key_of, share, sight in ((_label_of, _LABELLED_SHARE, _after_label), (_name_of, _NAMED_SHARE, whole)):
@@ -95,10 +96,8 @@ def _name_of(element: Element) -> str:
     return " ".join(name for name in names if without_numbers(name) == name)
 
 
-
-
 def _after_label(element: Element) -> _Sighting | None:
-    label = text_of(element)
+    label = seen_text(element)
     is_marked = label.endswith(COLONS) or element.tag in _KEY_TAGS
     parent: Any = element.parent
     while type(parent.parent) is Element and parent.text.strip() == element.text.strip():
@@ -110,7 +109,7 @@ def _after_label(element: Element) -> _Sighting | None:
         return None
     stop = escape_identifier(element.tag)
     line = reader(Rule(read="after", stop=stop))(element)
-    if type(following) is Element and line in ("", value := text_of(following)):
+    if type(following) is Element and line in ("", value := seen_text(following)):
         is_value = following.tag not in _KEY_TAGS and not value.endswith(COLONS)
         seen = _Sighting(Spot(following), value if is_value else "", label)
     else:
@@ -169,9 +168,7 @@ class _Holders:
     def _of(self, page: int, seen: _Sighting) -> set[Role | Scope]:
         element = seen.spot.element
         found = {
-            holder
-            for holder in self.inside.get(element, ())
-            if not seen.spot.is_loose or _is_part(holder, page, seen)
+            holder for holder in self.inside.get(element, ()) if not seen.spot.is_loose or _is_part(holder, page, seen)
         }
         # A role around the element has the fact too, unless it is a long text that only mentions it.
         return found | {
@@ -186,4 +183,4 @@ def _is_part(holder: Role | Scope, page: int, seen: _Sighting) -> bool:
     if isinstance(holder, Role):
         return holder.values.get(page, "\0") in seen.value
     own = [record for record, owner in zip(holder.records, holder.owners, strict=True) if owner == page]
-    return mean(text_of(record) in seen.value for record in own) > _COVERED
+    return mean(seen_text(record) in seen.value for record in own) > _COVERED

@@ -11,9 +11,9 @@ from unweave.auto.discover.labels import COLONS, leading_label
 from unweave.auto.discover.likeness import HIGHLIGHT_TAGS, SENTENCE_LENGTH
 from unweave.auto.discover.nodes import Node, Row, children, grouped, has_letters_or_digits
 from unweave.auto.markup import HEADING_TAGS, NAMING_ATTRIBUTES, classes_of, words_in
+from unweave.auto.memory import seen_text
 from unweave.auto.rules import TEXT
 from unweave.core.html import Element, Text, escape_identifier
-from unweave.core.text import text_of
 from unweave.core.values import is_single_value
 
 _ROWS_READ = 200
@@ -199,11 +199,15 @@ def _is_message(rows: Sequence[Row]) -> bool:
 def _starts_with_link(row: Row) -> bool:
     first = next((node for node in row if node.text), row[0])
     link = first.element.select_one("a[href]") if first.tag != TEXT else None
-    return link is not None and first.text.startswith(text_of(link) or " ")
+    return link is not None and first.text.startswith(seen_text(link) or " ")
 
 
 def _is_bare_leaf(node: Node) -> bool:
-    return node.tag == "div" and not node.element.attr("class") and node.element.select_one("div, p, table, ul, h1, h2, h3, h4") is None
+    return (
+        node.tag == "div"
+        and not node.element.attr("class")
+        and node.element.select_one("div, p, table, ul, h1, h2, h3, h4") is None
+    )
 
 
 def _is_paragraph(node: Node) -> bool:

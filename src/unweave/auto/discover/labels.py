@@ -81,7 +81,8 @@ def labelled_lines(nodes: Sequence[Node]) -> tuple[list[tuple[str, list[Node]]],
         (best[line[0]].words if _names_line(best[line[0]], texts[line[0]]) else "", line)
         for line in grouped(best, lambda node: label_key(best[node].words)).values()
         # A label that stands twice in one parent belongs to a list's records.
-        if len(line) < 1.5 * len({node.row for node in line}) and (best[line[0]].is_marked or _is_proven(best[line[0]], line, rows))
+        if len(line) < 1.5 * len({node.row for node in line})
+        and (best[line[0]].is_marked or _is_proven(best[line[0]], line, rows))
     ]
     taken = {node for _, line in kept for node in line}
     return kept, [node for node in nodes if node not in taken]

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from unweave.auto.counting import spread
 from unweave.auto.discover.nodes import Node
 from unweave.auto.markup import classes_of, marks_of, words_in
+from unweave.auto.memory import seen_text
 from unweave.auto.roles import Furniture, Scope
 from unweave.core.html import Element, escape_identifier
-from unweave.core.text import text_of
 
 _NODES_READ = 5
 _CERTAIN_TAGS = frozenset({"nav", "select", "textarea", "dialog"})
@@ -62,7 +62,7 @@ def furniture_around(element: Element, pages: Scope) -> Furniture:
 
 
 def _page_length(node: Node) -> int:
-    return len(text_of(node.element.closest("body") or node.element))
+    return len(seen_text(node.element.closest("body") or node.element))
 
 
 def _named_furniture(node: Node, in_page: bool) -> Furniture:

@@ -10,7 +10,7 @@ from unweave.auto.discover.landmarks import own_selector
 from unweave.auto.discover.likeness import is_rich, profile, similarity
 from unweave.auto.discover.nodes import Node, grouped
 from unweave.auto.discover.runs import Listing
-from unweave.auto.markup import HEADING_TAGS
+from unweave.auto.markup import HEADING_TAGS, HEADINGS, is_generated
 from unweave.auto.roles import Scope
 from unweave.core.html import Element
 
@@ -18,13 +18,14 @@ _ALIKE = 0.6
 _TWINS = 0.8
 # The parts of one list meet within this many ancestors.
 _NEAR = 3
-_HEADINGS = ",".join(sorted(HEADING_TAGS))
 
 
 def are_one_list(one: Listing, other: Listing) -> bool:
     """Whether two lists are alike, and stand in different records or side by side."""
     a, b = one.anchors, other.anchors
-    if a[0].tag != b[0].tag or bool(one.run) != bool(other.run) or similarity(profile(a), profile(b)) < _ALIKE:
+    if a[0].tag != b[0].tag or bool(one.run) != bool(other.run):
+        return False
+    if similarity(profile(a), profile(b)) < _ALIKE and not _differ_in_hashes(a, b):
         return False
     mine, theirs = grouped(a, lambda node: node.owner), grouped(b, lambda node: node.owner)
     both = [owner for owner in mine if owner in theirs]
@@ -43,6 +44,13 @@ def are_one_list(one: Listing, other: Listing) -> bool:
     )
 
 
+def _differ_in_hashes(some: Sequence[Node], others: Sequence[Node]) -> bool:
+    """Whether lists of different pages are alike but for generated classes, which some sites change on each page."""
+    mine, theirs = ({name: 1.0 for name in profile(nodes) if not is_generated(name)} for nodes in (some, others))
+    are_apart = {node.page for node in some}.isdisjoint(node.page for node in others)
+    return are_apart and bool(mine) and similarity(mine, theirs) >= _TWINS
+
+
 def _side_by_side(some: Sequence[Element], others: Sequence[Element]) -> bool:
     """Whether the two groups are near each other, with no heading between them."""
     ways = [[element, *element.ancestors][: _NEAR + 1] for element in (some[-1], others[0])]
@@ -50,10 +58,10 @@ def _side_by_side(some: Sequence[Element], others: Sequence[Element]) -> bool:
     if meeting is None:
         return False
     members = {*some, *others}
-    inside = {heading for member in members for heading in member.select(_HEADINGS)}
+    inside = {heading for member in members for heading in member.select(HEADINGS)}
     marks = [
         element in members
-        for element in meeting.select(f"{_HEADINGS},{some[0].tag}")
+        for element in meeting.select(f"{HEADINGS},{some[0].tag}")
         if element in members or (element.tag in HEADING_TAGS and element not in inside)
     ]
     return all(marks[marks.index(True) : len(marks) - marks[::-1].index(True)])

@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TypeAlias, TypeVar
 
+from unweave.auto.memory import seen_text
 from unweave.auto.roles import Spot
 from unweave.auto.rules import TEXT
 from unweave.core.html import Element, Text
-from unweave.core.text import BREAKING_TAGS, UNSEEN_TAGS, collapse, text_of
+from unweave.core.text import BREAKING_TAGS, UNSEEN_TAGS, collapse
 
 SEPARATOR_TAGS = frozenset({"br", "hr"})
 _IGNORED_TAGS = UNSEEN_TAGS | {"wbr", "source", "link", "input", "map", "colgroup"}
@@ -38,7 +39,7 @@ class Node:
     @property
     def text(self) -> str:
         if self._text is None:
-            self._text = text_of(self.element)
+            self._text = seen_text(self.element)
         return self._text
 
     @property

@@ -7,7 +7,16 @@ from itertools import pairwise, takewhile
 
 from unweave.auto.counting import commonest, mean, spread
 from unweave.auto.discover.labels import labelled_lines
-from unweave.auto.discover.likeness import SENTENCE_LENGTH, Profile, is_rich, likeness, overlap, profile, shape, similarity
+from unweave.auto.discover.likeness import (
+    SENTENCE_LENGTH,
+    Profile,
+    is_rich,
+    likeness,
+    overlap,
+    profile,
+    shape,
+    similarity,
+)
 from unweave.auto.discover.nodes import Node, Row, by_row, grouped, repeats
 from unweave.auto.markup import CELL_TAGS, HEADINGS, classes_of, without_numbers
 from unweave.auto.rules import TEXT

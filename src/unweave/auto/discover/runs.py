@@ -119,8 +119,6 @@ def _leader(parts: Sequence[Group]) -> Group:
     return max((group for group in parts if group.nodes[0].tag != TEXT), key=fitness)
 
 
-
-
 def _record_count(parts: Sequence[Group]) -> int:
     """How many records there are, if two of three or more parts tell that by taking turns without fail. Else 0."""
     elements = [group for group in parts if group.nodes[0].tag != TEXT]

@@ -10,10 +10,10 @@ from unweave.auto.discover.labels import COLONS, leading_label
 from unweave.auto.locate.labelled import MARKED_LABEL, labelled_selectors
 from unweave.auto.locate.paths import Targets, path_selectors, short_selectors
 from unweave.auto.markup import LAZY_SOURCES
+from unweave.auto.memory import seen_text
 from unweave.auto.roles import Role, Spot
 from unweave.auto.rules import Reading, Rule
 from unweave.core.html import Element, xpath_string
-from unweave.core.text import text_of
 
 _STYLE_TAGS = frozenset({"a", "b", "strong", "i", "em", "font", "span", "u", "small", "nobr"})
 _SPOTS_READ = 24
@@ -67,7 +67,7 @@ def _readings(role: Role, records: Sequence[Any]) -> Iterator[tuple[float, Rule,
     is_whole = (
         not role.attribute
         and role.read == "text"
-        and all(not spot.is_loose or text_of(spot.element) == role.values[index] for index, spot in some)
+        and all(not spot.is_loose or seen_text(spot.element) == role.values[index] for index, spot in some)
     )
     if is_whole or not spots[0].is_loose:
         rule = Rule(attribute=role.attribute, read=role.read, stop="" if is_whole else role.stop)
@@ -102,7 +102,7 @@ def _fills_its_parent(spots: Sequence[tuple[int, Spot]], role: Role, records: Se
         and spot.element != records[index]
         and (parent := _parent(spot)) is not None
         and parent.tag != "body"
-        and text_of(parent) == role.values[index]
+        and seen_text(parent) == role.values[index]
         for index, spot in spots
     )
 

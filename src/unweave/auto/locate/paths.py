@@ -24,6 +24,7 @@ class Targets:
         self.pairs = pairs
         self.chains = [_chain(record, element) for record, element in spread(pairs, _ELEMENTS_READ)]
         self.in_page = not isinstance(pairs[0][0], Element)
+        self._ancestors: list[frozenset[Any]] = [frozenset(element for _, element in pairs)]
         self._exact: dict[int, list[Step]] = {}
 
     @cached_property
@@ -37,11 +38,15 @@ class Targets:
     def exact(self, level: int) -> list[Step]:
         """Steps that tell the ancestors at `level` from their siblings."""
         if level not in self._exact:
-            members: list[Any] = [element for _, element in self.pairs]
-            for _ in range(level):
-                members = [element.parent for element in members if element is not None]
-            self._exact[level] = sibling_steps(self.levels[level], frozenset([*members, *self.levels[level]]))
+            self._exact[level] = sibling_steps(
+                tuple(self.levels[level]), self._members(level).union(self.levels[level])
+            )
         return self._exact[level]
+
+    def _members(self, level: int) -> frozenset[Any]:
+        while len(self._ancestors) <= level:
+            self._ancestors.append(frozenset(node.parent for node in self._ancestors[-1] if node is not None))
+        return self._ancestors[level]
 
 
 def _chain(record: Any, element: Element) -> list[Element]:

@@ -6,8 +6,9 @@ from itertools import islice
 from os.path import commonprefix
 from typing import NamedTuple
 
-from unweave.auto.counting import commonest
+from unweave.auto.counting import commonest, spread
 from unweave.auto.markup import CELL_TAGS, NAMING_ATTRIBUTES, classes_of, is_generated, is_meaningful
+from unweave.auto.memory import remembered
 from unweave.core.html import Element, css_string, escape_identifier
 
 NAMED = 1.0
@@ -36,6 +37,7 @@ _OTHER_ATTRIBUTES = (
 _PLAIN_NAME = re.compile(r"[a-z][a-z0-9_-]*")
 _DESCENDANTS_READ = 40
 _RIVALS_READ = 30
+_MOST_RIVALS = 200
 
 
 class Step(NamedTuple):
@@ -93,12 +95,13 @@ def _attribute_steps(tag: str, name: str, values: list[str]) -> Iterator[Step]:
         yield Step(STYLE_CLASS, f"{tag}[{name}]")
 
 
-def sibling_steps(elements: Sequence[Element], members: frozenset[Element]) -> list[Step]:
+@remembered
+def sibling_steps(elements: tuple[Element, ...], members: frozenset[Element]) -> list[Step]:
     """Selectors that tell `elements` from their siblings, the cheapest first. `members` are all of their role."""
     steps = own_steps(elements)
     parents = list(dict.fromkeys(filter(None, (element.parent for element in elements))))
     kin = [child for parent in parents for child in parent.select(f":scope > {tag_of(elements)}")]
-    rivals = [child for child in kin if child not in members]
+    rivals = spread([child for child in kin if child not in members], _MOST_RIVALS)
     if not rivals:
         # Nothing is to be told apart, so nothing is at risk.
         return [Step(min(step.cost, BARE_TAG) / 4, step.css) for step in steps]
@@ -111,6 +114,7 @@ def sibling_steps(elements: Sequence[Element], members: frozenset[Element]) -> l
     return sorted(exact) or [Step(POSITION, steps[0].css)]
 
 
+@remembered
 def _features(element: Element) -> dict[str, float]:
     found: dict[str, float] = {}
     for inner in islice(element.iter_elements(), _DESCENDANTS_READ):

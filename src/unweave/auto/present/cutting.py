@@ -11,9 +11,12 @@ from unweave.auto.cuts import cut_text
 from unweave.auto.discover.labels import COLONS, leading_label
 from unweave.auto.discover.likeness import SENTENCE_LENGTH
 from unweave.auto.markup import HEADING_TAGS, classes_of, is_meaningful
+from unweave.auto.memory import remembered
 from unweave.auto.roles import Role, Scope
 from unweave.auto.rules import Cut
-from unweave.core.values import is_single_value
+from unweave.core import values as types
+
+is_single_value = remembered(types.is_single_value)
 
 _VALUES_READ = 60
 # The template's words stand in this share of the distinct values.

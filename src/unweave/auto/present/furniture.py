@@ -8,11 +8,11 @@ from math import sqrt
 from unweave.auto.counting import mean, spread
 from unweave.auto.discover.likeness import SENTENCE_LENGTH
 from unweave.auto.markup import marks_of, page_title, words_in
+from unweave.auto.memory import seen_text
 from unweave.auto.present.tidying import is_called_a_fact
 from unweave.auto.roles import Furniture, Role, Scope
 from unweave.core.html import Element
 from unweave.core.links import LINK_ATTRIBUTES
-from unweave.core.text import text_of
 from unweave.core.values import infer_type
 
 # A list that holds this share of the text that varies is never furniture, whatever it looks like.
@@ -138,10 +138,10 @@ def _is_own(role: Role) -> bool:
         return True
     if role.element.closest("button"):
         return not is_stock
-    in_title = mean(role.values[page][:_HEADLINE_LENGTH] in page_title(spot.element) for page, spot in role.spots.items())
+    in_title = mean(
+        role.values[page][:_HEADLINE_LENGTH] in page_title(spot.element) for page, spot in role.spots.items()
+    )
     return mean(map(len, values)) < _HEADLINE_LENGTH or in_title > 0
-
-
 
 
 def _is_control(role: Role) -> bool:
@@ -163,7 +163,7 @@ def _is_action(role: Role) -> bool:
     """Whether it is the caption of a control that never changes, or a link that votes, hides, adds or the like."""
     if role.attribute not in ("", "href") or not _is_control(role):
         return False
-    captions = {text_of(spot.element) for spot in islice(role.spots.values(), _RECORDS_READ)}
+    captions = {seen_text(spot.element) for spot in islice(role.spots.values(), _RECORDS_READ)}
     if len(captions) > 1 or len(role.spots) < 2:
         return False
     if not role.attribute:
@@ -174,14 +174,14 @@ def _is_action(role: Role) -> bool:
 
 
 def _link_texts(record: Element) -> list[str]:
-    return [text_of(link) for link in ([record] if record.matches(_CONTROLS) else record.select(_CONTROLS))]
+    return [seen_text(link) for link in ([record] if record.matches(_CONTROLS) else record.select(_CONTROLS))]
 
 
 def _is_links(scope: Scope) -> bool:
     """Whether the records are little more than links, as those of a menu are."""
     records = spread(scope.records, _RECORDS_READ)
     linked = sum(len(text) for record in records for text in _link_texts(record))
-    return 2 * linked >= sum(len(text_of(record)) for record in records)
+    return 2 * linked >= sum(len(seen_text(record)) for record in records)
 
 
 def _is_furniture_list(inner: Scope, scope: Scope, in_main: bool) -> bool:
@@ -203,13 +203,13 @@ def _is_form(scope: Scope) -> bool:
 
 def _are_controls(scope: Scope) -> bool:
     """Whether a few words, over and over, are all that the records show."""
-    texts = [text_of(record) for record in scope.records]
+    texts = [seen_text(record) for record in scope.records]
     is_repetitive = len(set(texts)) <= 1.5 * len(texts) / len(set(scope.owners)) < len(texts) / 2
     return is_repetitive and not scope.label and not scope.lists and (_is_links(scope) or not any(texts))
 
 
 def _is_pager(scope: Scope) -> bool:
-    texts = [text_of(record).strip("[] ") for record in spread(scope.records, _RECORDS_READ)]
+    texts = [seen_text(record).strip("[] ") for record in spread(scope.records, _RECORDS_READ)]
     numbers = [int(text) for text in texts if text.isdecimal() and len(text) < 4]
     counts_up = mean(after > before for before, after in pairwise(numbers)) > 0.5
     return not scope.label and len(numbers) > 0.6 * len(texts) and (counts_up or _is_links(scope))
@@ -219,7 +219,7 @@ def _are_teasers(scope: Scope) -> bool:
     """Whether the records advertise other pages, each by a headline, or by a picture and a price."""
     records = spread(scope.records, _RECORDS_READ)
     headlines = [max(map(len, _link_texts(record)), default=0) for record in records]
-    is_brief = sum(len(text_of(record)) for record in records) < 8 * sum(headlines)
+    is_brief = sum(len(seen_text(record)) for record in records) < 8 * sum(headlines)
     if mean(map(bool, headlines)) > _MOSTLY and mean(headlines) >= _HEADLINE_LENGTH and is_brief:
         return True
     if mean(record.select_one("a img") is not None for record in records) <= _MOSTLY:

@@ -5,12 +5,12 @@ from itertools import islice
 from unweave.auto.counting import commonest, spread
 from unweave.auto.discover.labels import COLONS
 from unweave.auto.markup import HEADING_TAGS, HEADINGS, marks_of, words_in
+from unweave.auto.memory import seen_text
 from unweave.auto.present.kinds import VAGUE
 from unweave.auto.present.names import PEERS_READ, names_in
 from unweave.auto.present.words import class_name, label_name, plural, snake_case
 from unweave.auto.roles import Scope
 from unweave.core.html import Element
-from unweave.core.text import text_of
 
 _ANCESTORS_READ = 3
 # A longer heading is a sentence, or the title of one page.
@@ -63,8 +63,8 @@ def _heading(inner: Scope) -> str:
 
 def _heading_above(record: Element) -> str:
     for node in islice((record, *record.ancestors), _ANCESTORS_READ + 1):
-        before = next((other for other in node.previous_siblings if type(other) is Element and text_of(other)), None)
+        before = next((other for other in node.previous_siblings if type(other) is Element and seen_text(other)), None)
         if type(before) is Element:
             heading = before if before.tag in HEADING_TAGS else before.select_one(HEADINGS)
-            return text_of(heading) if heading and 4 * len(text_of(heading)) > len(text_of(before)) else ""
+            return seen_text(heading) if heading and 4 * len(seen_text(heading)) > len(seen_text(before)) else ""
     return ""

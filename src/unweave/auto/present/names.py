@@ -8,13 +8,13 @@ from itertools import islice
 from unweave.auto.counting import mean
 from unweave.auto.discover.likeness import SENTENCE_LENGTH, look
 from unweave.auto.markup import HEADINGS, NAMING_ATTRIBUTES, marks_of, page_title, words_in
+from unweave.auto.memory import seen_text
 from unweave.auto.present.kinds import LONG, NUMBER, PLAIN, VAGUE, value_name
 from unweave.auto.present.words import class_name, key_name, label_name, names_fact, snake_case
 from unweave.auto.roles import Role, Scope
 from unweave.auto.rules import Cut
 from unweave.core.html import Element
 from unweave.core.links import LINK_ATTRIBUTES
-from unweave.core.text import text_of
 
 _ANCESTORS_READ = 4
 PEERS_READ = 8
@@ -88,7 +88,9 @@ class Namer:
 
     def _share_of_page_title(self, role: Role) -> float:
         """How much of the title in the page's head the text is, if every such title holds it."""
-        pairs = [(value, page_title(role.spots[page].element)) for page, value in role.values.items() if page in role.spots]
+        pairs = [
+            (value, page_title(role.spots[page].element)) for page, value in role.values.items() if page in role.spots
+        ]
         is_quoted = self.kinds[role] in (PLAIN, LONG) and all(value in title for value, title in pairs)
         return is_quoted and mean(len(value) / len(title) for value, title in pairs)
 
@@ -141,7 +143,7 @@ class Namer:
         own = [label_name(role.label), *self._given_names(role), *self._class_names(role)]
         if attribute in LINK_ATTRIBUTES:
             kind = "url" if attribute == "href" else "image"
-            captions = {text_of(spot.element) for spot in islice(role.spots.values(), PEERS_READ)}
+            captions = {seen_text(spot.element) for spot in islice(role.spots.values(), PEERS_READ)}
             fixed = snake_case(captions.pop()) if len(captions) == 1 and not text else ""
             qualified = [name if name.endswith(kind) else f"{name}_{kind}" for name in (caption, fixed, *own) if name]
             return [kind, *qualified] if role is self.link or kind == "image" else qualified or ["link"]
@@ -159,13 +161,13 @@ class Namer:
     def _near(self, role: Role) -> list[Element]:
         """The value's element, and the ancestors in its record that show little else."""
         index, spot = next(iter(role.spots.items()))
-        most = 1.3 * len(text_of(spot.element)) + 12
+        most = 1.3 * len(seen_text(spot.element)) + 12
         near = []
         for element in islice([spot.element, *spot.element.ancestors], _ANCESTORS_READ):
             is_record = element == self.scope.records[index]
             if (
                 type(element) is not Element
-                or len(text_of(element)) > most
+                or len(seen_text(element)) > most
                 or (is_record and len(self.scope.roles) > 2)
             ):
                 break

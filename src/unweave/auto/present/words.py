@@ -61,7 +61,9 @@ def snake_case(text: str) -> str:
 
 def label_name(label: str) -> str:
     name = snake_case(label)
-    if len(label.split()) > _LONGEST_LABEL or len(name) > (_LONGEST_NAME if name.isascii() else 3 * _MOST_WORDS * (1 + (" " in label))):
+    if len(label.split()) > _LONGEST_LABEL or len(name) > (
+        _LONGEST_NAME if name.isascii() else 3 * _MOST_WORDS * (1 + (" " in label))
+    ):
         return ""
     if len(name) == 1 and name.upper() != name and not label.rstrip().endswith(":"):
         return ""

@@ -221,13 +221,13 @@ def rows(found: Sequence[Selector]) -> list[Selector]:
         hanging: dict[int, tuple[Any, int]] = {}
         for number, row in enumerate(section.xpath("self::*[tr/*[@rowspan or @colspan]]/tr")):
             own, cells = row.xpath("td|th"), list[Any]()
-            while (is_hanging := hanging.get(len(cells), (None, 0))[1] > number) or own:
+            while len(cells) < 100 and ((is_hanging := hanging.get(len(cells), (None, 0))[1] > number) or own):
                 if not is_hanging:
                     hanging[len(cells)] = own[0], number + span(own.pop(0), "rowspan")
                 cell = hanging[len(cells)][0]
-                cells += [cell, *[row.makeelement("td")] * (span(cell, "colspan") - 1)]
+                cells += [cell, *[row.makeelement("td")] * (span(cell, "colspan") - 1)][: 100 - len(cells)]
             whole[row] = Selector(root=row.makeelement("tr", row.attrib), type="html")
-            whole[row].root.extend(map(deepcopy, cells))
+            whole[row].root.extend(map(deepcopy, cells + own))
     return [whole.get(match.root, match) for match in found]
 
 
