@@ -264,10 +264,10 @@ def _stands_for_record(nodes: Sequence[Node], scope: Scope) -> bool:
     some = spread(nodes, 8)
     if some[0].element == scope.records[some[0].owner]:
         return True
-    parents = [node.element.parent == scope.records[node.owner] for node in some]
-    return all(parents) and (
-        bool(scope.run) or all(node.element.parent.text.strip() == node.element.text.strip() for node in some)
-    )
+    pairs = [(node.element, scope.records[node.owner]) for node in some]
+    if any(element.parent != record for element, record in pairs):
+        return False
+    return bool(scope.run) or all(record.text.strip() == element.text.strip() for element, record in pairs)
 
 
 def _may_be_template(node: Node) -> bool:

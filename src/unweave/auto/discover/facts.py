@@ -15,10 +15,10 @@ from unweave.auto.discover.landmarks import furniture_around
 from unweave.auto.discover.nodes import has_letters_or_digits
 from unweave.auto.markup import classes_of, is_meaningful, without_numbers
 from unweave.auto.memory import seen_text
-from unweave.auto.reading import reader
+from unweave.auto.reading import reader, selector
 from unweave.auto.roles import Role, Scope, Spot
 from unweave.auto.rules import Rule
-from unweave.core.html import Element, XPath, escape_identifier
+from unweave.core.html import Element, escape_identifier
 from unweave.core.text import UNSEEN_TAGS, collapse
 
 # A label says by itself that a fact follows, so fewer pages need to have it than a class.
@@ -29,7 +29,7 @@ _LONGEST_FACT = 300
 # A role that has the fact on this share of its pages will find the rest by its rule.
 _COVERED = 0.8
 _KEY_TAGS = frozenset({"th", "dt", "label"})
-_WORDED = XPath("/html/body//*[text()[normalize-space()]]")
+_WORDED = selector("/html/body//*[text()[normalize-space()]]")
 _UNSEEN = ",".join(sorted({*UNSEEN_TAGS, "select"}))
 
 

@@ -64,8 +64,8 @@ def largest_list(rows: Sequence[Row], repeated: Sequence[Group]) -> Listing | No
     listing = _run(rows, leader, repeated, headings)
     # Parts that stand around something much larger, as two pagers do around a list, are no records.
     members = {node for group in repeated for node in group.nodes}
-    others = sum(len(node.text) for node in listing.taken if node not in members)
-    return listing if others < 0.5 * sum(len(node.text) for node in listing.taken) else alone
+    between = sum(len(node.text) for node in listing.taken if node not in members)
+    return listing if between < 0.5 * sum(len(node.text) for node in listing.taken) else alone
 
 
 def _weight(group: Group) -> float:
@@ -78,7 +78,7 @@ def _segments(leader: Group, others: Sequence[Group]) -> tuple[list[Counter[int]
     segments: list[Counter[int]] = []
     before = 0
     for row in by_row([*leader.nodes, *index]):
-        segment = None
+        segment: Counter[int] | None = None
         for node in row:
             if node not in index:
                 segments.append(segment := Counter())

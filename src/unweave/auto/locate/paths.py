@@ -50,7 +50,7 @@ class Targets:
 
 
 def _chain(record: Any, element: Element) -> list[Element]:
-    chain = []
+    chain: list[Element] = []
     node: Any = element
     while type(node) is Element and node != record and (node.tag != "html" or not chain):
         chain.append(node)

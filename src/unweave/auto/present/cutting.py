@@ -120,15 +120,9 @@ def _freedom(role: Role, cut: Cut) -> float:
 def _piece_label(before: str, after: str, values: dict[int, str]) -> str:
     unit = after.strip(_MARKS)
     is_count = mean(bool(_COUNT.fullmatch(value)) for value in values.values()) > 0.8
-    if (
-        unit
-        and is_count
-        and not after.rstrip().endswith(COLONS)
-        and not before.rstrip().endswith(COLONS)
-        and after[:2].strip()[:1].isalpha()
-    ):
-        if not before.strip(_MARKS) or len(before.strip(_MARKS)) <= 3:
-            return re.split(r"[,;|·(]| - ", unit)[0].strip()
+    has_label = any(words.rstrip().endswith(COLONS) for words in (before, after)) or len(before.strip(_MARKS)) > 3
+    if unit and is_count and after[:2].strip()[:1].isalpha() and not has_label:
+        return re.split(r"[,;|·(]| - ", unit)[0].strip()
     return re.split(r"[,;|·)]| - ", before)[-1].strip(_MARKS)
 
 
@@ -248,7 +242,7 @@ def _accepted(stretches: list[tuple[str, Sequence[str]]], distinct: int, is_titl
     is_sure = distinct >= _ENOUGH_VALUES
     inner = [
         (words, _divides(words, before, after, is_sure, is_title))
-        for (_, before), (words, after) in zip(stretches[:-2], stretches[1:-1], strict=True)
+        for (_, before), (words, after) in pairwise(stretches[:-1])
     ]
     is_template = any(divides for _, divides in inner) or (start.strip(), end.strip()) == ("(", ")")
     kept = [words for words, divides in inner if divides or (is_template and is_sure and words == ", ")]
@@ -292,7 +286,7 @@ def _opens(words: str, values: Sequence[str], is_sure: bool, is_title: bool) -> 
     bare = words.strip()
     if not bare or mean(map(bool, values)) < 0.5:
         return False
-    if bare.endswith(COLONS) or bare.casefold() == "by" or bare.endswith(" by"):
+    if bare.endswith((*COLONS, " by")) or bare.casefold() == "by":
         return True
     if not any(map(str.isalpha, bare)):
         return bare[-1] in _SEPARATORS | {"#", ","} and (words.endswith(" ") or bare[-1] in "(#[")

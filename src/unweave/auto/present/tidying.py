@@ -17,7 +17,8 @@ _FEW_RECORDS = 4
 
 def drop_constants(scope: Scope) -> None:
     """Remove the roles that are part of the template, and the lists that are then empty."""
-    labels = {label_key(words) for part in (*scope.roles, *scope.lists) for words in (part.label, part.section)}
+    parts: list[Role | Scope] = [*scope.roles, *scope.lists]
+    labels = {label_key(words) for part in parts for words in (part.label, part.section)}
     scope.roles = [role for role in scope.roles if _varies(role, scope, labels)]
     for inner in scope.lists:
         drop_constants(inner)

@@ -16,7 +16,8 @@ FACTS = frozenset(
     """abstract actor address age author availability brand caption category character city comments company country
     cuisine date description director discount domain downloads duration email excerpt genre headline isbn language
     likes location model name phone price publisher rank rating review reviews salary score seller shop sku snippet
-    source status stock subtitle summary tag tags teaser time title type user username version views votes year""".split()  # noqa: SIM905
+    source status stock subtitle summary tag tags teaser time title type user username version views votes
+    year""".split()  # noqa: SIM905
 )
 _SPELLINGS = {
     "desc": "description",
@@ -35,9 +36,9 @@ _QUALIFIERS = frozenset(
 )
 # Words that fit any element.
 _VAGUE = LAYOUT_WORDS | frozenset(
-    """area blank body card content contents data detail details entry false field form group header html info inner item
-    items label line link links list meta node page part result results search section serp simple table target text
-    tile true value view widget
+    """area blank body card content contents data detail details entry false field form group header html info inner
+    item items label line link links list meta node page part result results search section serp simple table target
+    text tile true value view widget
     absmiddle before border chip class collapse divider drop faceout footer ghost handle head lazy lazyload lazyloaded
     load lockup media metadata more output overlay parser reduced rounded shadow spacer start tiny typography unstyled
     variant""".split()  # noqa: SIM905
