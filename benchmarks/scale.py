@@ -26,7 +26,8 @@ PAGES = 5000
 RECORDS = 20_000
 FORMAT_PAGES = 1000
 REPEATS = 2
-STARTS = 20
+# Short runs vary more.
+SHORT_REPEATS = 10
 UNWEAVE = ("-m", "unweave")
 # How a list begins, and one record, for each way in which records are read.
 LAYOUTS = {
@@ -123,7 +124,7 @@ def print_table(heading: str, names: Sequence[str], measure: Callable[[str], dic
 
 def print_start(site: Path, scratch: Path) -> None:
     extract = learned(samples_of(site), scratch)
-    bare, whole = best([("-c", "pass"), (*extract, *pages_of(site, 1))], STARTS)
+    bare, whole = best([("-c", "pass"), (*extract, *pages_of(site, 1))], SHORT_REPEATS)
     print(f"One page: {whole.seconds:.3f} s, or {whole.seconds - bare.seconds:.3f} s more than a bare interpreter.")
 
 
@@ -142,7 +143,9 @@ def more_pages(site: Path, scratch: Path) -> dict[str, float]:
 
 def more_records(layout: str, scratch: Path) -> dict[str, float]:
     extract = learned([invented(layout, records, scratch) for records in (7, 10, 14)], scratch)
-    start, small, large = best([(*extract, invented(layout, n, scratch)) for n in (10, RECORDS // 10, RECORDS)])
+    start, small, large = best(
+        [(*extract, invented(layout, n, scratch)) for n in (10, RECORDS // 10, RECORDS)], SHORT_REPEATS
+    )
     return {
         f"seconds, {RECORDS:,} records": large.seconds,
         "time for 10 times the records": large.seconds / small.seconds,
