@@ -1,11 +1,9 @@
 """Learn a website's template from a few pages, and turn the rest into nested, named data."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING
 
-from unweave.core.errors import Mismatch, Problem, UnweaveError
-from unweave.core.page import Page
-from unweave.core.result import Result
+# Type checkers know this name without `typing`, whose import would come before the command can answer Ctrl-C.
+TYPE_CHECKING = False
 
 __all__ = [
     "Mismatch",
@@ -23,6 +21,11 @@ __all__ = [
 
 # These are imported on first use, so that a short run does not pay for the parts that it does not need.
 _HOMES = {
+    "Mismatch": "unweave.core.errors",
+    "Page": "unweave.core.page",
+    "Problem": "unweave.core.errors",
+    "Result": "unweave.core.result",
+    "UnweaveError": "unweave.core.errors",
     "Wrapper": "unweave.wrapper",
     "extract": "unweave.run.extraction",
     "learn": "unweave.run.learning",
@@ -32,6 +35,9 @@ _HOMES = {
 }
 
 if TYPE_CHECKING:
+    from unweave.core.errors import Mismatch, Problem, UnweaveError
+    from unweave.core.page import Page
+    from unweave.core.result import Result
     from unweave.run.extraction import extract
     from unweave.run.learning import learn
     from unweave.run.repairing import repair
@@ -42,7 +48,8 @@ else:
     def __getattr__(name: str) -> object:
         if name not in _HOMES:
             raise AttributeError(f"module 'unweave' has no attribute {name!r}")
-        return getattr(import_module(_HOMES[name]), name)
+        found = globals()[name] = getattr(import_module(_HOMES[name]), name)
+        return found
 
     def __dir__() -> list[str]:
         return __all__

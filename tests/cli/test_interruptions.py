@@ -76,6 +76,13 @@ def test_an_interrupted_run(how):
     assert len(message.strip().splitlines()) == 1
 
 
+@pytest.mark.parametrize("module", ["click", "msgspec", "turbohtml"])
+def test_ctrl_c_while_the_command_is_still_loading(module, tmp_path):
+    (tmp_path / f"{module}.py").write_text("import signal; signal.raise_signal(signal.SIGINT)")
+    done = run("show", "w.json", env=os.environ | {"PYTHONPATH": str(tmp_path)})
+    assert (done.returncode, done.stderr.strip()) == (1, "Aborted!")
+
+
 def test_workers_do_not_outlive_a_killed_run():
     with long_run() as (process, workers):
         process.kill()
