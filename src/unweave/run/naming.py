@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import count
 from urllib.parse import urlsplit
 
+from unweave.auto.embedded import objects, parse_json, type_of
 from unweave.auto.markup import classes_of, is_generated
 from unweave.core.html import Document
 from unweave.core.method import Template
@@ -13,10 +14,11 @@ from unweave.wrapper.profile import main_list
 
 _FALLBACK = "page"
 _ASKED_PAGES = 3
-_SCHEMA_TYPE = re.compile(r'"@type"\s*:\s*\[?\s*"([A-Za-z]{3,30})"')
+# The last word of "Recipe", "https://schema.org/Recipe" or "video.tv_show".
+_TYPE_NAME = re.compile(r"(?:^|[/.:])([A-Za-z_]{3,30})$")
 _WORD = re.compile(r"[a-z]{3,20}")
 _KIND_CLASS = re.compile(r"(?:single[-_]|page[-_])?([a-z]{4,20})(?:[-_](?:page|details?|view|title|name))?")
-_WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 # What pages of every kind call themselves or their parts.
 _VAGUE = re.compile(
     r"web_?(site|page)|breadcrumb|organization|navigation|search_action|list|image|header|footer|sidebar"
@@ -40,17 +42,25 @@ def name_for(template: Template, documents: Sequence[Document], taken: Collectio
 def _self_descriptions(document: Document) -> Iterator[str]:
     """Words for the kind of page, the most deliberate first."""
     tree = document.tree
-    for script in tree.select("script[type='application/ld+json']"):
-        if match := _SCHEMA_TYPE.search(script.text):
+    for declared in _declared_types(document):
+        if match := _TYPE_NAME.search(declared.strip()):
             yield _WORD_START.sub("_", match[1]).lower()
-    if meta := tree.select_one("meta[property='og:type']"):
-        yield from _WORD.findall((meta.attr("content") or "").lower())[-1:]
     heading = tree.select_one("h1")
-    if heading and (item := heading.closest("[itemtype]")):
-        yield from (word.lower() for word in re.findall(r"/([A-Za-z]{3,30})$", item.attr("itemtype") or ""))
     for selector in ("article[class]", "main[class]", "main > [class]", "body[class]", "h1"):
         if holder := heading and heading.closest(selector):
             classes = [name.lower() for name in classes_of(holder) if not is_generated(name)]
             yield from (match[1] for name in classes[:2] if (match := _KIND_CLASS.fullmatch(name)))
     if document.base_url.startswith("http") and "[" not in document.base_url:
         yield from filter(_WORD.fullmatch, urlsplit(document.base_url).path.split("/")[1:-1])
+
+
+def _declared_types(document: Document) -> Iterator[str]:
+    """The types in JSON-LD, OpenGraph and microdata. Inner objects, such as a film's director, do not count."""
+    tree = document.tree
+    types = [*map(type_of, objects(map(parse_json, tree.select("script[type='application/ld+json']"))))]
+    # Beside other objects, a person is most often the page's author.
+    yield from (name for name in types if name != "Person" or len(types) == 1)
+    if meta := tree.select_one("meta[property='og:type']"):
+        yield meta.attr("content") or ""
+    if (heading := tree.select_one("h1")) and (item := heading.closest("[itemtype]")):
+        yield item.attr("itemtype") or ""
