@@ -111,3 +111,14 @@ def test_a_rare_template_and_a_rare_field_in_a_large_crawl_are_found_in_any_orde
 def test_a_file_name_is_not_taken_for_a_page():
     with pytest.raises(unweave.UnweaveError, match=r"unweave\.read"):
         unweave.learn("pages/")
+
+
+def test_pages_that_differ_only_in_figures_and_in_words_from_their_own_menu_are_no_bot_wall():
+    units = ["Ells", "Fathoms", "Furlongs", "Perches", "Spans"]
+
+    def converter(number):
+        menu = "".join(f"<option>{unit}</option>" for unit in units)
+        return f'<form><select>{menu}</select></form><b class="length">{number + 2}.5</b> <i>{units[number]}</i>'
+
+    wrapper = unweave.learn([*products(range(3)), *map(converter, range(4))])
+    assert list(wrapper.extract(converter(4)).values()) == ["6.5", "Spans"]

@@ -1,6 +1,7 @@
 """Which groups of samples become templates, and from which pages and examples each is learned."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -41,7 +42,7 @@ class Course:
     def is_one_page(self) -> bool:
         """Whether the samples are all the same page, but for a few codes."""
         bodies = (Document(sample.page).tree.select_one("body") for sample in self.samples)
-        words = (set(text_of(body).split()) if body else set() for body in bodies)
+        words = (Counter(text_of(body).split() if body else ()) for body in bodies)
         first = next(words)
         changes = (other - first for other in words)
         return all(len(new) <= _CHANGING_CODES and all(map(_HAS_DIGIT.search, new)) for new in changes)
