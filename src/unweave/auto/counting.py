@@ -7,6 +7,9 @@ from typing import TypeVar
 Item = TypeVar("Item")
 Value = TypeVar("Value", bound=Hashable)
 
+# So many items show what is usual among any number.
+_GLANCE = 12
+
 
 def mean(numbers: Iterable[float], default: float = 0.0) -> float:
     """The mean of `numbers`. Of truth values, it is the share that are true."""
@@ -26,3 +29,8 @@ def spread(items: Sequence[Item], most: int) -> Sequence[Item]:
     if len(items) <= most:
         return items
     return [items[index * (len(items) - 1) // (most - 1)] for index in range(most)]
+
+
+def glance(items: Sequence[Item]) -> Sequence[Item]:
+    """Enough of `items` for a test that would be slow on all."""
+    return spread(items, _GLANCE)

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from unweave.core.html import Element
+from unweave.core.html import Element, Node
 from unweave.core.text import collapse
 
 # Attributes that authors add to say what an element is, and that outlive a change of style.
@@ -12,6 +12,7 @@ HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 HEADINGS = ",".join(sorted(HEADING_TAGS))
 LAZY_SOURCES = ("data-src", "data-original", "data-lazy-src")
 CELL_TAGS = frozenset({"td", "th"})
+MOST_HEADER_ROWS = 3
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\da-zA-Z_]+")
 _DIGITS = re.compile(r"\d+")
@@ -84,3 +85,8 @@ def page_title(element: Element) -> str:
     """The title in the head of the page that holds `element`."""
     title = [*element.ancestors][-1].select_one("title")
     return collapse(title.text) if title else ""
+
+
+def element_before(node: Node) -> Element | None:
+    """The nearest sibling before `node` that is an element."""
+    return next((other for other in node.previous_siblings if type(other) is Element), None)

@@ -10,6 +10,10 @@ from unweave.auto.discover.nodes import Node, Row, by_row, grouped, has_letters_
 from unweave.auto.discover.repetition import Group, groups
 from unweave.auto.discover.runs import Listing, largest_list
 from unweave.auto.rules import TEXT
+from unweave.auto.shares import MOST
+
+# Records in a variant of their markup still share this much of it.
+_VARIANT_LIKENESS = 0.45
 
 
 def align(rows: Sequence[Row], label: str = "") -> Iterator[Group | Listing]:
@@ -81,10 +85,10 @@ def _with_variants(found: list[Group]) -> list[Group]:
             if other is not group and other.nodes and not other.label and other.nodes[0].tag == group.nodes[0].tag:
                 theirs = profile(other.nodes)
                 is_lone_record = {node.row for node in group.nodes}.isdisjoint(node.row for node in other.nodes)
-                are_rich = is_rich(group.nodes) and is_rich(other.nodes) and similarity(model, theirs) >= 0.45
-                if (are_rich or is_lone_record) and overlap(model, theirs) >= 0.7:
-                    group.nodes, other.nodes = (
-                        sorted(group.nodes + other.nodes, key=lambda node: (node.row, node.place)),
-                        [],
-                    )
+                are_rich = (
+                    is_rich(group.nodes) and is_rich(other.nodes) and similarity(model, theirs) >= _VARIANT_LIKENESS
+                )
+                if (are_rich or is_lone_record) and overlap(model, theirs) >= MOST:
+                    group.nodes = sorted(group.nodes + other.nodes, key=lambda node: (node.row, node.place))
+                    other.nodes = []
     return [group for group in found if group.nodes]

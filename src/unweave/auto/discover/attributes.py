@@ -4,10 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from unweave.auto.counting import mean, spread
+from unweave.auto.counting import glance, mean, spread
+from unweave.auto.discover.likeness import ELLIPSES
 from unweave.auto.discover.nodes import Node
 from unweave.auto.markup import LAZY_SOURCES, classes_of, is_generated, words_in
 from unweave.auto.roles import Role
+from unweave.auto.shares import MOST, NEARLY_ALL, USUALLY
 from unweave.core.html import Element
 from unweave.core.text import collapse
 
@@ -19,6 +21,9 @@ _IDENTIFIER = re.compile(r"[\w.:-]{1,40}")
 _ICON = re.compile(r"^fa-|icon")
 _NOT_A_LINK = ("javascript:", "#", "data:")
 _NODES_READ = 40
+# A record's position on the page is short, and its code is longer.
+_POSITION_DIGITS = 2
+_SHORTEST_CODE = 4
 
 
 def attribute_roles(nodes: Sequence[Node], is_record: bool) -> Iterator[Role]:
@@ -59,9 +64,11 @@ def _says_more(nodes: Sequence[Node], name: str) -> bool:
     pairs = [(node.text, collapse(value)) for node in nodes if (value := node.element.attr(name))]
     if not any(text for text, _ in pairs):
         return nodes[0].tag != "a" or name == "title"
-    if any(text.endswith(("...", "…")) and value.startswith(text.rstrip(".… ")) for text, value in pairs):
+    if any(text.endswith(ELLIPSES) and value.startswith(text.rstrip(".… ")) for text, value in pairs):
         return True
-    return name == "title" and mean(text not in value and any(map(str.isdigit, value)) for text, value in pairs) > 0.8
+    return (
+        name == "title" and mean(text not in value and any(map(str.isdigit, value)) for text, value in pairs) > USUALLY
+    )
 
 
 def _identifier(nodes: Sequence[Node], names: Sequence[str]) -> list[str]:
@@ -69,15 +76,15 @@ def _identifier(nodes: Sequence[Node], names: Sequence[str]) -> list[str]:
 
     def identifies(name: str) -> bool:
         values = [value for node in nodes if (value := node.element.attr(name))]
-        if len(values) < max(2, 0.7 * len(nodes)) or not all(map(_IDENTIFIER.fullmatch, values)):
+        if len(values) < max(2, MOST * len(nodes)) or not all(map(_IDENTIFIER.fullmatch, values)):
             return False
         # A position on the page starts again on each page, and so repeats or stays small.
-        is_position = all(len(digits) < 3 for value in values for digits in re.findall(r"\d+", value))
-        is_coded = mean(any(map(str.isdigit, value)) and len(value) > 3 for value in values) > 0.8
+        is_position = all(len(digits) <= _POSITION_DIGITS for value in values for digits in re.findall(r"\d+", value))
+        is_coded = mean(any(map(str.isdigit, value)) and len(value) >= _SHORTEST_CODE for value in values) > USUALLY
         is_named = name != "id" and bool(_IDENTIFIER_WORDS & set(words_in(name)))
         numbers_only = len({re.sub(r"\d+", "", value) for value in values}) == 1
         return (
-            len(set(values)) > 0.7 * len(values)
+            len(set(values)) > MOST * len(values)
             and (is_named or is_coded)
             and (is_named or not (is_position and numbers_only))
         )
@@ -93,13 +100,13 @@ def _class_is_data(nodes: Sequence[Node]) -> bool:
     if (
         len(nodes) < 3
         or nodes[0].tag in ("img", "a", "td", "tr", "li")
-        or any(node.holds_data() for node in spread(nodes, 8))
+        or any(node.holds_data() for node in glance(nodes))
     ):
         return False
     classes = [classes_of(node.element) for node in spread(nodes, _NODES_READ)]
     counts = Counter(name for names in classes for name in names)
     varying = {name for name, count in counts.items() if count < len(classes)}
-    has_one = mean(len(varying.intersection(names)) == 1 for names in classes) > 0.9
+    has_one = mean(len(varying.intersection(names)) == 1 for names in classes) > NEARLY_ALL
     return (
         len(varying) > 1
         and has_one

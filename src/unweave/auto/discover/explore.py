@@ -1,27 +1,27 @@
 """Descend through all samples at once, from each role to the roles of its children."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from heapq import heappop, heappush
 from itertools import count
 
-from unweave.auto.counting import commonest, mean, spread
-from unweave.auto.discover import flow
+from unweave.auto.counting import glance, mean
+from unweave.auto.discover import flow, prose
 from unweave.auto.discover.align import align
 from unweave.auto.discover.attributes import attribute_roles
 from unweave.auto.discover.facts import missed_facts
 from unweave.auto.discover.landmarks import furniture_in, own_selector
-from unweave.auto.discover.likeness import SENTENCE_LENGTH, profile, similarity
+from unweave.auto.discover.likeness import profile, similarity
 from unweave.auto.discover.lists import are_one_list, group_headings, lifted, outliers
 from unweave.auto.discover.metadata import metadata_roles
-from unweave.auto.discover.nodes import Node, Row, children, repeats
+from unweave.auto.discover.nodes import Node, Row, children
 from unweave.auto.discover.repetition import Group
 from unweave.auto.discover.runs import Listing
-from unweave.auto.markup import HEADING_TAGS
 from unweave.auto.reading import reader
 from unweave.auto.roles import Furniture, Role, Scope
 from unweave.auto.rules import TEXT, Reading, Rule, Run
+from unweave.auto.shares import SOME
 from unweave.auto.siblings import records_at
 from unweave.core.html import Document, Element
 
@@ -65,7 +65,7 @@ class _Context:
     furniture: Furniture = Furniture.NO
     is_read: bool = False
     """Its text is already part of a value."""
-    order: tuple[float, ...] = field(default=())
+    order: tuple[float, ...] = ()
 
 
 class _Explorer:
@@ -103,9 +103,9 @@ class _Explorer:
     def _strays(self, nodes: Sequence[Node]) -> list[Node]:
         """The same element in the records where it stands under other ancestors."""
         records = self.scope.records
-        if len(nodes) == len(records) or not (select := own_selector([node.element for node in spread(nodes, 8)])):
+        if len(nodes) == len(records) or not (select := own_selector([node.element for node in glance(nodes)])):
             return []
-        if any(len(records[node.owner].select(select)) != 1 for node in spread(nodes, 8)):
+        if any(len(records[node.owner].select(select)) != 1 for node in glance(nodes)):
             return []
         having, model = {node.owner for node in nodes}, profile(nodes)
         strays = [
@@ -113,41 +113,41 @@ class _Explorer:
             for owner, record in enumerate(records)
             if owner not in having and len(found := record.select(select)) == 1 and found[0] not in self.claimed
         ]
-        return [node for node in strays if "#" in select or similarity(model, profile([node])) >= 0.3]
+        return [node for node in strays if "#" in select or similarity(model, profile([node])) >= SOME]
 
     def _visit(self, nodes: list[Node], context: _Context) -> None:
-        if (
-            _is_constant(nodes)
-            if len(nodes) > 1
-            else len(self.scope.records) >= _MANY_RECORDS and not context.is_labelled and not _is_classed_leaf(nodes[0])
-        ):
+        if self._is_barren(nodes, context):
             return
-        if (furniture := furniture_in(nodes, self.scope)) > context.furniture:
-            context = replace(context, furniture=furniture)
+        context = replace(context, furniture=max(context.furniture, furniture_in(nodes, self.scope)))
         is_record = bool(self.scope.anchors) and _stands_for_record(nodes, self.scope)
         for role in attribute_roles(nodes, is_record):
             self._add(role, context)
-        pages = self.scope.pages
-        rows = [children(node, row, pages[node.owner]) for row, node in enumerate(nodes)]
+        rows = self._rows(nodes)
         if flowing := flow.flowing_kinds(rows):
-            rows = [
-                children(node, row, pages[node.owner], lambda child: flow.inline_kind(child) in flowing)
-                for row, node in enumerate(nodes)
-            ]
+            rows = self._rows(nodes, lambda child: flow.inline_kind(child) in flowing)
         if not context.is_read:
-            if flow.is_one_value(nodes, rows):
-                self._add_value(nodes, context)
+            if reading := "text" if flow.is_one_value(nodes, rows) else flow.reading_of_lines(rows):
+                self._add_value(nodes, context, reading)
                 context = replace(context, is_read=True)
-            elif self._read_lines(nodes, rows, context):
-                context = replace(context, is_read=True)
-            elif flow.is_document(rows):
+            elif prose.is_document(rows):
                 self._add_outline(rows, context)
                 rows = self._read_prose(nodes, rows, context)
-            elif flow.is_prose(nodes, rows):
+            elif prose.is_prose(rows):
                 rows = self._read_prose(nodes, rows, context)
         if context.is_read:
             rows = [[node for node in row if node.tag not in (TEXT, "br")] for row in rows]
-        stop = _stop_selector(rows, flowing)
+        self._descend(rows, flow.stop_selector(rows, flowing), context)
+
+    def _is_barren(self, nodes: Sequence[Node], context: _Context) -> bool:
+        """Whether the nodes never change, or only one of many records has them and nothing calls them data."""
+        if len(nodes) > 1:
+            return _is_constant(nodes)
+        return len(self.scope.records) >= _MANY_RECORDS and not context.is_labelled and not _is_classed_leaf(nodes[0])
+
+    def _rows(self, nodes: Sequence[Node], flows: Callable[[Element], bool] | None = None) -> list[Row]:
+        return [children(node, row, self.scope.pages[node.owner], flows) for row, node in enumerate(nodes)]
+
+    def _descend(self, rows: Sequence[Row], stop: str, context: _Context) -> None:
         parts = list(align(rows))
         is_alone = context.is_labelled and sum(_size(part) > 0 for part in parts) <= 2
         sizes = Counter(part.label for part in parts if _size(part))
@@ -167,39 +167,19 @@ class _Explorer:
             elif members[0].tag != "br":
                 self._enqueue(members, inner)
 
-    def _read_lines(self, nodes: list[Node], rows: list[Row], context: _Context) -> bool:
-        """Read text with line breaks as one value or as a list, unless each line is a field."""
-        counts = flow.line_counts(rows)
-        if not counts:
-            return False
-        usual, share = commonest(counts)
-        is_short = mean(len(node.text) for row in rows for node in row if node.tag == TEXT) < SENTENCE_LENGTH / 2
-        if share >= 0.8 and 1 < usual <= 4 and len(counts) > 1 and not _is_wrapped(rows):
-            return False
-        self._add_value(nodes, context, "lines" if is_short and mean(counts) > 4 else "text")
-        return True
-
     def _read_prose(self, nodes: list[Node], rows: list[Row], context: _Context) -> list[Row]:
         """Read paragraphs as one value, and return the template's own parts that stand among them."""
-        parts: dict[str, list[Node]] = {}
-        for group in align([[node for node in row if _may_be_template(node)] for row in rows]):
-            members = group.nodes if isinstance(group, Group) else []
-            if len(members) >= max(2, 0.8 * len(nodes)) and not repeats(members):
-                select = own_selector([node.element for node in members]) or members[0].tag
-                if all(len(node.element.select(f":scope > {select}")) <= 1 for node in nodes):
-                    parts[select] = members
+        parts = prose.template_parts(nodes, rows)
         self._add_value(nodes, context, "own" if parts else "text", ", ".join(parts))
         kept = {node for members in parts.values() for node in members}
         return [[node for node in row if node in kept] for row in rows]
 
     def _add_outline(self, rows: Sequence[Row], context: _Context) -> None:
-        """List the main headings of a document."""
-        headings = [node for row in rows for node in row if node.tag in HEADING_TAGS - {"h1"}]
-        top = min((node.tag for node in headings), default="")
-        if main := [node for node in headings if node.tag == top]:
-            self.listings.append((Listing(main, set(main)), replace(context, label="Headings", is_labelled=True)))
+        if headings := prose.outline(rows):
+            listing = Listing(headings, set(headings))
+            self.listings.append((listing, replace(context, label="Headings", is_labelled=True)))
 
-    def _add_value(self, nodes: Sequence[Node], context: _Context, read: Reading = "text", stop: str = "") -> None:
+    def _add_value(self, nodes: Sequence[Node], context: _Context, read: Reading, stop: str = "") -> None:
         role = Role({}, {}, read=read, stop=stop)
         value_of = reader(Rule(read=read, stop=stop))
         for node in nodes:
@@ -212,7 +192,8 @@ class _Explorer:
         role.section, role.furniture = context.label, context.furniture
         role.label = context.label if context.is_labelled else ""
         self.scope.roles.append(role)
-        self.orders[role] = (*context.order, -1 if not role.attribute else -0.5)
+        # An element's text comes before its attributes, and both before its children.
+        self.orders[role] = (*context.order, -1 if role.attribute else -2)
 
     def _add_lists(self) -> None:
         joined: list[tuple[Listing, _Context]] = []
@@ -261,7 +242,7 @@ def _is_constant(nodes: Sequence[Node]) -> bool:
 
 def _stands_for_record(nodes: Sequence[Node], scope: Scope) -> bool:
     """Whether these are a list's records, or elements that hold nearly all of them."""
-    some = spread(nodes, 8)
+    some = glance(nodes)
     if some[0].element == scope.records[some[0].owner]:
         return True
     pairs = [(node.element, scope.records[node.owner]) for node in some]
@@ -270,47 +251,8 @@ def _stands_for_record(nodes: Sequence[Node], scope: Scope) -> bool:
     return bool(scope.run) or all(record.text.strip() == element.text.strip() for element, record in pairs)
 
 
-def _may_be_template(node: Node) -> bool:
-    if node.tag == TEXT:
-        return False
-    return bool(node.element.attr("class") or node.element.attr("id")) or node.tag in (
-        *HEADING_TAGS,
-        "header",
-        "footer",
-        "time",
-    )
-
-
-def _stop_selector(rows: Sequence[Row], flowing: set[str]) -> str:
-    """A selector for the inline elements at which loose text ends."""
-    if not any(node.tag == TEXT for row in rows for node in row):
-        return ""
-    kinds = {flow.inline_kind(node.element) for row in rows for node in row if node.tag != TEXT and node.is_inline}
-    flowing_tags = {kind.partition(".")[0] for kind in flowing}
-    return ", ".join(
-        sorted(
-            {
-                tag
-                if (tag := kind.partition(".")[0]) not in flowing_tags
-                else kind
-                if "." in kind
-                else f"{tag}:not([class])"
-                for kind in kinds
-            }
-        )
-    )
-
-
 def _size(part: Group | Listing) -> int:
     return len((part.nodes if isinstance(part, Group) else part.anchors)[0].text)
-
-
-def _is_wrapped(rows: Sequence[Row]) -> bool:
-    """Whether the line breaks only wrap a long text."""
-    return (
-        mean(len(row[0].text) for row in rows if row) > SENTENCE_LENGTH * 0.7
-        and mean(len(row[-1].text) > 20 for row in rows if row) > 0.5
-    )
 
 
 def _is_classed_leaf(node: Node) -> bool:

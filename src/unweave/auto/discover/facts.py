@@ -18,6 +18,7 @@ from unweave.auto.memory import seen_text
 from unweave.auto.reading import reader, selector
 from unweave.auto.roles import Role, Scope, Spot
 from unweave.auto.rules import Rule
+from unweave.auto.shares import USUALLY
 from unweave.core.html import Element, escape_identifier
 from unweave.core.text import UNSEEN_TAGS, collapse
 
@@ -26,8 +27,6 @@ _LABELLED_SHARE = 0.4
 _NAMED_SHARE = 0.8
 # A longer text after a label is a section of the page.
 _LONGEST_FACT = 300
-# A role that has the fact on this share of its pages will find the rest by its rule.
-_COVERED = 0.8
 _KEY_TAGS = frozenset({"th", "dt", "label"})
 _WORDED = selector("/html/body//*[text()[normalize-space()]]")
 _UNSEEN = ",".join(sorted({*UNSEEN_TAGS, "select"}))
@@ -162,8 +161,9 @@ class _Holders:
             holders.add(holder)
 
     def cover(self, sightings: dict[int, _Sighting]) -> bool:
+        """Whether one of them usually has the fact. Its rule will then find the rest."""
         counts = Counter(holder for page, seen in sightings.items() for holder in self._of(page, seen))
-        return max(counts.values(), default=0) >= _COVERED * len(sightings)
+        return max(counts.values(), default=0) >= USUALLY * len(sightings)
 
     def _of(self, page: int, seen: _Sighting) -> set[Role | Scope]:
         element = seen.spot.element
@@ -183,4 +183,4 @@ def _is_part(holder: Role | Scope, page: int, seen: _Sighting) -> bool:
     if isinstance(holder, Role):
         return holder.values.get(page, "\0") in seen.value
     own = [record for record, owner in zip(holder.records, holder.owners, strict=True) if owner == page]
-    return mean(seen_text(record) in seen.value for record in own) > _COVERED
+    return mean(seen_text(record) in seen.value for record in own) > USUALLY

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from unweave.auto.counting import mean, spread
+from unweave.auto.counting import glance, mean
 from unweave.auto.discover.likeness import is_rich, likeness
 from unweave.auto.discover.nodes import Node, Row, grouped, repeats
 from unweave.auto.markup import HEADING_TAGS, HEADINGS, without_numbers
 from unweave.auto.rules import TEXT
+from unweave.auto.shares import NEARLY_ALL, SOME, USUALLY
 from unweave.core.html import Element, Text
 from unweave.core.text import UNSEEN_TAGS, collapse
 from unweave.core.values import is_single_value
@@ -23,8 +24,15 @@ _TEXTS_READ = 12
 # How often a label is found again in the other parents. Words that are marked as labels need less proof.
 _RECURRENCE = 0.45
 _MARKED_RECURRENCE = 0.12
-_MOSTLY = 0.6
-_NOT_RARE = 0.3
+# Lines of labels are often missing or doubled, so a bare majority must do.
+_MAJORITY = 0.6
+# A line's label, and even more a section's, stands about once in a parent. More often, it is part of a list's records.
+_LINE_REPEATS = 1.5
+_SECTION_REPEATS = 1.2
+# More words before a colon, or around a count, are a sentence.
+_LABEL_WORDS = 4
+_COUNT_WORDS = 3
+_LINKS_READ = 3
 
 _LEADING_LABEL = re.compile(rf"[^\W\d][^:：]{{0,{LONGEST_LABEL}}}?(?::(?!//)(?!(?<=\d:)\d)|：)")
 _KEY_TAGS = frozenset({"th", "dt", "label", "legend"})
@@ -73,15 +81,14 @@ def labelled_lines(nodes: Sequence[Node]) -> tuple[list[tuple[str, list[Node]]],
         if are_records:
             found = {node: label for node, label in found.items() if label.is_marked or _is_count(label, texts[node])}
         if (
-            len(found) >= (2 if nodes[0].tag == TEXT else len(nodes) * _NOT_RARE)
+            len(found) >= (2 if nodes[0].tag == TEXT else len(nodes) * SOME)
             and (score := _score(found, rows)) > best_score
         ):
-            best, best_score = found, score + _NOT_RARE
+            best, best_score = found, score + SOME
     kept = [
         (best[line[0]].words if _names_line(best[line[0]], texts[line[0]]) else "", line)
         for line in grouped(best, lambda node: label_key(best[node].words)).values()
-        # A label that stands twice in one parent belongs to a list's records.
-        if len(line) < 1.5 * len({node.row for node in line})
+        if len(line) < _LINE_REPEATS * len({node.row for node in line})
         and (best[line[0]].is_marked or _is_proven(best[line[0]], line, rows))
     ]
     taken = {node for _, line in kept for node in line}
@@ -90,24 +97,24 @@ def labelled_lines(nodes: Sequence[Node]) -> tuple[list[tuple[str, list[Node]]],
 
 def _are_records(nodes: Sequence[Node], texts: dict[Node, list[str]]) -> bool:
     """Whether the nodes are alike and say several things each. Two pages may then share some by chance."""
-    some = spread(nodes, 16)
+    some = glance(nodes)
     has_parts = mean(
         len(texts[node]) >= _TEXTS_IN_A_LINE
         or _starts_linked(node, texts[node])
         or (node.tag != TEXT and bool(node.element.select_one("a img, a[href] ~ *")))
         for node in some
     )
-    return has_parts >= 0.8 and mean(likeness(a, b) for a, b in pairwise(some)) >= _MOSTLY
+    return has_parts >= USUALLY and mean(likeness(a, b) for a, b in pairwise(some)) >= _MAJORITY
 
 
 def _score(found: dict[Node, _Label], rows: int) -> float:
     keys = {node: label_key(label.words) for node, label in found.items()}
     in_row = Counter((key, node.row) for node, key in keys.items())
-    if mean(in_row[key, node.row] == 1 for node, key in keys.items()) < _MOSTLY:
+    if mean(in_row[key, node.row] == 1 for node, key in keys.items()) < _MAJORITY:
         return 0
-    is_marked = mean(label.is_marked for label in found.values()) >= _MOSTLY
+    is_marked = mean(label.is_marked for label in found.values()) >= _MAJORITY
     if rows == 1:
-        return float(mean(label.words.endswith(COLONS) for label in found.values()) >= _MOSTLY)
+        return float(mean(label.words.endswith(COLONS) for label in found.values()) >= _MAJORITY)
     rows_with = Counter(key for key, _ in in_row)
     recurrence = mean((rows_with[key] - 1) / (rows - 1) for key in keys.values())
     if recurrence < (_MARKED_RECURRENCE if is_marked else _RECURRENCE):
@@ -115,14 +122,14 @@ def _score(found: dict[Node, _Label], rows: int) -> float:
     # The same record on several pages also repeats its first words, but then the rest repeats too.
     recurring = [line for line in grouped(keys, keys.__getitem__).values() if len(line) > 1]
     varying = mean(len({node.text for node in line}) > 1 for line in recurring)
-    return recurrence * len(found) if varying >= _NOT_RARE or (is_marked and varying > 0) else 0
+    return recurrence * len(found) if varying >= SOME or (is_marked and varying > 0) else 0
 
 
 def _starts_linked(node: Node, texts: Sequence[str]) -> bool:
     if node.tag == TEXT or not texts:
         return False
     return node.tag == "a" or any(
-        collapse(link.text).startswith(texts[0]) for link in islice(node.element.iter_elements("a"), 3)
+        collapse(link.text).startswith(texts[0]) for link in islice(node.element.iter_elements("a"), _LINKS_READ)
     )
 
 
@@ -133,13 +140,17 @@ def _first_words(node: Node, texts: Sequence[str]) -> _Label | None:
     first, is_linked = texts[0], _starts_linked(node, texts)
     has_colon = len(texts) > 1 and texts[1].startswith(COLONS)
     label = leading_label(first + ":" * has_colon)
-    if label and (has_colon or label == first or (not is_linked and len(label.split()) < 5)):
+    if label and (has_colon or label == first or (not is_linked and len(label.split()) <= _LABEL_WORDS)):
         return _Label(label, is_marked=label.startswith(first) or len(texts) < _TEXTS_IN_A_LINE)
     if not could_be_label(first):
         return None
     if len(texts) == 1:
         masked = without_numbers(first)
-        return _Label(masked) if masked != first and len(first.split()) <= 3 and not is_single_value(first) else None
+        return (
+            _Label(masked)
+            if masked != first and len(first.split()) <= _COUNT_WORDS and not is_single_value(first)
+            else None
+        )
     marker = next(node.element.iter_elements(_KEY_TAGS), None)
     is_key = marker is not None and collapse(marker.text).startswith(first)
     if marker is not None and is_key and len(node.element.select(":scope > td")) < 2:
@@ -185,12 +196,12 @@ def _heads(families: Sequence[Sequence[Node]], rows: int) -> set[Node]:
         tag = family[0].tag
         short = [node for node in family if could_be_label(node.text) and tag not in ("a", "li", "option", "tr")]
         lines = grouped(short, lambda node: label_key(node.text)).values()
-        unique = [line for line in lines if len(line) < 1.2 * len({node.row for node in line})]
-        recurring = [node for line in unique if len(line) >= max(2, rows * _NOT_RARE) for node in line]
+        unique = [line for line in lines if len(line) < _SECTION_REPEATS * len({node.row for node in line})]
+        recurring = [node for line in unique if len(line) >= max(2, rows * SOME) for node in line]
         heads.update(node for line in unique for node in line if node.text.endswith(COLONS))
         # A heading may share a box with a fixed link, such as "See more".
         heads.update(node for node in recurring if tag != TEXT and node.element.select_one(HEADINGS))
-        if len(recurring) < _NOT_RARE * len(family):
+        if len(recurring) < SOME * len(family):
             continue
         if tag in _KEY_TAGS:
             heads.update(node for line in unique for node in line)
@@ -198,7 +209,11 @@ def _heads(families: Sequence[Sequence[Node]], rows: int) -> set[Node]:
             heads.update(recurring)
         elif repeats(family):
             heads.update(
-                node for line in unique if len(line) >= max(2, rows * _MOSTLY) for node in line if _is_bare_label(node)
+                node
+                for line in unique
+                if len(line) >= max(2, rows * _MAJORITY)
+                for node in line
+                if _is_bare_label(node)
             )
     return heads
 
@@ -217,7 +232,7 @@ def _are_groups(split: Sequence[tuple[str, list[Row]]], families: Sequence[Seque
     largest = max((family for family in families if family[0].tag != TEXT), key=len, default=[])
     members = set(largest)
     counts = [sum(node in members for node in part) for part in parts]
-    return mean(counts) >= 2 and mean(map(bool, counts)) > _MOSTLY and is_rich(largest)
+    return mean(counts) >= 2 and mean(map(bool, counts)) > _MAJORITY and is_rich(largest)
 
 
 def _is_count(label: _Label, texts: Sequence[str]) -> bool:
@@ -228,7 +243,7 @@ def _is_proven(label: _Label, line: Sequence[Node], rows: int) -> bool:
     """Whether unmarked words are a label: something varies beside them, or they are nearly always there."""
     is_count = "#" in label.words
     varies = len({node.text for node in line}) > 1 and (not is_count or 2 * len(line) >= rows)
-    return len(line) > 1 and (varies or len(line) >= 0.9 * rows)
+    return len(line) > 1 and (varies or len(line) >= NEARLY_ALL * rows)
 
 
 def _is_item(node: Node, text: str) -> bool:

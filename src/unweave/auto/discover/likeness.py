@@ -7,7 +7,7 @@ from itertools import islice
 from typing import TypeAlias
 
 from unweave.auto.counting import mean, spread
-from unweave.auto.discover.nodes import Node
+from unweave.auto.discover.nodes import Node, grouped
 from unweave.auto.markup import without_numbers
 from unweave.auto.rules import TEXT
 
@@ -21,6 +21,13 @@ SENTENCE_LENGTH = 80
 RICH_FEATURES = 4
 ELLIPSES = ("...", "…")
 HIGHLIGHT_TAGS = frozenset({"b", "strong", "em", "i", "mark", "u", "sub", "sup", "wbr"})
+
+# Nodes this alike are of one kind.
+ONE_KIND = 0.5
+# Links or structures this alike are a list, whatever their places and classes suggest.
+TWINS = 0.75
+# Comparing every kind with every other is quadratic, and the large ones come first.
+KINDS_TRIED = 30
 
 _LOOKS = ("empty", "words", "number", "measure")
 _LETTER = re.compile(r"[^\W\d_]")
@@ -98,3 +105,17 @@ def overlap(a: Profile, b: Profile) -> float:
 
 def is_rich(nodes: Sequence[Node]) -> bool:
     return mean(len(shape(node)) for node in spread(nodes, _PROFILE_NODES)) >= RICH_FEATURES
+
+
+def by_structure(nodes: Sequence[Node]) -> list[list[Node]]:
+    """`nodes` in clusters of like structure, the largest first."""
+    kinds: list[tuple[Profile, list[Node]]] = []
+    for features, same in sorted(grouped(nodes, shape).items(), key=lambda item: -len(item[1])):
+        own = dict.fromkeys(features, 1.0)
+        scored = [(similarity(own, model), members) for model, members in kinds[:KINDS_TRIED]]
+        score, members = max(scored, key=lambda pair: pair[0], default=(0, same))
+        if score >= ONE_KIND:
+            members += same
+        else:
+            kinds.append((own, same))
+    return sorted((members for _, members in kinds), key=lambda members: -len(members))

@@ -5,19 +5,21 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from unweave.auto.counting import spread
+from unweave.auto.counting import glance
 from unweave.auto.discover.landmarks import own_selector
 from unweave.auto.discover.likeness import is_rich, profile, similarity
 from unweave.auto.discover.nodes import Node, grouped
 from unweave.auto.discover.runs import Listing
-from unweave.auto.markup import HEADING_TAGS, HEADINGS, is_generated
+from unweave.auto.markup import HEADING_TAGS, HEADINGS, element_before, is_generated
 from unweave.auto.roles import Scope
 from unweave.core.html import Element
 
+# The records of one list are this alike. Without a shared container to vouch for them, they must be twins.
 _ALIKE = 0.6
 _TWINS = 0.8
 # The parts of one list meet within this many ancestors.
 _NEAR = 3
+_MARKS_LENGTH = 3
 
 
 def are_one_list(one: Listing, other: Listing) -> bool:
@@ -29,18 +31,13 @@ def are_one_list(one: Listing, other: Listing) -> bool:
         return False
     mine, theirs = grouped(a, lambda node: node.owner), grouped(b, lambda node: node.owner)
     both = [owner for owner in mine if owner in theirs]
-    if not both:
-        return one.label == other.label and (is_rich(a) or _way_up(a[0].element) == _way_up(b[0].element))
-    if (
-        one.headings
-        or other.headings
-        or not (is_rich(a) or _way_up(a[0].element) == _way_up(b[0].element))
-        or one.label != other.label
-    ):
+    if one.label != other.label or not (is_rich(a) or _way_up(a[0].element) == _way_up(b[0].element)):
+        return False
+    if both and (one.headings or other.headings):
         return False
     return all(
         _side_by_side([node.element for node in mine[owner]], [node.element for node in theirs[owner]])
-        for owner in both[:3]
+        for owner in glance(both)
     )
 
 
@@ -70,7 +67,7 @@ def _side_by_side(some: Sequence[Element], others: Sequence[Element]) -> bool:
 def outliers(listing: Listing, taken: set[Element]) -> list[Node]:
     """Records that stand just outside the list's container, as a first or featured one may."""
     anchors = listing.anchors
-    select = own_selector([node.element for node in spread(anchors, 16)])
+    select = own_selector([node.element for node in glance(anchors)])
     if listing.run or listing.headings or not select or not is_rich(anchors):
         return []
     model = profile(anchors)
@@ -119,26 +116,20 @@ def group_headings(one: Listing, other: Listing) -> list[Node]:
     anchors = [*one.anchors, *other.anchors]
     if one.run or other.run or _way_up(anchors[0].element) != _way_up(anchors[-1].element):
         return []
-    linked = [
-        node
-        for node in spread(anchors, 16)
-        if (link := node.element.select_one("a")) and len(link.text.strip()) < len(node.text) - 3
-    ]
-    if len(linked) < min(16, len(anchors)) or similarity(profile(one.anchors), profile(other.anchors)) < _TWINS:
+    if not all(map(_is_entry, glance(anchors))) or similarity(profile(one.anchors), profile(other.anchors)) < _TWINS:
         return []
-    containers = {parent: node.owner for node in anchors if type(parent := node.element.parent) is Element}
-    headings = {
-        heading: owner
-        for container, owner in containers.items()
-        if type(heading := next((node for node in container.previous_siblings if type(node) is Element), None))
-        is Element
-    }
-    are_alike = (
-        len(headings) == len(containers) and len({(heading.tag, heading.attr("class")) for heading in headings}) == 1
-    )
+    headings: dict[Element, int] = {}
+    for container, owner in {node.element.parent: node.owner for node in anchors}.items():
+        heading = element_before(container) if container else None
+        if heading is None or heading.tag not in HEADING_TAGS:
+            return []
+        headings[heading] = owner
+    are_alike = len({(heading.tag, heading.attr("class")) for heading in headings}) == 1
     are_siblings = len({heading.parent for heading in headings}) == len(set(headings.values())) < len(headings)
-    return (
-        [Node(*pair) for pair in headings.items()]
-        if are_alike and are_siblings and next(iter(headings)).tag in HEADING_TAGS
-        else []
-    )
+    return [Node(*pair) for pair in headings.items()] if are_alike and are_siblings else []
+
+
+def _is_entry(node: Node) -> bool:
+    """Whether a record has a link, and says more than that and a few marks."""
+    link = node.element.select_one("a")
+    return link is not None and len(node.text) - len(link.text.strip()) > _MARKS_LENGTH

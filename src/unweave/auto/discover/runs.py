@@ -9,12 +9,27 @@ from unweave.auto.counting import commonest, mean, spread
 from unweave.auto.discover.nodes import SEPARATOR_TAGS, Node, Row, by_row
 from unweave.auto.discover.repetition import Group
 from unweave.auto.rules import TEXT, Run
+from unweave.auto.shares import HALF, MOST, NEARLY_ALL, SOME
 
 # A part that fewer records have is something that stands between them, such as an advert.
 _PART_SHARE = 0.25
 _NODES_READ = 24
-# How far the records of a run agree on which parts they have.
-_REGULAR = 0.7
+# A part's weight is the length of its text, which is capped, and an empty one still counts for something.
+_HEAVIEST = 200
+_EMPTY_WEIGHT = 10
+# What counts against a group as the start of each record, beside a regularity from 0 to 1.
+_LEAVES_PARTS_OUT = 4
+_IS_SOMETIMES_MISSING = 2
+_IS_NOT_FIRST = 0.3
+# A heading stands over this many records on average, and over none only by accident.
+_GROUP_SIZE = 1.3
+_ALL_BUT_ACCIDENTS = 0.95
+# A list has this many records in the average parent.
+_LIST_SIZE = 1.5
+# A part that has its usual count in fewer records comes any number of times.
+_EVEN = 0.6
+# Pictures that are further apart than this many records are adverts among them.
+_ADVERT_DISTANCE = 3
 
 
 @dataclass
@@ -32,7 +47,7 @@ def carries_data(nodes: Sequence[Node]) -> bool:
     """Whether the nodes are more than separators, such as commas or "and"."""
     filled = [node for node in spread(nodes, _NODES_READ) if node.holds_data()]
     if nodes[0].tag == TEXT:
-        return len(filled) > 0.3 * min(len(nodes), _NODES_READ) and len({node.text for node in filled}) > 1
+        return len(filled) > SOME * min(len(nodes), _NODES_READ) and len({node.text for node in filled}) > 1
     return len({node.text for node in filled}) > 1 or any(_links_or_shows(node) for node in filled)
 
 
@@ -65,11 +80,11 @@ def largest_list(rows: Sequence[Row], repeated: Sequence[Group]) -> Listing | No
     # Parts that stand around something much larger, as two pagers do around a list, are no records.
     members = {node for group in repeated for node in group.nodes}
     between = sum(len(node.text) for node in listing.taken if node not in members)
-    return listing if between < 0.5 * sum(len(node.text) for node in listing.taken) else alone
+    return listing if between < HALF * sum(len(node.text) for node in listing.taken) else alone
 
 
 def _weight(group: Group) -> float:
-    return mean(min(len(node.text), 200) + 10 for node in spread(group.nodes, _NODES_READ))
+    return mean(min(len(node.text), _HEAVIEST) + _EMPTY_WEIGHT for node in spread(group.nodes, _NODES_READ))
 
 
 def _segments(leader: Group, others: Sequence[Group]) -> tuple[list[Counter[int]], int]:
@@ -102,7 +117,6 @@ def _interleaved(group: Group, leader: Group) -> bool:
 
 def _leader(parts: Sequence[Group]) -> Group:
     """The group that divides the others most regularly, and of equals the one that comes first."""
-
     usual_count = _record_count(parts)
 
     def fitness(group: Group) -> tuple[float, float]:
@@ -113,8 +127,8 @@ def _leader(parts: Sequence[Group]) -> Group:
         left_out = max(0, before - leading) / sum(len(other.nodes) for other in parts)
         is_complete = mean(len(segment) for segment in segments) / (len(others) or 1)
         # A part that some records lack would divide the others into uneven heaps.
-        merit = regularity + is_complete - 4 * left_out - 2 * (len(group.nodes) < usual_count)
-        return round(merit, 1) - 0.3 * (before > leading / 2), -before
+        faults = _LEAVES_PARTS_OUT * left_out + _IS_SOMETIMES_MISSING * (len(group.nodes) < usual_count)
+        return round(regularity + is_complete - faults, 1) - _IS_NOT_FIRST * (before > leading / 2), -before
 
     return max((group for group in parts if group.nodes[0].tag != TEXT), key=fitness)
 
@@ -134,10 +148,10 @@ def _is_heading(leader: Group, others: Sequence[Group]) -> bool:
     segments, _ = _segments(leader, others)
     for number in range(len(others)):
         counts = [segment[number] for segment in segments]
-        if mean(counts) < 1.3 or commonest(counts)[1] > 0.9:
+        if mean(counts) < _GROUP_SIZE or commonest(counts)[1] > NEARLY_ALL:
             return False
     is_plain = len(others) == 1 and not any(map(_has_parts, spread(others[0].nodes, _NODES_READ)))
-    return not is_plain and mean(map(bool, segments)) > 0.95
+    return not is_plain and mean(map(bool, segments)) > _ALL_BUT_ACCIDENTS
 
 
 def _has_parts(node: Node) -> bool:
@@ -166,7 +180,7 @@ def _run(rows: Sequence[Row], leader: Group, repeated: Sequence[Group], headings
     tags = {node.tag for tail in tails for node in tail}
     lengths = sorted(sum(node.tag != TEXT for node in tail) for tail in tails)
     # The longest gaps hold more than a record: an advert, or the start of the next group.
-    longest = lengths[len(lengths) * 19 // 20] if lengths else 0
+    longest = lengths[int(len(lengths) * _ALL_BUT_ACCIDENTS)] if lengths else 0
     taken = {*anchors, *headings, *(node for gap in gaps for node in gap)}
     taken.update(node for first in firsts for node in first[max(0, len(first) - len(lead)) :] if node.tag in lead)
     for last in lasts:
@@ -190,9 +204,9 @@ def _lead(
     lead: list[str] = []
     for back in range(1, len(usual) + 1):
         tag, kind = usual[-back]
-        starts_first = mean(len(first) >= back and first[-back].tag == tag for first in firsts) > 0.5
+        starts_first = mean(len(first) >= back and first[-back].tag == tag for first in firsts) > HALF
         place = len(usual) - back
-        ends_last = mean(len(last) > place and kinds.get(last[place]) == kind for last in lasts) > 0.5
+        ends_last = mean(len(last) > place and kinds.get(last[place]) == kind for last in lasts) > HALF
         on_anchors_line = anchor.is_inline and bool(breaks) and place > breaks[-1]
         if tag in SEPARATOR_TAGS or not (starts_first and (on_anchors_line or not ends_last)):
             break
@@ -204,24 +218,21 @@ def _is_regular(leader: Group, parts: Sequence[Group]) -> bool:
     """Whether the parts follow one another as a template writes them, and not as an author does."""
     others = [group for group in parts if group is not leader]
     segments, before = _segments(leader, others)
-    if (
-        not any(node.text for node in leader.nodes)
-        and mean(max(segment.values(), default=0) for segment in segments) > 3
-    ):
-        # Pictures that stand among the records of a list now and then are adverts.
+    distance = mean(max(segment.values(), default=0) for segment in segments)
+    if distance > _ADVERT_DISTANCE and not any(node.text for node in leader.nodes):
         return False
-    usual = {number for number in range(len(others)) if mean(number in segment for segment in segments) >= 0.5}
+    usual = {number for number in range(len(others)) if mean(number in segment for segment in segments) >= HALF}
     agreement = mean(len(usual & segment.keys()) / (len(usual | segment.keys()) or 1) for segment in segments)
     per_row = len(segments) / len({node.row for node in leader.nodes})
     # One part may be a list of its own, but where several come any number of times there is no pattern.
     uneven = sum(
-        commonest(segment[number] for segment in segments if number in segment)[1] < 0.6
+        commonest(segment[number] for segment in segments if number in segment)[1] < _EVEN
         for number in usual
         if others[number].nodes[0].tag != TEXT
     )
     return (
-        (agreement >= _REGULAR or (not usual and len(others) == 1))
+        (agreement >= MOST or (not usual and len(others) == 1))
         and uneven < 2
-        and per_row >= 1.5
+        and per_row >= _LIST_SIZE
         and before <= len(segments) * len(others)
     )

@@ -7,9 +7,16 @@ from msgspec.structs import replace
 
 from unweave.auto.counting import spread
 from unweave.auto.discover.labels import COLONS, leading_label
-from unweave.auto.locate.labelled import MARKED_LABEL, labelled_selectors
+from unweave.auto.locate.costs import (
+    LARGE,
+    MARKED_LABEL,
+    SMALL,
+    STEP,
+    TINY,
+)
+from unweave.auto.locate.labelled import labelled_selectors
 from unweave.auto.locate.paths import Targets, path_selectors, short_selectors
-from unweave.auto.markup import LAZY_SOURCES
+from unweave.auto.markup import LAZY_SOURCES, element_before
 from unweave.auto.memory import seen_text
 from unweave.auto.roles import Role, Spot
 from unweave.auto.rules import Reading, Rule
@@ -74,21 +81,21 @@ def _readings(role: Role, records: Sequence[Any]) -> Iterator[tuple[float, Rule,
         yield 0, rule, lambda spot: spot.element
         if is_whole and _fills_its_parent(some, role, records):
             # On another page the link or the bold face may be missing, or there may be two of them.
-            yield -0.4 if spots[0].element.attr("class") is None else 0.5, rule, _parent
+            yield -2 * TINY if spots[0].element.attr("class") is None else SMALL, rule, _parent
         if is_whole and spots[0].element.tag == "a":
-            yield -0.3, Rule(read="after"), _label_before
+            yield -STEP, Rule(read="after"), _label_before
         return
 
     def loose(read: Reading) -> Rule:
         return Rule(read=read, stop=role.stop)
 
-    yield 0.5, loose("own"), lambda spot: spot.element
+    yield SMALL, loose("own"), lambda spot: spot.element
     if 2 * sum(spot.after is None for spot in spots) > len(spots):
-        yield 0.3, loose("start"), lambda spot: spot.element
+        yield STEP, loose("start"), lambda spot: spot.element
     else:
-        yield 0.3, loose("after"), lambda spot: spot.after
+        yield STEP, loose("after"), lambda spot: spot.after
     if 2 * sum(spot.before is not None for spot in spots) > len(spots):
-        yield 1, loose("before"), lambda spot: spot.before
+        yield LARGE, loose("before"), lambda spot: spot.before
 
 
 def _parent(spot: Spot) -> Element | None:
@@ -112,9 +119,9 @@ def _labelled_lines(role: Role) -> Iterator[Candidate]:
     labels = {leading_label(role.values[index]) if spot.is_loose else "" for index, spot in role.spots.items()}
     if len(labels) == 1 and (label := labels.pop()):
         test = f"starts-with(normalize-space(), {xpath_string(label)})"
-        yield Candidate(MARKED_LABEL + 0.5, Rule(f".//text()[{test}]"), label)
+        yield Candidate(MARKED_LABEL + SMALL, Rule(f".//text()[{test}]"), label)
 
 
 def _label_before(spot: Spot) -> Element | None:
-    label = next((node for node in spot.element.previous_siblings if type(node) is Element), None)
-    return label if type(label) is Element and label.text.strip().endswith(COLONS) else None
+    label = element_before(spot.element)
+    return label if label is not None and label.text.strip().endswith(COLONS) else None

@@ -10,21 +10,24 @@ from msgspec.structs import replace
 from unweave.auto.counting import spread
 from unweave.auto.discover.labels import label_key
 from unweave.auto.locate.candidates import Candidate, cheapest_first, selecting, value_candidates
+from unweave.auto.locate.costs import (
+    AMBIGUOUS,
+    ANY_FAULT,
+    LAST_RESORT,
+    MISSED,
+    PLAUSIBLE,
+    SURE,
+    TRUSTED,
+    USELESS,
+    WRONG,
+)
 from unweave.auto.reading import finder, one_value, reader
 from unweave.auto.roles import Role, Scope
 from unweave.auto.rules import SELF, Rule, is_xpath
 from unweave.core.html import Element
 
-# What a rule's faults on the samples add to its cost: once for having any, and by their share of the records.
-ANY_FAULT = 3.0
-WRONG = 60.0
-MISSED = 30.0
-# It gives the right value first, but matches others after it.
-AMBIGUOUS = 3.0
-# A rule that costs more does not find what the role is, only where it was.
-TRUSTED = 4.5
-USELESS = MISSED + ANY_FAULT
 _RECORDS_TRIED = 300
+_OTHERS_TRIED = 3
 
 
 def locate(scope: Scope) -> None:
@@ -100,7 +103,7 @@ def _locate_role(role: Role, scope: Scope, listed: set[tuple[int, str]]) -> None
         rest = replace_fields(role, spots=missed, values={index: role.values[index] for index in missed})
         open_records = [index for index in range(len(scope.records)) if index not in values]
         second = best_of(value_candidates(rest, scope.records), _Trial(rest, scope.records, among=open_records).faults)
-        if second and second.cost < 3 * TRUSTED:
+        if second and second.cost < LAST_RESORT:
             role.rule = replace(best.rule, otherwise=second.rule)
             values = _values(role.rule, scope.records)
     for other in variants:
@@ -120,7 +123,7 @@ def _values(rule: Rule, records: Sequence[Any]) -> dict[int, str]:
 def _label(role: Role, candidates: Sequence[Candidate]) -> str:
     """The nearest words that stand before the value in every sample."""
     return next(
-        (candidate.label for candidate in candidates if candidate.label and candidate.cost < 2 * TRUSTED), role.label
+        (candidate.label for candidate in candidates if candidate.label and candidate.cost < PLAUSIBLE), role.label
     )
 
 
@@ -163,7 +166,11 @@ class _Trial:
             value = read(places[0]) or None if places else None
             wanted = self.role.values.get(index)
             if value == wanted:
-                if len(places) > 1 and not ambiguity and any(read(place) != value for place in places[1:4]):
+                if (
+                    len(places) > 1
+                    and not ambiguity
+                    and any(read(place) != value for place in places[1 : 1 + _OTHERS_TRIED])
+                ):
                     ambiguity = AMBIGUOUS
             elif wanted is None and len(places) == 1 and self._excuses(candidate, index, value):
                 continue
@@ -179,9 +186,9 @@ class _Trial:
             return False
         if (index, value) in self.excused:
             return (
-                candidate.cost < 2 * TRUSTED and not candidate.rule.select.startswith(SELF)
+                candidate.cost < PLAUSIBLE and not candidate.rule.select.startswith(SELF)
             ) or candidate.cost < TRUSTED
-        return bool(candidate.label) and candidate.cost < TRUSTED - 1
+        return bool(candidate.label) and candidate.cost < SURE
 
 
 def _backup(role: Role, candidates: Sequence[Candidate], records: Sequence[Any]) -> Rule | None:
@@ -189,9 +196,9 @@ def _backup(role: Role, candidates: Sequence[Candidate], records: Sequence[Any])
     if role.rule is None or role.rule.otherwise:
         return None
     by_words = is_xpath(role.rule.select)
-    others = [item for item in candidates if is_xpath(item.rule.select) != by_words and item.cost < TRUSTED - 1]
+    others = [item for item in candidates if is_xpath(item.rule.select) != by_words and item.cost < SURE]
     trial = _Trial(role, records)
-    return next((item.rule for item in others[:3] if trial.faults(item, ANY_FAULT) == 0), None)
+    return next((item.rule for item in others[:_OTHERS_TRIED] if trial.faults(item, ANY_FAULT) == 0), None)
 
 
 def locate_list(known: Scope, records: Sequence[Any]) -> None:

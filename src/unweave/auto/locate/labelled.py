@@ -9,21 +9,34 @@ from typing import NamedTuple
 from unweave.auto.counting import spread
 from unweave.auto.discover.labels import COLONS, could_be_label, label_key, leading_label
 from unweave.auto.discover.likeness import ELLIPSES
+from unweave.auto.locate.costs import (
+    FEATURE,
+    LARGE,
+    MARKED_LABEL,
+    PLAIN_WORDS,
+    SMALL,
+    SURE,
+    TINY,
+)
 from unweave.auto.locate.paths import Targets
-from unweave.auto.locate.steps import POSITION
 from unweave.auto.markup import HEADING_TAGS, classes_of, is_meaningful
 from unweave.core.html import Element, Node, Text, css_to_xpath, xpath_string
 from unweave.core.text import BREAKING_TAGS, UNSEEN_TAGS, collapse
 
-# Words that are marked as a label, by a colon or their tag, and words that merely never changed.
-MARKED_LABEL = 2.2
-PLAIN_WORDS = 4.5
 _LEVELS_TRIED = 6
 _ELEMENTS_READ = 12
 # Text beside a value that is no more than a unit, and text that makes an ancestor a whole section of the page.
 _BESIDE_LENGTH = 12
 _SECTION_LENGTH = 400
 _SIBLINGS_TRIED = 30
+# Longer texts share a word by chance, and more words than this are no name for the value beside them.
+_LINE_LENGTH = 120
+_PAIR_WORDS = 3
+_MOST_SPELLINGS = 3
+# Words that so many samples share are the template's.
+_BEYOND_CHANCE = 5
+# A path that ends at a label is this many times less of a risk.
+_LABEL_RELIEF = 4
 _LABEL_TAGS = HEADING_TAGS | {"th", "dt", "label", "b", "strong", "legend", "caption"}
 _NEVER_LABELS = UNSEEN_TAGS | {"head"}
 _XML_SPACE = re.compile(r"[ \t\r\n]+")
@@ -62,15 +75,17 @@ def labelled_selectors(targets: Targets, many: bool, known: str = "", is_read: b
         down, risk = _way_down(targets, level) if found else ("", 0)
         for cost, xpath, label in found:
             is_close = besides <= _BESIDE_LENGTH + len(label) and (
-                cost < PLAIN_WORDS - 1 or (level < 2 and _is_pair(elements[0], label))
+                cost < SURE or (level < 2 and _is_pair(elements[0], label))
             )
-            cost, label = cost + risk + (not is_close), label if is_close else ""
+            cost, label = cost + risk + LARGE * (not is_close), label if is_close else ""
             yield Labelled(cost, xpath + down, label)
             if is_close and len(targets.levels) - level <= _LEVELS_TRIED:
                 # An inner list may use the same label, and only the way down from the record tells them apart.
                 way, way_risk = _way_down(targets, len(targets.levels), level + 1)
                 start = "./html" if targets.in_page else "."
-                yield Labelled(cost + 1 + way_risk / 4, f"{start}{way}{xpath.removeprefix('./')}{down}", label)
+                yield Labelled(
+                    cost + LARGE + way_risk / _LABEL_RELIEF, f"{start}{way}{xpath.removeprefix('./')}{down}", label
+                )
 
 
 def _size(elements: Sequence[Element]) -> int:
@@ -80,7 +95,7 @@ def _size(elements: Sequence[Element]) -> int:
 def _way_down(targets: Targets, level: int, end: int = 0) -> tuple[str, float]:
     steps = [targets.exact(below)[0] for below in reversed(range(end, level))]
     path = "".join(f"/{_xpath_step(step.css)}" for step in steps)
-    return path, sum(0.2 + (step.cost if step.cost > 1 else 0) for step in steps)
+    return path, sum(TINY + step.risk for step in steps)
 
 
 def _xpath_step(css: str) -> str:
@@ -112,7 +127,7 @@ def _spaced(text: str) -> str:
     return _XML_SPACE.sub(" ", text).strip(" ")
 
 
-def is_one_of(texts: Sequence[str]) -> str:
+def _is_one_of(texts: Sequence[str]) -> str:
     """An XPath test for a label, in each of its spellings."""
     spellings = list(dict.fromkeys(map(_spaced, texts)))
     if len(spellings) == 1 and (stem := re.fullmatch(r"([A-Za-z ]{4,}?)(s?):", spellings[0])):
@@ -127,7 +142,7 @@ def is_one_of(texts: Sequence[str]) -> str:
 
 def _is_shared(texts: Sequence[str]) -> bool:
     labels = set(map(collapse, texts))
-    return all(map(could_be_label, labels)) and len(set(map(label_key, labels))) == 1 and len(labels) <= 3
+    return all(map(could_be_label, labels)) and len(set(map(label_key, labels))) == 1 and len(labels) <= _MOST_SPELLINGS
 
 
 def _cost(text: str, tag: str, count: int, known: str) -> float | None:
@@ -137,7 +152,7 @@ def _cost(text: str, tag: str, count: int, known: str) -> float | None:
         return None
     if label.endswith(COLONS) or tag in _LABEL_TAGS or (known and label_key(label) == label_key(known)):
         return MARKED_LABEL if count > 1 or label.endswith(COLONS) or known else PLAIN_WORDS
-    return PLAIN_WORDS - (count > 4) if count > 1 else None
+    return PLAIN_WORDS - LARGE * (count >= _BEYOND_CHANCE) if count > 1 else None
 
 
 def _worded_before(element: Element) -> Iterator[Node]:
@@ -173,7 +188,7 @@ def _after_label(elements: Sequence[Element], many: bool, known: str) -> Iterato
     )
     if cost is None or is_item or 0 < len(marks) < len(labels):
         return
-    test, name = is_one_of([node.text for node in labels]), _name(elements)
+    test, name = _is_one_of([node.text for node in labels]), _name(elements)
     holders = [parent for element in elements if type(parent := element.parent) is Element]
     start = f".//{_narrow(marks)}[{test}]" if marks else f".//text()[{test}]"
     label = collapse(labels[0].text) if is_adjacent else ""
@@ -189,9 +204,9 @@ def _after_label(elements: Sequence[Element], many: bool, known: str) -> Iterato
     else:
         section = ""
     path = f"{start}/following-sibling::{own}{section}"
-    yield Labelled(cost + 0.5, path + "[1]" * (not many), label)
+    yield Labelled(cost + SMALL, path + "[1]" * (not many), label)
     if not many and not is_adjacent:
-        yield from (Labelled(cost + POSITION - 2, f"{path}[{place}]", "") for place in (2, 3))
+        yield from (Labelled(cost + FEATURE, f"{path}[{place}]", "") for place in (2, 3))
 
 
 def _elements_between(label: Node, element: Element) -> int:
@@ -205,7 +220,7 @@ def _elements_between(label: Node, element: Element) -> int:
 
 def _by_words(elements: Sequence[Element], known: str, values: set[str]) -> Iterator[Labelled]:
     """The elements by the words that their own text starts with, or holds."""
-    texts = [_spaced(element.text[:400]) for element in elements]
+    texts = [_spaced(element.text[:_SECTION_LENGTH]) for element in elements]
     name = _narrow(elements)
     firsts = [_spaced(next((text for text in element.stripped_strings if text.strip()), "")) for element in elements]
     starts = [leading_label(first) or first for first in firsts]
@@ -217,20 +232,20 @@ def _by_words(elements: Sequence[Element], known: str, values: set[str]) -> Iter
         and (cost := _cost(starts[0], "", len(starts), known)) is not None
     ):
         if texts == starts:
-            yield Labelled(cost, f".//{name}[{is_one_of(starts)}]", collapse(starts[0]))
+            yield Labelled(cost, f".//{name}[{_is_one_of(starts)}]", collapse(starts[0]))
         elif all(text.startswith(start) for text, start in zip(texts, starts, strict=True)):
             test = " or ".join(
                 f"starts-with(normalize-space(), {xpath_string(start)})" for start in dict.fromkeys(starts)
             )
-            yield Labelled(cost + 0.4, f".//{name}[{test}]", collapse(starts[0]))
+            yield Labelled(cost + 2 * TINY, f".//{name}[{test}]", collapse(starts[0]))
         else:
-            yield Labelled(cost + 0.6, f".//{name}[contains(., {xpath_string(starts[0])})]", collapse(starts[0]))
-    elif len(set(texts)) > 1 and max(map(len, texts)) < 120 and not elements[0].select_one("li"):
+            yield Labelled(cost + 3 * TINY, f".//{name}[contains(., {xpath_string(starts[0])})]", collapse(starts[0]))
+    elif len(set(texts)) > 1 and max(map(len, texts)) < _LINE_LENGTH and not elements[0].select_one("li"):
         counts = Counter(word for text in texts for word in dict.fromkeys(_stems(text)))
         shared = [word for word, count in counts.items() if count == len(texts)]
         if shared:
             word = max(shared, key=len)
-            yield Labelled(PLAIN_WORDS - bool(known), f".//{name}[contains(., {xpath_string(word)})]", "")
+            yield Labelled(PLAIN_WORDS - LARGE * bool(known), f".//{name}[contains(., {xpath_string(word)})]", "")
 
 
 def _stems(text: str) -> list[str]:
@@ -244,7 +259,7 @@ def _is_link(element: Element) -> bool:
 def _is_pair(element: Element, label: str) -> bool:
     """Whether plain words name the element: they are few, and share its line or are alone with it."""
     parent = element.parent
-    if parent is None or len(label.split()) > 3 or not label.replace(" ", "").isalpha():
+    if parent is None or len(label.split()) > _PAIR_WORDS or not label.replace(" ", "").isalpha():
         return False
     is_inline = element.tag not in BREAKING_TAGS and parent.select_one(":scope > :is(div, p, ul)") is None
     return (

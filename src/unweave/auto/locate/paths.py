@@ -4,8 +4,19 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from unweave.auto.counting import commonest, spread
-from unweave.auto.locate.steps import BARE_TAG, NAMED, Step, class_cost, own_steps, sibling_steps, tag_of
+from unweave.auto.counting import commonest, glance, spread
+from unweave.auto.locate.costs import (
+    BARE_TAG,
+    LARGE,
+    MAIN_HEADING,
+    REACH,
+    SMALL,
+    STEP,
+    TELLING,
+    TINY,
+    WHOLE_PAGE,
+)
+from unweave.auto.locate.steps import Step, class_cost, own_steps, sibling_steps, tag_of
 from unweave.auto.markup import classes_of
 from unweave.auto.rules import SELF
 from unweave.core.html import Element, escape_identifier
@@ -13,8 +24,11 @@ from unweave.core.html import Element, escape_identifier
 # Selectors are made from this many elements, and then tried on the rest.
 _ELEMENTS_READ = 24
 _ANCHORS_TRIED = 6
-# Each step of a path is one more thing that may differ on another page.
-_PER_STEP = 0.3
+_OWN_STEPS_TRIED = 3
+# Under a marked ancestor, an element's own marks are this many times less of a risk.
+_ANCHOR_RELIEF = 3
+# A path from the record rests on no mark at all.
+_FROM_RECORD = 1.5
 
 
 class Targets:
@@ -65,16 +79,15 @@ def short_selectors(targets: Targets) -> Iterator[Step]:
         return
     own = own_steps([chain[0] for chain in targets.chains])
     for step in own:
-        # In a whole page, the next page is likely to have one more element of a plain tag or a style.
-        yield Step(step.cost + 3 * (targets.in_page and step.cost >= 3), step.css)
+        yield Step(step.cost + WHOLE_PAGE * (targets.in_page and step.cost >= TELLING), step.css)
     bare = next(step for step in own if step.css == tag_of([chain[0] for chain in targets.chains]))
     for anchor in _anchors(targets.chains):
         for step in dict.fromkeys([*own[:2], bare]):
-            yield Step(anchor.cost + min(step.cost, BARE_TAG) / 3 + 0.3, f"{anchor.css} {step.css}")
+            yield Step(anchor.cost + min(step.cost, BARE_TAG) / _ANCHOR_RELIEF + STEP, f"{anchor.css} {step.css}")
 
 
 def _anchors(chains: Sequence[Sequence[Element]]) -> list[Step]:
-    marks = [_marks(chain[1:]) for chain in chains[:: max(1, len(chains) // 8)]]
+    marks = [_marks(chain[1:]) for chain in glance(chains)]
     shared = [Step(cost, css) for css, cost in marks[0].items() if all(css in other for other in marks)]
     return sorted(shared)[:_ANCHORS_TRIED]
 
@@ -84,14 +97,13 @@ def _marks(ancestors: Sequence[Element]) -> dict[str, float]:
     for distance, element in enumerate(ancestors):
         if element.tag == "body":
             break
-        # A far ancestor holds much else, so it says less.
-        reach = 0.6 * distance
+        reach = REACH * distance
         if own_id := element.attr("id"):
-            marks.setdefault(f"#{escape_identifier(own_id)}", class_cost(own_id) - NAMED / 2 + reach)
+            marks.setdefault(f"#{escape_identifier(own_id)}", class_cost(own_id) - SMALL + reach)
         for name in classes_of(element):
             marks.setdefault(f".{escape_identifier(name)}", class_cost(name) + reach)
         if element.tag in ("h1", "h2", "h3", "h4", "time", "cite", "address"):
-            marks.setdefault(element.tag, 1.5 + (element.tag != "h1") + reach)
+            marks.setdefault(element.tag, MAIN_HEADING + LARGE * (element.tag != "h1") + reach)
     return marks
 
 
@@ -100,25 +112,27 @@ def path_selectors(targets: Targets) -> Iterator[Step]:
     levels = targets.levels
     if not levels:
         return
-    for own in targets.exact(0)[:3]:
+    for own in targets.exact(0)[:_OWN_STEPS_TRIED]:
         exact = loose = own
-        yield Step(own.cost + BARE_TAG + 3 * targets.in_page, own.css)
+        yield Step(own.cost + BARE_TAG + WHOLE_PAGE * targets.in_page, own.css)
         for level in range(1, len(levels)):
             marks = own_steps(levels[level])
             for mark in marks[:2]:
                 if mark.cost < BARE_TAG or mark.css == "body" or "[" in mark.css:
                     for below in dict.fromkeys([exact, loose]):
-                        yield Step(mark.cost + below.cost + _PER_STEP, f"{mark.css} > {below.css}")
-                    yield Step(mark.cost + own.cost + 1 + 0.6 * level, f"{mark.css} {own.css}")
+                        yield Step(mark.cost + below.cost + STEP, f"{mark.css} > {below.css}")
+                    yield Step(mark.cost + own.cost + LARGE + REACH * level, f"{mark.css} {own.css}")
             step = targets.exact(level)[0]
             exact = Step(exact.cost + _risk(step), f"{step.css} > {exact.css}")
-            loose = Step(loose.cost + _PER_STEP + 0.2, f"{marks[0].css} > {loose.css}")
+            loose = Step(loose.cost + STEP + TINY, f"{marks[0].css} > {loose.css}")
         if not targets.in_page:
-            yield from (Step(path.cost + 1.5, f"{SELF} > {path.css}") for path in dict.fromkeys([exact, loose]))
+            yield from (
+                Step(path.cost + _FROM_RECORD, f"{SELF} > {path.css}") for path in dict.fromkeys([exact, loose])
+            )
             if len(levels) > 2:
                 top = targets.exact(len(levels) - 1)[0]
-                yield Step(top.cost + own.cost + 2.5, f"{SELF} > {top.css} {own.css}")
+                yield Step(top.cost + own.cost + _FROM_RECORD + LARGE, f"{SELF} > {top.css} {own.css}")
 
 
 def _risk(step: Step) -> float:
-    return _PER_STEP + (step.cost if step.cost > 1 else 0)
+    return STEP + step.risk

@@ -7,20 +7,27 @@ from os.path import commonprefix
 from typing import NamedTuple
 
 from unweave.auto.counting import commonest, spread
+from unweave.auto.locate.costs import (
+    BARE_TAG,
+    CLASS,
+    COLUMN,
+    FEATURE,
+    LARGE,
+    MAIN_HEADING,
+    NAMED,
+    POSITION,
+    SMALL,
+    STEP,
+    STYLE_CLASS,
+    TELLING,
+    TINY,
+    UNEVEN,
+)
 from unweave.auto.markup import CELL_TAGS, NAMING_ATTRIBUTES, classes_of, is_generated, is_meaningful
 from unweave.auto.memory import remembered
 from unweave.core.html import Element, css_string, escape_identifier
 
-NAMED = 1.0
-CLASS = 2.0
-STYLE_CLASS = 3.5
-BARE_TAG = 4.0
-FEATURE = 4.0
-POSITION = 6.0
-# A table's columns are the one kind of position that a template keeps.
-COLUMN = 1.5
-
-_TELLING_TAGS = {"h1": 1.5, "time": 3.0, "address": 3.0, "cite": 3.0, "h2": 3.0, "h3": 3.0, "h4": 3.0, "article": 3.0}
+_TELLING_TAGS = {"h1": MAIN_HEADING} | dict.fromkeys(("time", "address", "cite", "h2", "h3", "h4", "article"), TELLING)
 _OTHER_ATTRIBUTES = (
     "rel",
     "role",
@@ -38,11 +45,19 @@ _PLAIN_NAME = re.compile(r"[a-z][a-z0-9_-]*")
 _DESCENDANTS_READ = 40
 _RIVALS_READ = 30
 _MOST_RIVALS = 200
+# These keep a selector readable.
+_MOST_TESTS = 4
+_LONGEST_VALUE = 40
 
 
 class Step(NamedTuple):
     cost: float
     css: str
+
+    @property
+    def risk(self) -> float:
+        """Its cost as one step of a path. One that is named, or has no rivals, adds none."""
+        return self.cost if self.cost > NAMED else 0
 
 
 def tag_of(elements: Sequence[Element]) -> str:
@@ -51,7 +66,7 @@ def tag_of(elements: Sequence[Element]) -> str:
 
 
 def class_cost(name: str) -> float:
-    return CLASS if is_meaningful(name) else STYLE_CLASS + is_generated(name) / 2
+    return CLASS if is_meaningful(name) else STYLE_CLASS + SMALL * is_generated(name)
 
 
 def own_steps(elements: Sequence[Element]) -> list[Step]:
@@ -69,7 +84,11 @@ def own_steps(elements: Sequence[Element]) -> list[Step]:
     # Of two classes, the later and longer one is usually the more specific.
     steps += (Step(class_cost(name) - len(name) / 1000, f"{prefix}.{escape_identifier(name)}") for name in shared)
     if len(shared) > 1:
-        steps.append(Step(min(map(class_cost, shared)) + 1, ".".join([prefix, *map(escape_identifier, shared[:4])])))
+        steps.append(
+            Step(
+                min(map(class_cost, shared)) + LARGE, ".".join([prefix, *map(escape_identifier, shared[:_MOST_TESTS])])
+            )
+        )
     return sorted(steps)
 
 
@@ -83,14 +102,19 @@ def _attribute_steps(tag: str, name: str, values: list[str]) -> Iterator[Step]:
     elif name in ("id", "href") or (name in NAMING_ATTRIBUTES and not is_same):
         start = re.match(r"\D*" if name != "href" else r"(?:[^?#\d]*[/?=])?", commonprefix(values))
         if start and len(start[0]) > 2 and len(values) > 1 and not re.fullmatch(r"https?://", start[0]):
-            yield Step(FEATURE - 1 if name != "href" else FEATURE + 0.5, f"{tag}[{name}^={css_string(start[0])}]")
+            yield Step(TELLING if name != "href" else FEATURE + SMALL, f"{tag}[{name}^={css_string(start[0])}]")
         elif name == "href":
-            yield Step(BARE_TAG + 0.2, f"{tag}[href]")
+            yield Step(BARE_TAG + TINY, f"{tag}[href]")
     elif is_same and name in NAMING_ATTRIBUTES:
         yield Step(NAMED, f"{tag}[{name}={css_string(value)}]")
-    elif is_same and len(value) < 40 and len(values) > 1 and (name in _OTHER_ATTRIBUTES or name.startswith("data-")):
+    elif (
+        is_same
+        and len(value) < _LONGEST_VALUE
+        and len(values) > 1
+        and (name in _OTHER_ATTRIBUTES or name.startswith("data-"))
+    ):
         is_telling = name.startswith("data-") and is_meaningful(value)
-        yield Step(STYLE_CLASS - 0.5 if is_telling else FEATURE + 1, f"{tag}[{name}={css_string(value)}]")
+        yield Step(TELLING if is_telling else FEATURE + LARGE, f"{tag}[{name}={css_string(value)}]")
     elif name.startswith("data-") and not is_same:
         yield Step(STYLE_CLASS, f"{tag}[{name}]")
 
@@ -104,7 +128,7 @@ def sibling_steps(elements: tuple[Element, ...], members: frozenset[Element]) ->
     rivals = spread([child for child in kin if child not in members], _MOST_RIVALS)
     if not rivals:
         # Nothing is to be told apart, so nothing is at risk.
-        return [Step(min(step.cost, BARE_TAG) / 4, step.css) for step in steps]
+        return [Step(LARGE * min(step.cost / BARE_TAG, 1), step.css) for step in steps]
     exact = [step for step in steps if not any(rival.matches(step.css) for rival in rivals)]
     if not exact or exact[0].cost > CLASS:
         base = next(step for step in steps if "[" not in step.css)
@@ -119,14 +143,14 @@ def _features(element: Element) -> dict[str, float]:
     found: dict[str, float] = {}
     for inner in islice(element.iter_elements(), _DESCENDANTS_READ):
         tag = escape_identifier(inner.tag)
-        found.setdefault(tag, 0.3)
+        found.setdefault(tag, STEP)
         if inner.parent == element:
-            found.setdefault(f"> {tag}", 0.4)
+            found.setdefault(f"> {tag}", 2 * TINY)
         for name in classes_of(inner):
-            found.setdefault(f".{escape_identifier(name)}", 0 if is_meaningful(name) else 0.5)
+            found.setdefault(f".{escape_identifier(name)}", 0 if is_meaningful(name) else SMALL)
     if element.tag == "tr":
-        for column in range(2, min(len(element.select(":scope > td")), 4) + 1):
-            found[f"> td:nth-child({column})"] = 0.2
+        for column in range(2, min(len(element.select(":scope > td")), _MOST_TESTS) + 1):
+            found[f"> td:nth-child({column})"] = TINY
     return found
 
 
@@ -139,13 +163,13 @@ def _distinctions(elements: Sequence[Element], rivals: Sequence[Element]) -> Ite
     for feature, cost in own[0].items():
         if all(feature in other for other in own) and any(feature not in other for other in theirs):
             tests[f":has({feature})"] = cost
-    for rival, features in zip(rivals[:4], theirs, strict=False):
+    for rival, features in zip(rivals[:_MOST_TESTS], theirs, strict=False):
         for name in classes_of(rival):
             if not any(element.has_class(name) for element in elements):
-                tests[f":not(.{escape_identifier(name)})"] = -1
+                tests[f":not(.{escape_identifier(name)})"] = -LARGE
         for feature, cost in features.items():
             if not any(feature in other for other in own):
-                tests[f":not(:has({feature}))"] = cost + 0.5
+                tests[f":not(:has({feature}))"] = cost + SMALL
     failing = {test: frozenset(rival for rival in rivals if not rival.matches(test)) for test in tests}
     ranked = sorted(tests, key=lambda test: (-len(failing[test]), tests[test]))
     if not ranked:
@@ -156,7 +180,7 @@ def _distinctions(elements: Sequence[Element], rivals: Sequence[Element]) -> Ite
         return
     second = max(ranked, key=lambda test: len(failing[test] - failing[best]))
     both = best + second if failing[second] - failing[best] else best
-    yield FEATURE + 1 + 4 * (len(failing[best] | failing[second]) < len(rivals)), both
+    yield FEATURE + LARGE + FEATURE * (len(failing[best] | failing[second]) < len(rivals)), both
 
 
 def _positions(elements: Sequence[Element], members: frozenset[Element]) -> Iterator[Step]:
@@ -173,8 +197,10 @@ def _positions(elements: Sequence[Element], members: frozenset[Element]) -> Iter
     (place, share), (last, last_share) = commonest(places), commonest(from_end)
     if max(counts) > 1:
         tests = f":nth-{kind}(n+{place})" * (place > 1) + f":nth-last-{kind}(n+{last})" * (last > 1)
-        yield from [Step(POSITION - 1 + 8 * (2 - share - last_share), tag + tests)] if tests else []
+        yield from [Step(POSITION - LARGE + UNEVEN * (2 - share - last_share), tag + tests)] if tests else []
         return
-    yield Step((COLUMN if is_cell else POSITION - 2 * (place == 1)) + 8 * (1 - share), f"{tag}:nth-{kind}({place})")
+    # Nothing that is added further down moves the first of its kind.
+    cost = COLUMN if is_cell else FEATURE if place == 1 else POSITION
+    yield Step(cost + UNEVEN * (1 - share), f"{tag}:nth-{kind}({place})")
     if last_share > share:
-        yield Step(POSITION + 8 * (1 - last_share), f"{tag}:nth-last-{kind}({last})")
+        yield Step(POSITION + UNEVEN * (1 - last_share), f"{tag}:nth-last-{kind}({last})")

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from unweave.auto.counting import commonest, mean, spread
 from unweave.auto.discover.labels import label_key
+from unweave.auto.discover.likeness import ELLIPSES
 from unweave.auto.discover.metadata import LINE_BREAK
 from unweave.auto.discover.nodes import grouped
 from unweave.auto.roles import Role, Scope
@@ -17,6 +18,11 @@ _RECORDS_READ = 60
 _NEARLY_ALWAYS = 0.85
 # A shorter text may stand inside another by chance.
 _TELLING_LENGTH = 4
+# A longer value is words, in which marks do not matter, and a still longer one may have been cut short.
+_NUMBER_LENGTH = 12
+_EXCERPT_LENGTH = 40
+# A title for search engines is the page's own, with at most this many times as much added.
+_TITLE_PADDING = 5
 _ABOUT_THE_PREVIEW = frozenset({"width", "height", "site_name", "locale", "alt", "secure_url", "thumbnailUrl"})
 _IN_JSON_LD = {"published_time": "datePublished", "modified_time": "dateModified", "url": "url"}
 _NOT_WORD = re.compile(r"[\W_]+")
@@ -54,7 +60,10 @@ def _restates(role: Role, kept: dict[Role, Texts]) -> bool:
     if name == "title":
         texts = kept[role]
         quoted = (
-            mean(len(part := theirs.get(page, "")) > len(text) / 5 and part in text for page, text in texts.items())
+            mean(
+                len(part := theirs.get(page, "")) > len(text) / _TITLE_PADDING and part in text
+                for page, text in texts.items()
+            )
             for other, theirs in kept.items()
             if not other.is_unseen and not other.attribute
         )
@@ -85,7 +94,7 @@ def _rank(role: Role, scope: Scope) -> tuple[bool, float, bool, bool, float]:
     """Of two copies the one that comes first is kept: seen, often filled, whole, and with the safest rule."""
     is_heading = not role.is_unseen and not role.attribute and role.element.closest("h1") is not None
     filled = round(len(role.values) / len(scope.records), 2)
-    is_short = any(value.endswith(("...", "…")) for value in role.values.values())
+    is_short = any(value.endswith(ELLIPSES) for value in role.values.values())
     return (
         role.is_unseen,
         -filled,
@@ -135,16 +144,16 @@ def _same_page(link: str, other: str) -> bool:
 
 
 def _is_start(value: str, text: str, whole: str) -> bool:
-    return text == whole or (value.endswith(("...", "…")) and whole.startswith(text))
+    return text == whole or (value.endswith(ELLIPSES) and whole.startswith(text))
 
 
 def _same_numbers(one: str, other: str) -> bool:
     """Marks do not matter between words, but 1.5 is not 15."""
-    return len(one) > 12 or re.findall(r"-?\d+", one) == re.findall(r"-?\d+", other)
+    return len(one) > _NUMBER_LENGTH or re.findall(r"-?\d+", one) == re.findall(r"-?\d+", other)
 
 
 def _says_no_more(value: str, other: str, text: str, theirs: str) -> bool:
-    if text == theirs or (len(text) > 10 * _TELLING_LENGTH and text[:-_TELLING_LENGTH] in theirs):
+    if text == theirs or (len(text) > _EXCERPT_LENGTH and text[:-_TELLING_LENGTH] in theirs):
         return True
     try:
         return float(value) == float(re.sub(r"[^\d.]", "", other))

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from itertools import islice, pairwise
 from math import sqrt
 
-from unweave.auto.counting import mean, spread
+from unweave.auto.counting import glance, mean, spread
 from unweave.auto.discover.likeness import SENTENCE_LENGTH
 from unweave.auto.markup import marks_of, page_title, words_in
 from unweave.auto.memory import seen_text
 from unweave.auto.present.tidying import is_called_a_fact
 from unweave.auto.roles import Furniture, Role, Scope
+from unweave.auto.shares import HALF, MOST, USUALLY
 from unweave.core.html import Element
 from unweave.core.links import LINK_ATTRIBUTES
 from unweave.core.values import infer_type
@@ -27,7 +28,18 @@ _RARE = 0.2
 _RARE_IN_LIST = 0.02
 # A link with this much text is the title of another page, not a name or a tag.
 _HEADLINE_LENGTH = 28
-_MOSTLY = 0.8
+# A teaser shows its headline and at most this many times as much.
+_TEASER_RATIO = 8
+# The same text counts this many times less in a sidebar.
+_ASIDE_DISCOUNT = 3
+# A pager or a menu has a few other links too, such as "next".
+_MAJORITY = 0.6
+_PAGE_DIGITS = 3
+_MENU_ITEMS = 3
+# Controls have about as many captions on all pages together as on one.
+_CAPTION_VARIETY = 1.5
+# The end of a link's path says what it does.
+_VERB_DEPTH = 3
 _RECORDS_READ = 30
 _CONTROLS = "a[href], button, select, label:has(input), [role=button]"
 _CHOICES = "select, input[type=checkbox], input[type=radio]"
@@ -49,7 +61,7 @@ def _bulk(scope: Scope) -> float:
 def importance(inner: Scope) -> float:
     """The bulk of a list, discounted where its markup sets it aside."""
     is_aside = inner.furniture or inner.anchors[0].closest(_ASIDE) is not None
-    return _bulk(inner) / (3 if is_aside else 1)
+    return _bulk(inner) / (_ASIDE_DISCOUNT if is_aside else 1)
 
 
 def drop_furniture(pages: Scope) -> None:
@@ -168,7 +180,7 @@ def _is_action(role: Role) -> bool:
         return False
     if not role.attribute:
         return role.element.matches(_CONTROLS) and not role.label
-    paths = [{*words_in(link.partition("?")[0])[-3:]} for link in islice(role.values.values(), _RECORDS_READ)]
+    paths = [{*words_in(link.partition("?")[0])[-_VERB_DEPTH:]} for link in islice(role.values.values(), _RECORDS_READ)]
     marks = {word for mark in (*captions, *marks_of(role.element)) for word in words_in(mark)}
     return not _ACTIONS.isdisjoint(marks | set.intersection(*paths))
 
@@ -198,34 +210,34 @@ def _is_furniture_list(inner: Scope, scope: Scope, in_main: bool) -> bool:
 
 def _is_form(scope: Scope) -> bool:
     records = spread(scope.records, _RECORDS_READ)
-    return mean(record.select_one(_CHOICES) is not None for record in records) > 0.5
+    return mean(record.select_one(_CHOICES) is not None for record in records) > HALF
 
 
 def _are_controls(scope: Scope) -> bool:
     """Whether a few words, over and over, are all that the records show."""
     texts = [seen_text(record) for record in scope.records]
-    is_repetitive = len(set(texts)) <= 1.5 * len(texts) / len(set(scope.owners)) < len(texts) / 2
+    is_repetitive = len(set(texts)) <= _CAPTION_VARIETY * len(texts) / len(set(scope.owners)) < len(texts) / 2
     return is_repetitive and not scope.label and not scope.lists and (_is_links(scope) or not any(texts))
 
 
 def _is_pager(scope: Scope) -> bool:
     texts = [seen_text(record).strip("[] ") for record in spread(scope.records, _RECORDS_READ)]
-    numbers = [int(text) for text in texts if text.isdecimal() and len(text) < 4]
-    counts_up = mean(after > before for before, after in pairwise(numbers)) > 0.5
-    return not scope.label and len(numbers) > 0.6 * len(texts) and (counts_up or _is_links(scope))
+    numbers = [int(text) for text in texts if text.isdecimal() and len(text) <= _PAGE_DIGITS]
+    counts_up = mean(after > before for before, after in pairwise(numbers)) > HALF
+    return not scope.label and len(numbers) > _MAJORITY * len(texts) and (counts_up or _is_links(scope))
 
 
 def _are_teasers(scope: Scope) -> bool:
     """Whether the records advertise other pages, each by a headline, or by a picture and a price."""
     records = spread(scope.records, _RECORDS_READ)
     headlines = [max(map(len, _link_texts(record)), default=0) for record in records]
-    is_brief = sum(len(seen_text(record)) for record in records) < 8 * sum(headlines)
-    if mean(map(bool, headlines)) > _MOSTLY and mean(headlines) >= _HEADLINE_LENGTH and is_brief:
+    is_brief = sum(len(seen_text(record)) for record in records) < _TEASER_RATIO * sum(headlines)
+    if mean(map(bool, headlines)) > USUALLY and mean(headlines) >= _HEADLINE_LENGTH and is_brief:
         return True
-    if mean(record.select_one("a img") is not None for record in records) <= _MOSTLY:
+    if mean(record.select_one("a img") is not None for record in records) <= USUALLY:
         return False
     return any(
-        infer_type(spread([*role.values.values()], 12))[0] == "money" for part in scope.nested() for role in part.roles
+        infer_type(glance([*role.values.values()]))[0] == "money" for part in scope.nested() for role in part.roles
     )
 
 
@@ -234,5 +246,5 @@ def _is_everywhere(scope: Scope, owners: int) -> bool:
     counts = Counter(
         text for _, text in {(owner, record.text) for owner, record in zip(scope.owners, scope.records, strict=True)}
     )
-    shared = sum(count for count in counts.values() if count > max(1, 0.7 * owners))
-    return shared > 0.6 * counts.total() and len(scope.records) > 3 * owners and _is_links(scope)
+    shared = sum(count for count in counts.values() if count > max(1, MOST * owners))
+    return shared > _MAJORITY * counts.total() and len(scope.records) > _MENU_ITEMS * owners and _is_links(scope)

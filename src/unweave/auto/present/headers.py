@@ -2,12 +2,11 @@
 
 from itertools import takewhile
 
+from unweave.auto.markup import MOST_HEADER_ROWS
 from unweave.auto.roles import Scope
 from unweave.auto.siblings import span
 from unweave.core.html import Element
 from unweave.core.text import text_of
-
-_HEADER_ROWS = 3
 
 
 def read_headers(scope: Scope) -> None:
@@ -16,7 +15,7 @@ def read_headers(scope: Scope) -> None:
         return
     first = scope.anchors[0]
     table = first.closest("table")
-    rows = table.select(":scope > * > tr")[:_HEADER_ROWS] if table else []
+    rows = table.select(":scope > * > tr")[:MOST_HEADER_ROWS] if table else []
     width = sum(type(node) is Element for node in scope.records[0])
     lines = [
         line

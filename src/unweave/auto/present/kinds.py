@@ -7,6 +7,7 @@ from itertools import pairwise
 from unweave.auto.counting import mean, spread
 from unweave.auto.discover.likeness import SENTENCE_LENGTH
 from unweave.auto.present.words import snake_case
+from unweave.auto.shares import MOST
 from unweave.core.values import infer_type
 
 PLAIN = "text"
@@ -17,11 +18,11 @@ VAGUE = frozenset({PLAIN, NUMBER, LONG, GUESS})
 """These say so little that any name from the page is better."""
 
 _VALUES_READ = 24
-_MOSTLY = 0.7
 # Short words that recur this often, in this many values, sort records into kinds.
 _CATEGORY_RECURRENCE = 3
 _CATEGORY_VALUES = 10
 _CATEGORY_LENGTH = 30
+_RANK_DIGITS = 6
 _BY_TYPE = {
     "money": "price",
     "integer": NUMBER,
@@ -60,18 +61,20 @@ def value_name(values: Sequence[str]) -> str:
     if kind == PLAIN and len(set(values)) == 1 < len(values):
         return snake_case(values[0]) or PLAIN
     for name, pattern in {NUMBER: _NUMBERS, PLAIN: _NUMBERS | _TEXTS}.get(kind, {}).items():
-        if mean(bool(pattern.search(value)) for value in some) > _MOSTLY:
+        if mean(bool(pattern.search(value)) for value in some) > MOST:
             return name
     if kind != PLAIN:
         return kind
     length = mean(map(len, some))
-    if length >= SENTENCE_LENGTH * _MOSTLY:
+    if length >= SENTENCE_LENGTH * MOST:
         return LONG
     recurs = len(values) >= max(_CATEGORY_VALUES, _CATEGORY_RECURRENCE * len(set(values)))
     return GUESS if recurs and length < _CATEGORY_LENGTH and not any(map(str.isdigit, "".join(some))) else PLAIN
 
 
 def _counts_up(values: Sequence[str]) -> bool:
-    numbers = [int(digits) for value in values if (digits := value.strip("#.)")).isdecimal() and len(digits) < 7]
+    numbers = [
+        int(digits) for value in values if (digits := value.strip("#.)")).isdecimal() and len(digits) <= _RANK_DIGITS
+    ]
     steps = [after in (before + 1, 1) for before, after in pairwise(numbers)]
-    return len(numbers) == len(values) and mean(steps) > _MOSTLY and len(set(numbers)) > 2
+    return len(numbers) == len(values) and mean(steps) > MOST and len(set(numbers)) > 2

@@ -10,11 +10,14 @@ from unweave.auto.present.kinds import VAGUE
 from unweave.auto.present.names import PEERS_READ, names_in
 from unweave.auto.present.words import class_name, label_name, plural, snake_case
 from unweave.auto.roles import Scope
+from unweave.auto.shares import HALF
 from unweave.core.html import Element
 
 _ANCESTORS_READ = 3
 # A longer heading is a sentence, or the title of one page.
 _HEADING_WORDS = 3
+# A heading that is less of its box heads what is in the box.
+_HEADING_SHARE = 0.25
 _RECORD_NOUNS = frozenset(
     """actor answer article author book breadcrumb car cast category chapter character comment course edition episode
     event feature film game genre hotel image ingredient job keyword listing member movie offer person photo player post
@@ -58,7 +61,7 @@ def _heading(inner: Scope) -> str:
     """The words that stand just above the list in most records that have it."""
     firsts = dict(zip(reversed(inner.owners), reversed(inner.anchors), strict=True))
     words, share = commonest(map(_heading_above, spread([*firsts.values()], PEERS_READ)))
-    return label_name(words) if share > 0.5 and len(firsts) > 1 and len(words.split()) <= _HEADING_WORDS else ""
+    return label_name(words) if share > HALF and len(firsts) > 1 and len(words.split()) <= _HEADING_WORDS else ""
 
 
 def _heading_above(record: Element) -> str:
@@ -66,5 +69,9 @@ def _heading_above(record: Element) -> str:
         before = next((other for other in node.previous_siblings if type(other) is Element and seen_text(other)), None)
         if type(before) is Element:
             heading = before if before.tag in HEADING_TAGS else before.select_one(HEADINGS)
-            return seen_text(heading) if heading and 4 * len(seen_text(heading)) > len(seen_text(before)) else ""
+            return (
+                seen_text(heading)
+                if heading and len(seen_text(heading)) > _HEADING_SHARE * len(seen_text(before))
+                else ""
+            )
     return ""

@@ -13,15 +13,23 @@ from unweave.auto.present.kinds import LONG, NUMBER, PLAIN, VAGUE, value_name
 from unweave.auto.present.words import class_name, key_name, label_name, names_fact, snake_case
 from unweave.auto.roles import Role, Scope
 from unweave.auto.rules import Cut
+from unweave.auto.shares import FEW, MOST
 from unweave.core.html import Element
 from unweave.core.links import LINK_ATTRIBUTES
 
 _ANCESTORS_READ = 4
 PEERS_READ = 8
-# A title is there in this share of the records, and differs in this share of those.
-_TITLE_FILLED = 0.7
+# A title differs in this share of the records that have it.
 _TITLE_DISTINCT = 0.4
+# The evidence for a title, and against it.
+_IS_HEADING, _IS_CALLED_TITLE, _IS_LINK = 3, 2, 2
+_IS_CALLED_OTHERWISE, _IS_FIGURES = -4, -3
+_FULL_TITLE_LENGTH = 15
+# No former price is this many times the present one.
 _DEEPEST_DISCOUNT = 20
+# An ancestor still names a value if it adds no more than a label or a unit to it.
+_NEAR_GROWTH = 1.3
+_NEAR_ADDITION = 12
 _PROPER_NAME = re.compile(r"[A-Z]\w+,?( [A-Z][\w.'-]*){1,2}")
 _STRUCK = "del, s, strike"
 _RANGE_MARKS = frozenset("-–—~")
@@ -55,7 +63,7 @@ class Namer:
             role for role in self.scope.roles if role.attribute == "href" and not role.is_unseen and self.scope.anchors
         ]
         own = (role for role in links if self.title and _is_caption(self.title, role))
-        common = [role for role in links if len(role.values) >= _TITLE_FILLED * len(self.scope.records)]
+        common = [role for role in links if len(role.values) >= MOST * len(self.scope.records)]
         return next(own, max(common, key=lambda role: len(set(role.values.values())), default=None))
 
     def _title_merit(self, role: Role) -> float:
@@ -66,9 +74,8 @@ class Namer:
                 return 0
             is_main = heading is not None and heading.tag == "h1" and not role.label
             return 2 * is_main or (not role.label and self._share_of_page_title(role))
-        is_common = len(values) >= _TITLE_FILLED * len(self.scope.records) and len(
-            set(values)
-        ) >= _TITLE_DISTINCT * len(values)
+        variety = len(set(values)) / len(values)
+        is_common = len(values) >= MOST * len(self.scope.records) and variety >= _TITLE_DISTINCT
         length = mean(map(len, values))
         if (
             not is_common
@@ -80,11 +87,12 @@ class Namer:
         classes = self._class_names(role)
         is_named = any(name in ("title", "name", "headline") for name in classes)
         is_other = not is_named and any(map(names_fact, classes))
-        is_figures = mean(look(value) != "words" for value in values) > _TITLE_FILLED
+        is_figures = mean(look(value) != "words" for value in values) > MOST
         is_link = element.closest("a[href]") is not None
-        merit = 3 * (heading is not None) + 2 * is_named + 2 * is_link - 4 * is_other - 3 * is_figures
+        merit = _IS_HEADING * (heading is not None) + _IS_CALLED_TITLE * is_named + _IS_LINK * is_link
+        merit += _IS_CALLED_OTHERWISE * is_other + _IS_FIGURES * is_figures
         # Of equals, the title is the first that is long enough to be one.
-        return merit and merit + min(length, 15) / 15 + len(set(values)) / len(values) - self.texts.index(role) / 10
+        return merit and merit + min(length / _FULL_TITLE_LENGTH, 1) + variety - FEW * self.texts.index(role)
 
     def _share_of_page_title(self, role: Role) -> float:
         """How much of the title in the page's head the text is, if every such title holds it."""
@@ -115,7 +123,7 @@ class Namer:
             names = [label, header, *given[:1], *hints[:1], *facts, *known, *plain, *[kind] * (kind == LONG), *classes]
         best = [name for name in dict.fromkeys(names) if name]
         qualified = [f"{best[0]}_{name}" for name in known if name != best[0]]
-        is_name = kind == PLAIN and mean(map(bool, map(_PROPER_NAME.fullmatch, role.values.values()))) > _TITLE_FILLED
+        is_name = kind == PLAIN and mean(map(bool, map(_PROPER_NAME.fullmatch, role.values.values()))) > MOST
         return [*best, *qualified] or ["name" if is_name else kind]
 
     def _piece_names(self, role: Role, cut: Cut) -> list[str]:
@@ -161,7 +169,7 @@ class Namer:
     def _near(self, role: Role) -> list[Element]:
         """The value's element, and the ancestors in its record that show little else."""
         index, spot = next(iter(role.spots.items()))
-        most = 1.3 * len(seen_text(spot.element)) + 12
+        most = _NEAR_GROWTH * len(seen_text(spot.element)) + _NEAR_ADDITION
         near = []
         for element in islice([spot.element, *spot.element.ancestors], _ANCESTORS_READ):
             is_record = element == self.scope.records[index]

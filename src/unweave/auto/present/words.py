@@ -10,6 +10,8 @@ _MOST_WORDS = 4
 # A label with more words, or a name with more letters, is a sentence.
 _LONGEST_LABEL = 6
 _LONGEST_NAME = 36
+# In a script without spaces, so many letters are a sentence already.
+_LONGEST_UNSPACED = 12
 _FILLER = frozenset({"the", "a", "an", "and", "this", "of", "as", "on", "at", "is", "in", "from", "to", "for"})
 # Words that by themselves name a fact, so that the rest of a class, such as a site's prefix, can go.
 FACTS = frozenset(
@@ -62,9 +64,8 @@ def snake_case(text: str) -> str:
 
 def label_name(label: str) -> str:
     name = snake_case(label)
-    if len(label.split()) > _LONGEST_LABEL or len(name) > (
-        _LONGEST_NAME if name.isascii() else 3 * _MOST_WORDS * (1 + (" " in label))
-    ):
+    longest = _LONGEST_NAME if name.isascii() else _LONGEST_UNSPACED * (1 + (" " in label))
+    if len(label.split()) > _LONGEST_LABEL or len(name) > longest:
         return ""
     if len(name) == 1 and name.upper() != name and not label.rstrip().endswith(":"):
         return ""

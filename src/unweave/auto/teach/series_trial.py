@@ -6,7 +6,7 @@ from math import inf
 from unweave.auto.counting import mean, spread
 from unweave.auto.cuts import cut_text
 from unweave.auto.locate.candidates import Candidate
-from unweave.auto.locate.choose import ANY_FAULT, MISSED
+from unweave.auto.locate.costs import ANY_FAULT, MISSED
 from unweave.auto.reading import all_values
 from unweave.auto.roles import Scope
 from unweave.auto.rules import Cut, Rule

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 from unweave.auto.counting import mean, spread
 from unweave.auto.cuts import cut_text
 from unweave.auto.locate.candidates import Candidate, cheapest_first
-from unweave.auto.locate.choose import AMBIGUOUS, ANY_FAULT, MISSED, TRUSTED, USELESS, WRONG
+from unweave.auto.locate.costs import AMBIGUOUS, ANY_FAULT, MISSED, TRUSTED, USELESS, WRONG
 from unweave.auto.reading import Reader, finder, one_value, reader
 from unweave.auto.roles import Role, Scope
 from unweave.auto.rules import Cut, Rule

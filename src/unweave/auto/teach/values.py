@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from unweave.auto.counting import spread
 from unweave.auto.embedded import TYPE_STEP
 from unweave.auto.locate.candidates import Candidate, value_candidates
-from unweave.auto.locate.choose import ANY_FAULT, MISSED, TRUSTED
+from unweave.auto.locate.costs import ANY_FAULT, MISSED, TRUSTED
 from unweave.auto.reading import Place, finder
 from unweave.auto.roles import Role, Scope
 from unweave.auto.rules import AutoField, Rule, is_xpath

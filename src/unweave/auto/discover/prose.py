@@ -1,0 +1,147 @@
+"""Recognise the paragraphs, messages and documents that an author wrote, which are read as one value."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from operator import itemgetter
+
+from unweave.auto.counting import commonest, glance, mean, spread
+from unweave.auto.discover.align import align
+from unweave.auto.discover.flow import REGULAR, ROWS_READ
+from unweave.auto.discover.labels import leading_label
+from unweave.auto.discover.landmarks import own_selector
+from unweave.auto.discover.likeness import SENTENCE_LENGTH
+from unweave.auto.discover.nodes import Node, Row, children, grouped, repeats
+from unweave.auto.discover.repetition import Group
+from unweave.auto.markup import HEADING_TAGS
+from unweave.auto.memory import seen_text
+from unweave.auto.rules import TEXT
+from unweave.auto.shares import HALF, MOST, SOME, USUALLY
+
+# Fewer texts say too little about how their number of paragraphs varies.
+_MANY_MESSAGES = 8
+# A line with fewer words is a name or a figure. People write those too, but in under this share of their lines.
+_SENTENCE_WORDS = 4
+_TERSE_SHARE = 0.4
+# Of the texts that an author writes, this share at least has several paragraphs, and of messages just one.
+_MINORITY = 0.2
+# A document repeats this many kinds of block.
+_DOCUMENT_TAGS = 4
+# A shorter link is "more" or a footnote, and not the title of an entry.
+_TITLE_LENGTH = 10
+_TEMPLATE_TAGS = HEADING_TAGS | {"header", "footer", "time"}
+
+
+def is_prose(rows: Sequence[Row]) -> bool:
+    """Whether the rows are paragraphs that an author wrote."""
+    some = glance([row for row in rows if row])
+    nodes = [node for row in some for node in row]
+    candidates = [node for node in nodes if node.tag in (TEXT, "p") or _is_bare_leaf(node)]
+    if len(candidates) <= len(some):
+        return False
+    if _is_message(spread([row for row in rows if row], ROWS_READ)):
+        return True
+    paragraphs = [node for node in candidates if _is_paragraph(node)]
+    amount = sum(len(node.text) for node in paragraphs)
+    if len(paragraphs) < 2 or amount < HALF * sum(len(node.text) for node in nodes):
+        return False
+    kinds = grouped(
+        paragraphs,
+        lambda node: "" if node.tag == TEXT else node.element.attr("itemprop") or node.element.attr("class") or "",
+    )
+    counts = Counter(node.row for node in max(kinds.values(), key=len))
+    _, regularity = commonest(tuple(node.tag for node in row) for row in some)
+    is_template = regularity >= REGULAR or mean(_starts_with_link(row) for row in some) >= REGULAR
+    if max(counts.values()) < 2 or (is_template and len(some) > 2 and max(counts.values()) < 3):
+        return False
+    labels = Counter(filter(None, (leading_label(node.text) for node in paragraphs)))
+    is_labelled = 2 * sum(count for count in labels.values() if count > 1) > len(paragraphs)
+    return (
+        sum(count > 1 for count in counts.values()) >= _MINORITY * len(some)
+        and not is_labelled
+        and not _are_records(nodes, paragraphs)
+    )
+
+
+def is_document(rows: Sequence[Row]) -> bool:
+    """Whether the rows are an author's headings, paragraphs and lists, in an order that no template keeps."""
+    orders = [[node.tag for node in row if node.tag != TEXT] for row in spread(rows, ROWS_READ)]
+    counts = Counter(tag for order in orders for tag in order)
+    repeated = {tag for tag, count in counts.items() if count >= 2 * len(orders)}
+    if "p" not in repeated or repeated.isdisjoint(HEADING_TAGS) or len(repeated) < _DOCUMENT_TAGS:
+        return False
+    turns = Counter(pair for order in orders for pair in pairwise(order))
+    foreseen = sum(max(turns[pair] for pair in pairs) for pairs in grouped(turns, itemgetter(0)).values())
+    # In a list of records, each kind of block foretells the next.
+    return foreseen < MOST * turns.total() and commonest(map(tuple, orders))[1] <= HALF
+
+
+def _is_message(rows: Sequence[Row]) -> bool:
+    """Whether the rows are plain paragraphs or lines, often one and sometimes more, as people write comments."""
+    plain = [[node for node in row if node.tag == TEXT or (node.tag == "p" and not node.element.attrs)] for row in rows]
+    nodes = [node for row in plain for node in row]
+    amount = sum(len(node.text) for node in nodes)
+    if len(rows) < _MANY_MESSAGES or amount < MOST * sum(len(node.text) for row in rows for node in row):
+        return False
+    terse = mean(bool(leading_label(node.text)) or len(node.text.split()) < _SENTENCE_WORDS for node in nodes)
+    lengths = Counter(map(len, plain))
+    is_plain = mean(node.tag != TEXT and bool(node.element.select_one("a, b, strong")) for node in nodes) < SOME
+    return terse < _TERSE_SHARE and is_plain and len(lengths) > 2 and lengths[1] >= _MINORITY * len(rows)
+
+
+def _starts_with_link(row: Row) -> bool:
+    first = next((node for node in row if node.text), row[0])
+    link = first.element.select_one("a[href]") if first.tag != TEXT else None
+    return link is not None and first.text.startswith(seen_text(link) or " ")
+
+
+def _is_bare_leaf(node: Node) -> bool:
+    return (
+        node.tag == "div"
+        and not node.element.attr("class")
+        and node.element.select_one("div, p, table, ul, h1, h2, h3, h4") is None
+    )
+
+
+def _is_paragraph(node: Node) -> bool:
+    if len(node.text) < SENTENCE_LENGTH:
+        return False
+    return node.tag == TEXT or sum(len(link.text) for link in node.element.select("a")) < len(node.text) / 2
+
+
+def _are_records(nodes: Sequence[Node], paragraphs: Sequence[Node]) -> bool:
+    """Whether the paragraphs each come with a link, as the entries of a list do."""
+    links = [
+        node for node in nodes if node.tag == "a" or (node.tag in HEADING_TAGS and node.element.select_one("a[href]"))
+    ]
+    if len(links) >= USUALLY * len(paragraphs) > 2 and mean(len(node.text) for node in links) > _TITLE_LENGTH:
+        return True
+    starts = [children(node, 0)[0] for node in paragraphs if node.tag != TEXT]
+    return (
+        mean(start.tag == "a" or (start.tag != TEXT and bool(start.element.select_one("a"))) for start in starts) > MOST
+    )
+
+
+def template_parts(parents: Sequence[Node], rows: Sequence[Row]) -> dict[str, list[Node]]:
+    """The template's own parts among an author's paragraphs, such as a byline, each by its selector."""
+    parts: dict[str, list[Node]] = {}
+    for group in align([[node for node in row if _may_be_template(node)] for row in rows]):
+        members = group.nodes if isinstance(group, Group) else []
+        if len(members) >= max(2, USUALLY * len(parents)) and not repeats(members):
+            select = own_selector([node.element for node in members]) or members[0].tag
+            if all(len(parent.element.select(f":scope > {select}")) <= 1 for parent in parents):
+                parts[select] = members
+    return parts
+
+
+def _may_be_template(node: Node) -> bool:
+    return node.tag != TEXT and bool(
+        node.tag in _TEMPLATE_TAGS or node.element.attr("class") or node.element.attr("id")
+    )
+
+
+def outline(rows: Sequence[Row]) -> list[Node]:
+    """The main headings of a document."""
+    headings = [node for row in rows for node in row if node.tag in HEADING_TAGS - {"h1"}]
+    top = min((node.tag for node in headings), default="")
+    return [node for node in headings if node.tag == top]

@@ -1,0 +1,138 @@
+"""Siblings that share their markup, and still are several fields: their place tells what each holds."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+from unweave.auto.counting import commonest, mean, spread
+from unweave.auto.discover.likeness import (
+    ONE_KIND,
+    SENTENCE_LENGTH,
+    TWINS,
+    by_structure,
+    is_rich,
+    likeness,
+    shape,
+)
+from unweave.auto.discover.nodes import Node, Row
+from unweave.auto.markup import classes_of, without_numbers
+from unweave.auto.shares import USUALLY
+from unweave.auto.siblings import span
+
+# More siblings than this are not written out one by one in a template, except for a table's cells.
+MOST_FIELDS = 8
+# How much more a node must resemble those in its place in other parents than its neighbours, to be a field.
+_PLACE_ADVANTAGE = 0.2
+# So many plain siblings in every parent are fields, even if nothing tells them apart.
+_FEW_FIELDS = 4
+# Cells this alike are records that a table only lays out.
+_GRID_LIKENESS = 0.65
+# Texts that start alike for so long are made by one template.
+_OPENING_LENGTH = 40
+ROWS_COMPARED = 24
+_MODELS_COMPARED = 4
+
+
+def is_tuple(rows: Sequence[Row]) -> bool:
+    """Whether each place in the rows is a field."""
+    count, share = commonest(map(len, rows))
+    if share < USUALLY or not 1 < count <= MOST_FIELDS:
+        return False
+    usual = [row for row in rows if len(row) == count]
+    nodes = [node for row in usual for node in row]
+    if share == 1 and (_has_fixed_middle(usual) or _values_keep_their_place(usual)):
+        return True
+    if count >= _FEW_FIELDS and _has_repeating_kind(usual):
+        return False
+    alike = _neighbour_likeness(usual)
+    are_linked = all(node.tag == "a" or node.element.select_one("a[href]") for node in spread(nodes, ROWS_COMPARED))
+    if alike >= TWINS and (are_linked or (is_rich(nodes) and count > 2)):
+        return False
+    if _place_tells(usual) or alike < ONE_KIND:
+        return True
+    is_item = nodes[0].tag in ("li", "a", "img", "option", "tr")
+    return len(usual) > 1 and not is_rich(nodes) and not is_item and count <= _FEW_FIELDS and share == 1
+
+
+def by_place(rows: Sequence[Row]) -> list[list[Node]]:
+    """The nodes of each place. A parent with more or fewer than usual gives each place its best match."""
+    count, _ = commonest(map(len, rows))
+    usual = [row for row in rows if len(row) == count]
+    places = [list(place) for place in zip(*usual, strict=True)]
+    models = [spread(place, _MODELS_COMPARED) for place in places]
+    for row in rows:
+        if len(row) == count:
+            continue
+        pairs = sorted(
+            (-mean(_resemblance(node, model) for model in models[place]), abs(place - index), place, index)
+            for place in range(count)
+            for index, node in enumerate(row[: 2 * MOST_FIELDS])
+        )
+        free_places, free_nodes = set(range(count)), set(range(len(row)))
+        for _, _, place, index in pairs:
+            if place in free_places and index in free_nodes:
+                free_places.remove(place)
+                free_nodes.remove(index)
+                places[place].append(row[index])
+    return places
+
+
+def is_grid(rows: Sequence[Row]) -> bool:
+    """Whether cells are records that a table only lays out."""
+    filled = [cells for row in spread(rows, ROWS_COMPARED) if (cells := [cell for cell in row if cell.holds_data()])]
+    cells = [cell for row in filled for cell in row]
+    if not cells or not (is_rich(cells) or all(cell.element.select_one("a[href], img, br") for cell in cells)):
+        return False
+    return _neighbour_likeness(filled) >= _GRID_LIKENESS and not _place_tells(filled)
+
+
+def by_column(rows: Sequence[Row]) -> list[list[Node]]:
+    columns: dict[int, list[Node]] = {}
+    for row in rows:
+        column = 0
+        for cell in row:
+            columns.setdefault(column, []).append(cell)
+            column += span(cell.element, "colspan")
+    return list(columns.values())
+
+
+def _neighbour_likeness(rows: Sequence[Row]) -> float:
+    return mean(likeness(a, b) for row in spread(rows, ROWS_COMPARED) for a, b in pairwise(row[:ROWS_COMPARED]))
+
+
+def _has_fixed_middle(rows: Sequence[Row]) -> bool:
+    """Whether the template's words stand between the first node and the last, where a list has only items."""
+    middles = zip(*(row[1:-1] for row in rows), strict=True)
+    is_fixed = (place[0].text and len({node.text for node in place}) == 1 for place in middles)
+    return len(rows) > 2 and len({row[0].text for row in rows}) > 1 and any(is_fixed)
+
+
+def _values_keep_their_place(rows: Sequence[Row]) -> bool:
+    """Whether texts recur, and only ever in one place. An item of a list may come first here and second there."""
+    places = [Counter(node.text for node in place) for place in zip(*rows, strict=True)]
+    recurring = [len(rows) - len(texts) for texts in places if len(texts) > 1]
+    are_apart = sum(map(len, places)) == len({text for texts in places for text in texts})
+    is_short = all(len(text) < SENTENCE_LENGTH for texts in places for text in texts)
+    return are_apart and is_short and len(rows) > MOST_FIELDS and max(recurring, default=0) >= len(rows) / 3
+
+
+def _has_repeating_kind(rows: Sequence[Row]) -> bool:
+    kinds = by_structure([node for row in spread(rows, ROWS_COMPARED) for node in row])
+    return any(len(kind) >= 3 * min(len(rows), ROWS_COMPARED) and is_rich(kind) for kind in kinds)
+
+
+def _place_tells(rows: Sequence[Row]) -> bool:
+    """Whether a node's place among its siblings predicts what it holds."""
+    some = spread(rows, ROWS_COMPARED)
+    if len(some) < 2:
+        return False
+    beside = mean(_resemblance(a, b) for row in some for a, b in pairwise(row))
+    across = mean(_resemblance(a, b) for one, other in pairwise(some) for a, b in zip(one, other, strict=False))
+    return across - beside > _PLACE_ADVANTAGE
+
+
+def _resemblance(one: Node, other: Node) -> float:
+    mine, theirs = (without_numbers(node.text[:_OPENING_LENGTH]) for node in (one, other))
+    same_words = mine == theirs and one.text != other.text
+    same_words |= one.text == other.text and len(shape(one)) < 3
+    return likeness(one, other) + (same_words + (classes_of(one.element) == classes_of(other.element))) / 2
