@@ -110,6 +110,21 @@ def test_what_the_reader_sees_goes_before_its_copies():
     assert "name comes from the text of p.name." in taught(site(markup), name=tool(1)["name"]).notes
 
 
+@pytest.mark.parametrize("departures", [{UNSEEN}, {4, UNSEEN}], ids=["only later", "also on a sample"])
+def test_what_the_reader_sees_goes_before_a_copy_that_is_easier_to_select(departures):
+    def page(number):
+        name = tool(number)["name"]
+        copy = name.split()[0] + " and more" if number in departures else name
+        html = framed("Ironmongery", f'<h1>Tool {number}</h1><div class="row"><div>{name}</div></div>')
+        return Page(
+            html.replace("<title>", f'<meta property="og:title" content="{copy}"><title>'), source=f"{number}.html"
+        )
+
+    samples = [page(number) for number in range(40) if number != UNSEEN]
+    wrapper = unweave.learn(samples, examples=[{"source": "1.html", "data": {"name": tool(1)["name"]}}])
+    assert wrapper.extract(page(UNSEEN)) == {"name": tool(UNSEEN)["name"]}
+
+
 @pytest.mark.parametrize(
     ("markup", "origin"),
     [
@@ -187,6 +202,21 @@ def test_the_first_items_of_a_list_of_single_values_give_all_of_it(markup):
 
     page = site(lambda item: markup(tags(item["number"])))
     assert taught(page, tags=tags(1)[:2]).extract(page(11)) == {"tags": tags(11)}
+
+
+def test_a_list_in_json_stands_in_for_the_markup_although_a_sample_lacks_it():
+    def steps(number):
+        return [tool(10 * number + index)["name"] for index in range(3)]
+
+    def markup(item):
+        number = item["number"]
+        line = "<li>{}</li>" if number == UNSEEN else "<li><p class='step'>{}</p></li>"
+        copy = script({"@type": "HowTo", "step": [] if number == 2 else steps(number)})
+        return f"<ol>{''.join(map(line.format, steps(number)))}</ol>{copy}"
+
+    page = site(markup)
+    wrapper = unweave.learn([page(1), page(2)], examples=[{"source": "1.html", "data": {"steps": steps(1)}}])
+    assert wrapper.extract(page(UNSEEN)) == {"steps": steps(UNSEEN)}
 
 
 def test_a_list_of_one_item_does_not_rest_on_that_item():

@@ -51,9 +51,16 @@ def _with_spare(rule: Rule, in_json: Sequence[Rule], scope: Scope) -> Rule:
     def sizes(rule: Rule) -> list[int]:
         return [*map(len, map(all_values(rule), spread(scope.records, RECORDS_TRIED)))]
 
+    def agrees(twin: Rule) -> bool:
+        # JSON may lack the list on some pages. A spare that is empty there does no harm.
+        spare = sizes(twin)
+        return any(spare) and all(size in (0, expected) for size, expected in zip(spare, own, strict=True))
+
     if rule.json or rule.otherwise or not in_json or not all(own := sizes(rule)):
         return rule
-    return replace(rule, otherwise=next((twin for twin in in_json if sizes(twin) == own), None))
+    # A long path tends to mirror the markup, and to fail along with it.
+    shortest_first = sorted(in_json, key=lambda twin: len(twin.json))
+    return replace(rule, otherwise=next(filter(agrees, shortest_first), None))
 
 
 def _candidates(name: str, scope: Scope, cases: Sequence[Case]) -> Iterator[Candidate]:

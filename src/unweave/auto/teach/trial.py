@@ -1,6 +1,6 @@
 """Judge the rules for a single value: by the examples, and then by what they give for the records that have none."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import inf, sqrt
 from typing import NamedTuple, TypeAlias
 
@@ -27,6 +27,8 @@ _OTHER_MARKS = 1.0
 # Discovery saw no such role, or the rule gives the same value everywhere. Either is worse than a weak rule.
 _NO_ROLE = 3.5
 _CONSTANT = 6.0
+# A place for machines that even once differs from what readers see is no copy of that, however easy it is to select.
+_FALSE_COPY = 2.5
 # These are multiplied by the share of unlabelled records, so that a fault in half of them rules out a good rule.
 _UNCUT = 4.0
 _EMPTY = 8.0
@@ -40,7 +42,7 @@ _RECORDS_TRIED = 120
 _FEW_RECORDS = 20
 # A page has a value once for wide screens and once for narrow ones. More matches are a list, even if they agree.
 _MOST_COPIES = 2
-# Rules that cost this much more than the best are no longer tried as its backup.
+# A rule that costs this much more than another is no stand-in for it.
 _RUNNERS_UP = 2.5
 
 
@@ -48,18 +50,21 @@ class Choice(NamedTuple):
     """A rule that has been tried. It reads `texts`, of which its cut leaves `values`."""
 
     cost: float
+    price: float
+    """The part of `cost` that is the rule's own, and not shared by all rules that read these texts."""
     rule: Rule
     cut: Cut | None
     label: str
+    is_unseen: bool
     texts: Texts
     values: Texts
 
 
 class Trial:
-    """The search for the rule of the field `name`. No rule whose cost reaches `limit` is of use any more."""
+    """The search for the `best` rule of the field `name`."""
 
     def __init__(self, name: str, scope: Scope, cases: Sequence[Case]) -> None:
-        self.limit = USELESS
+        self.best: Choice | None = None
         self._scope = scope
         self._given: dict[Case, Typed] = {case: values[0] for case in cases if (values := case.values(name))}
         self._absent = [case for case in cases if name in case.data and case not in self._given]
@@ -69,26 +74,36 @@ class Trial:
         others = [number for number in range(len(scope.records)) if number not in settled]
         self._unlabelled = spread(others, _RECORDS_TRIED)
         self._least_costs: dict[Rule, float] = {}
-        self._choices: list[Choice] = []
         # Most rules give the same texts as some other rule.
         self._cuts: dict[tuple[str | None, ...], list[tuple[Cut, float]]] = {}
         self._doubted: dict[tuple[Cut | None, tuple[str | None, ...]], tuple[float, Texts]] = {}
 
-    def run(self, candidates: Sequence[Candidate]) -> None:
+    @property
+    def limit(self) -> float:
+        """No rule whose cost reaches this can still be the best."""
+        return self.best.cost if self.best else USELESS
+
+    def run(self, candidates: Sequence[Candidate], is_unseen: bool) -> None:
         for candidate in cheapest_first(candidates):
             if candidate.cost >= self.limit:
                 break
             if candidate.cost < self._least_costs.get(candidate.rule, inf):
                 self._least_costs[candidate.rule] = candidate.cost
-                if choice := self._try(candidate):
-                    self._choices.append(choice)
-                    self.limit = min(self.limit, choice.cost + _RUNNERS_UP)
+                self.best = self._try(candidate, is_unseen) or self.best
 
-    def best_first(self) -> list[Choice]:
-        """The rules worth having."""
-        return sorted((each for each in self._choices if each.cost < self.limit), key=lambda each: each.cost)
+    def twin(self, choice: Choice, candidates: Iterable[Candidate]) -> Choice | None:
+        """The cheapest rule that reads the same texts as `choice` in every record, if it is nearly as safe."""
+        best, limit = None, choice.price + _RUNNERS_UP
+        for cost, rule, label in cheapest_first([*candidates]):
+            if cost >= limit:
+                break
+            value_of = one_value(rule)
+            is_twin = all(value_of(self._scope.records[number]) == text for number, text in choice.texts.items())
+            if is_twin and (price := cost + self._ambiguity(rule)) < limit:
+                best, limit = choice._replace(price=price, rule=rule, label=label), price
+        return best
 
-    def _try(self, candidate: Candidate) -> Choice | None:
+    def _try(self, candidate: Candidate, is_unseen: bool) -> Choice | None:
         rule, records = candidate.rule, self._scope.records
         value_of = one_value(rule)
         texts = {number: value_of(records[number]) for number in self._labelled}
@@ -100,10 +115,11 @@ class Trial:
         texts |= {number: value_of(records[number]) for number in self._unlabelled}
         cut = min(costs, key=lambda cut: costs[cut] + self._doubts(texts, cut)[0])
         doubts, values = self._doubts(texts, cut)
-        cost = candidate.cost + costs[cut] + doubts + self._against_roles(candidate, texts)
-        if cost >= self.limit:
+        cost = candidate.cost + costs[cut] + doubts + self._against_roles(candidate, texts, is_unseen)
+        if cost >= self.limit or cost + (ambiguity := self._ambiguity(rule)) >= self.limit:
             return None
-        return Choice(cost + self._ambiguity(rule), rule, cut, candidate.label, texts, values)
+        price = candidate.cost + ambiguity
+        return Choice(cost + ambiguity, price, rule, cut, candidate.label, is_unseen, texts, values)
 
     def _fitting_cuts(self, texts: Texts, value_of: Reader) -> list[tuple[Cut, float]]:
         key = tuple(texts.values())
@@ -142,7 +158,7 @@ class Trial:
             self._doubted[key] = doubts, values
         return self._doubted[key]
 
-    def _against_roles(self, candidate: Candidate, texts: Texts) -> float:
+    def _against_roles(self, candidate: Candidate, texts: Texts, is_unseen: bool) -> float:
         """How far the rule departs from the discovered role that agrees with it on the examples."""
         numbers = [case.number for case in self._given if texts[case.number]]
         # A label or a name finds the value also where discovery has missed it.
@@ -152,12 +168,12 @@ class Trial:
             return sum(role.values.get(number) == texts[number] for number in numbers) > _AGREEMENT * len(numbers)
 
         def departure(role: Role) -> float:
-            return mean(
-                texts[number] != role.values.get(number) and (number in role.values or not is_telling)
-                for number in self._unlabelled
-            )
+            others = [number for number in self._unlabelled if texts[number] != role.values.get(number)]
+            known = sum(number in role.values for number in others)
+            share = (known if is_telling else len(others)) / (len(self._unlabelled) or 1)
+            return _AGAINST_ROLE * share + _FALSE_COPY * bool(is_unseen and known and not role.attribute)
 
-        return min((_AGAINST_ROLE * departure(role) for role in self._scope.roles if agrees(role)), default=_NO_ROLE)
+        return min((departure(role) for role in self._scope.roles if agrees(role)), default=_NO_ROLE)
 
     def _ambiguity(self, rule: Rule) -> float:
         """The cost of also matching other values, after the right one. A copy of the right one does no harm."""

@@ -1,111 +1,57 @@
 """Choose the rule of a field that examples give single values for."""
 
-import dataclasses
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from unweave.auto.counting import spread
-from unweave.auto.embedded import TYPE_STEP
-from unweave.auto.locate.candidates import Candidate, value_candidates
-from unweave.auto.locate.costs import ANY_FAULT, MISSED, TRUSTED
-from unweave.auto.reading import Place, finder
-from unweave.auto.roles import Role, Scope
+from unweave.auto.roles import Scope
 from unweave.auto.rules import AutoField, Rule, is_xpath
 from unweave.auto.teach.cases import Case
-from unweave.auto.teach.sightings import Sighting, kindred
-from unweave.auto.teach.trial import CUT, Choice, Trial
-from unweave.core.links import LINK_ATTRIBUTES
-
-# People copy what they see, so a place that no reader sees must be that much better.
-_UNSEEN = 1.5
-# A path in JSON is about as safe as a plain class, a little less with each step, and less without its object's type.
-_JSON = 2.0
-_PER_JSON_STEP = 0.1
-_UNTYPED = 0.5
-# Rules are made from so many places of a role, and then tried on the rest.
-_SPOTS_READ = 10
+from unweave.auto.teach.sources import Source, sources_of
+from unweave.auto.teach.trial import Choice, Trial
 
 
 def value_field(name: str, scope: Scope, cases: Sequence[Case]) -> AutoField | None:
     """The field that gives the examples' values for `name`, or None if no rule comes close."""
     given = [case for case in cases if case.values(name)]
-    choices = _choices(name, scope, given, Trial(name, scope, cases))
-    if not choices:
+    sources, trial = list(sources_of(name, scope, given)), Trial(name, scope, cases)
+    for source in sources:
+        if source.least_cost < trial.limit:
+            trial.run(source.candidates, source.is_unseen)
+    if (best := trial.best) is None:
         return None
-    best, *others = choices
-    field = AutoField(name=name, label=best.label, rule=best.rule, cut=best.cut)
     missed = [case for case in given if not best.values[case.number]]
     if 0 < len(missed) < len(given):
         absent = [case for case in cases if name in case.data and case not in given]
         second = value_field(name, scope, missed + absent)
         if second and second.cut == best.cut:
-            return replace(field, rule=replace(best.rule, otherwise=second.rule))
-    twins = [other.rule for other in others if other.texts == best.texts]
-    if backup := next((twin for twin in twins if _is_independent(twin, best.rule)), None):
-        return replace(field, backup=backup)
-    # A copy for machines is likely to be there when the one for readers has moved, and the other way round.
-    spare = next((twin for twin in twins if _is_unseen(twin) != _is_unseen(best.rule)), None)
-    if spare and all(best.values.values()) and not best.rule.otherwise:
-        return replace(field, rule=replace(best.rule, otherwise=spare))
+            return AutoField(name=name, label=best.label, rule=replace(best.rule, otherwise=second.rule), cut=best.cut)
+    return _secured(name, best, trial, [source for source in sources if source.shows(best.texts)])
+
+
+def _secured(name: str, best: Choice, trial: Trial, sources: Sequence[Source]) -> AutoField:
+    """The field of `best`, with a second rule for the same texts if `sources` have one."""
+
+    def counterpart(choice: Choice) -> Choice | None:
+        """A rule for a copy for machines if `choice` reads what readers see, and the other way round."""
+        found = (item for source in sources if source.is_unseen != choice.is_unseen for item in source.candidates)
+        twin = trial.twin(choice, found)
+        return twin and twin._replace(is_unseen=not choice.is_unseen)
+
+    # A copy is easier to select, but may part from the original on a later page, as 8 does from 8.0.
+    if best.is_unseen:
+        best = counterpart(best) or best
+    field = AutoField(name=name, label=best.label, rule=best.rule, cut=best.cut)
+    alike = (source for source in sources if not source.first.json and source.first.attribute == best.rule.attribute)
+    independent = (item for source in alike for item in source.candidates if _is_independent(item.rule, best.rule))
+    if backup := trial.twin(best, independent):
+        return replace(field, backup=backup.rule)
+    # One of the two is likely to be there when the other has moved.
+    if all(best.values.values()) and not best.rule.otherwise and (spare := counterpart(best)):
+        return replace(field, rule=replace(best.rule, otherwise=spare.rule))
     return field
-
-
-def _choices(name: str, scope: Scope, given: Sequence[Case], trial: Trial) -> list[Choice]:
-    found = [case.index.find(case.values(name)[0]) for case in given]
-    tried: set[Role] = set()
-    for group in kindred(found):
-        seen = {case.number: sighting for case, sighting in zip(given, group, strict=True) if sighting}
-        first = next(iter(seen.values()))
-        missing = (sum(map(bool, found)) - len(seen)) / len(given)
-        is_part = not any(sighting.is_whole for sighting in seen.values())
-        # Making a place's rules takes longer than trying them, so none are made that could not win.
-        if CUT * is_part + (missing and ANY_FAULT + MISSED * missing) >= trial.limit:
-            continue
-        if first.json:
-            candidates = list(_json_candidates(first.json, first.text, scope.records[next(iter(seen))]))
-        else:
-            roles = [role for role in _roles(seen, scope) if role not in tried]
-            tried.update(roles)
-            candidates = [item for role in roles for item in value_candidates(_thinned(role), scope.records)]
-        trial.run([item._replace(cost=item.cost + _UNSEEN * _is_unseen(item.rule)) for item in candidates])
-    return trial.best_first()
-
-
-def _roles(seen: dict[int, Sighting], scope: Scope) -> list[Role]:
-    """The discovered roles at these places, and a role of only these places."""
-    first = next(iter(seen.values()))
-    spots = {number: sighting.spot for number, sighting in seen.items() if sighting.spot}
-    stop = ", ".join(sorted({part for sighting in seen.values() for part in sighting.stop.split(", ") if part}))
-    known = [
-        role
-        for role in scope.roles
-        if any(number in role.spots and role.spots[number].element == spot.element for number, spot in spots.items())
-    ]
-    texts = {number: sighting.text for number, sighting in seen.items()}
-    own = Role(spots, texts, first.attribute, first.read, stop, section=known[0].section if known else "")
-    return [*(role for role in known if role.attribute == own.attribute), own]
-
-
-def _thinned(role: Role) -> Role:
-    return dataclasses.replace(role, spots=dict(spread(list(role.spots.items()), _SPOTS_READ)))
-
-
-def _json_candidates(rule: Rule, text: str, record: Place) -> Iterator[Candidate]:
-    cost = _JSON + _PER_JSON_STEP * len(rule.json)
-    yield Candidate(cost, rule)
-    if str(rule.json[0]).startswith(TYPE_STEP):
-        yield Candidate(cost + _UNTYPED, replace(rule, json=rule.json[1:]))
-    values = finder(rule)(record)
-    if text in values[1:]:
-        yield Candidate(2 * TRUSTED, replace(rule, json=(*rule.json, values.index(text))))
-
-
-def _is_unseen(rule: Rule) -> bool:
-    return bool(rule.json) or rule.attribute not in ("", *LINK_ATTRIBUTES) or rule.select.split()[-1] == "title"
 
 
 def _is_independent(one: Rule, other: Rule) -> bool:
     """Whether one rests on words and the other on markup, so that one change of the page spoils only one."""
-    is_comparable = one.attribute == other.attribute and not one.json and ":nth-" not in one.select
-    return is_comparable and is_xpath(one.select) != is_xpath(other.select)
+    return ":nth-" not in one.select and is_xpath(one.select) != is_xpath(other.select)
