@@ -97,10 +97,14 @@ class Census:
         return kept
 
     def _screen_pages_of(self, placed: Placed, as_tree: bool) -> None:
-        problems = [unreadable(Document(sample.page), as_tree) for sample in placed.samples]
-        if placed.example.source and problems and problems[0]:
-            raise InputError(f"Cannot use the example for {placed.example.source}. {problems[0].message}")
-        placed.samples = [sample for sample, problem in zip(placed.samples, problems, strict=True) if not problem]
+        readable = []
+        for sample in placed.samples:
+            document = Document(sample.page)
+            if not (problem := unreadable(document, as_tree)):
+                readable.append(sample.shaped(document))
+            elif placed.example.source:
+                raise InputError(f"Cannot use the example for {placed.example.source}. {problem.message}")
+        placed.samples = readable
 
     def _set_page_aside(self, page: Page, problem: Problem) -> None:
         self._set_aside[problem.code] += 1

@@ -1,6 +1,7 @@
 """Find the places where an example's value stands: in text, in an attribute, or in embedded JSON."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import cached_property
@@ -39,12 +40,6 @@ _LONGEST_ATTRIBUTE = 5000
 # Far beyond real data, and far below Python's recursion limit.
 _DEEPEST_JSON = 30
 _OTHER_JSON = "script[type$=json]"
-
-
-class _Attribute(NamedTuple):
-    element: Element
-    name: str
-    text: str
 
 
 class _Leaf(NamedTuple):
@@ -93,6 +88,11 @@ class Index:
             self._found[key] = found[:_PLACES_KEPT]
         return self._found[key]
 
+    def shown_in(self, value: Typed) -> list[Element]:
+        """The elements whose own text has `value`, or its start. That takes far less than to `find` it."""
+        starts = (first.parent for first, _ in islice(self._text_ranges(value), _PLACES_KEPT))
+        return [element for element in starts if type(element) is Element]
+
     def nearest(self, value: Typed) -> tuple[float, str]:
         """The text that is most like `value`, after its likeness from 0 to 1."""
         matcher = SequenceMatcher(b=written(value))
@@ -132,11 +132,11 @@ class Index:
 
     def _in_attributes(self, value: Typed) -> Iterator[Sighting]:
         may_be_link = self._base_url and "/" in written(value)
-        attributes, haystack = self._resolved_attributes if may_be_link else self._attributes
-        for element, name, text in (attributes[index] for index in haystack.holding(needle(value))):
-            if self._holds(sighting := Sighting(collapse(text), attribute=name), value):
-                sighting.spot = Spot(element)
-                yield sighting
+        texts, haystack = self._resolved_attributes if may_be_link else self._plain_attributes
+        for text in (texts[index] for index in haystack.holding(needle(value))):
+            if self._holds(found := Sighting(collapse(text)), value):
+                for element, name in self._attributes[text][:_PLACES_KEPT]:
+                    yield Sighting(found.text, found.is_whole, Spot(element), name)
 
     def _in_json(self, value: Typed) -> Iterator[Sighting]:
         leaves, haystack = self._leaves
@@ -156,20 +156,27 @@ class Index:
         return nodes, _Haystack([node.data for node in nodes])
 
     @cached_property
-    def _attributes(self) -> tuple[list[_Attribute], _Haystack]:
-        found = [
-            _Attribute(element, name, text)
-            for element in self._elements()
-            for name in element.attrs
-            if name not in _NOT_DATA and (text := element.attr(name)) and len(text) < _LONGEST_ATTRIBUTE
-        ]
-        return found, _Haystack([attribute.text for attribute in found])
+    def _attributes(self) -> dict[str, list[tuple[Element, str]]]:
+        """The elements and names of the attributes, by their text. Most texts are there many times."""
+        found = defaultdict(list)
+        for element in self._elements():
+            for name in element.attrs:
+                if name not in _NOT_DATA and (text := element.attr(name)) and len(text) < _LONGEST_ATTRIBUTE:
+                    found[text].append((element, name))
+        return found
 
     @cached_property
-    def _resolved_attributes(self) -> tuple[list[_Attribute], _Haystack]:
-        found, _ = self._attributes
-        texts = [absolute(text, self._base_url) if name in LINK_ATTRIBUTES else text for _, name, text in found]
-        return found, _Haystack(texts)
+    def _plain_attributes(self) -> tuple[list[str], _Haystack]:
+        texts = list(self._attributes)
+        return texts, _Haystack(texts)
+
+    @cached_property
+    def _resolved_attributes(self) -> tuple[list[str], _Haystack]:
+        resolved = [
+            absolute(text, self._base_url) if any(name in LINK_ATTRIBUTES for _, name in places) else text
+            for text, places in self._attributes.items()
+        ]
+        return list(self._attributes), _Haystack(resolved)
 
     @cached_property
     def _leaves(self) -> tuple[list[_Leaf], _Haystack]:

@@ -110,14 +110,11 @@ def _best_record(data: Record, inner: Scope, texts: dict[int, str], outer: Case)
     for number in [number for number, count in counts.items() if count == most > 0][:_RECORDS_READ]:
         case = Case(number, inner.records[number], outer.document, data, complete=outer.complete, outer=outer)
         here = [_presence(case, value) for value in values]
-        # The page is far larger, so it is searched only for what the record does not have in full.
-        around = [
-            own if own == 1 else max(own, _presence(outer, value)) for own, value in zip(here, values, strict=True)
-        ]
-        share = mean(own for own, possible in zip(here, around, strict=True) if possible)
+        # What is nowhere on the page says nothing against the record. The page is far larger, so it is searched last.
+        share = mean(own for own, value in zip(here, values, strict=True) if own or outer.index.find(value))
         if share > best_share and share >= _LEAST_SHARE:
             best_share, best = share, case
-        if here == around:
+        if share == 1:
             break
     return best_share, best
 

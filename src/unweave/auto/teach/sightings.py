@@ -89,6 +89,9 @@ def kindred(found: Sequence[Sequence[Sighting]]) -> list[Group]:
     """Choices of one sighting for each value, such that one spot of the template could have made them all."""
     merits: dict[Group, float] = {}
     for seed in (seed for sightings in islice(filter(None, found), _SEED_VALUES) for seed in sightings[:_SEEDS]):
+        # A seed that is in a group already would grow much the same group again.
+        if any(seed in group for group in merits):
+            continue
         nearest = [_nearest(seed, sightings) for sightings in found]
         merit = sum(_merit(kinship, sighting) for kinship, sighting in nearest if sighting)
         merits.setdefault(tuple(sighting for _, sighting in nearest), merit)

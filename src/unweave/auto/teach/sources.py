@@ -24,8 +24,10 @@ _UNSEEN = 1.5
 _JSON = 2.0
 _PER_JSON_STEP = 0.1
 _UNTYPED = 0.5
+# Hardly any rule costs less than one by an id or a naming attribute.
+_CHEAPEST = 1.0
 # Rules are made from so many places of a role, and then tried on the rest.
-_SPOTS_READ = 10
+_SPOTS_READ = 5
 
 
 @dataclasses.dataclass
@@ -56,9 +58,11 @@ class Source:
 
     @property
     def least_cost(self) -> float:
-        """None of its rules can cost less."""
+        """What its best rule would cost with luck."""
         is_part = not any(sighting.is_whole for sighting in self.seen.values())
-        return _UNSEEN * self.is_unseen + CUT * is_part + (self.missing and ANY_FAULT + MISSED * self.missing)
+        return (
+            _CHEAPEST + _UNSEEN * self.is_unseen + CUT * is_part + (self.missing and ANY_FAULT + MISSED * self.missing)
+        )
 
     def shows(self, texts: Texts) -> bool:
         """Whether it has these `texts` in the examples' records."""
@@ -74,14 +78,15 @@ class Source:
         return [item._replace(cost=item.cost + _UNSEEN) for item in found] if self.is_unseen else found
 
     def _roles(self) -> list[Role]:
-        """The discovered roles, and a role of only these places."""
+        """The discovered roles, and a role of only these places if none of those has them all."""
         first, seen = self.first, self.seen
         spots = {number: sighting.spot for number, sighting in seen.items() if sighting.spot}
-        stop = ", ".join(sorted({part for sighting in seen.values() for part in sighting.stop.split(", ") if part}))
         texts = {number: sighting.text for number, sighting in seen.items()}
+        if any(spots.items() <= role.spots.items() and texts.items() <= role.values.items() for role in self.known):
+            return self.known
+        stop = ", ".join(sorted({part for sighting in seen.values() for part in sighting.stop.split(", ") if part}))
         section = next((role.section for role in _roles_at(seen, self.scope)), "")
-        own = Role(spots, texts, first.attribute, first.read, stop, section=section)
-        return [*self.known, own]
+        return [*self.known, Role(spots, texts, first.attribute, first.read, stop, section=section)]
 
 
 def sources_of(name: str, scope: Scope, given: Sequence[Case]) -> Iterator[Source]:

@@ -41,23 +41,25 @@ def _folded(text: str) -> str:
     return text.lower() if text.isascii() else unicodedata.normalize("NFKD", text).casefold()
 
 
-def _without_marks(text: str) -> str:
+def _without_other_marks(text: str) -> str:
+    return _OTHER_MARKS.sub("", _folded(text))
+
+
+def _without_ascii_marks(text: str) -> str:
     # Deleting from bytes is many times as fast as a pattern that matches at every word.
-    folded = _folded(text)
-    return (
-        (folded if folded.isascii() else _OTHER_MARKS.sub("", folded)).encode().translate(None, _ASCII_MARKS).decode()
-    )
+    return text.encode().lower().translate(None, _ASCII_MARKS).decode()
 
 
 @lru_cache(_REMEMBERED)
 def letters(text: str) -> str:
     """Only the letters and digits of `text`, in one case and form."""
-    return _without_marks(text).replace(_SEPARATOR, "")
+    return _without_ascii_marks(text if text.isascii() else _without_other_marks(text)).replace(_SEPARATOR, "")
 
 
 def letters_of_each(texts: Sequence[str]) -> list[str]:
     """The `letters` of many texts at once."""
-    parts = _without_marks(_SEPARATOR.join(texts)).split(_SEPARATOR)
+    joined = _SEPARATOR.join([text if text.isascii() else _without_other_marks(text) for text in texts])
+    parts = _without_ascii_marks(joined).split(_SEPARATOR)
     return parts if len(parts) == len(texts) else [*map(letters, texts)]
 
 

@@ -3,32 +3,25 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from unweave.auto.counting import spread
 from unweave.auto.discover import discover
 from unweave.auto.roles import Scope
 from unweave.auto.rules import AutoField
-from unweave.auto.teach.cases import Case, Wanted, leaves, listed, wanted_fields
+from unweave.auto.teach.cases import Case, Wanted, leaves, wanted_fields
+from unweave.auto.teach.focus import focus_of
 from unweave.auto.teach.headings import heading_field
 from unweave.auto.teach.records import match_list
 from unweave.auto.teach.review import check_presence, review
 from unweave.auto.teach.series import series_field
-from unweave.auto.teach.sightings import lineage
-from unweave.auto.teach.spelling import Typed
 from unweave.auto.teach.values import value_field
 from unweave.auto.template import AutoTemplate
-from unweave.core.html import Element
 from unweave.core.method import Learned, Lesson
-from unweave.core.schema import Record
-
-# So many items of a long list lead to the same part of the page as all of them.
-_ITEMS_FOLLOWED = 12
 
 
 def teach(lesson: Lesson) -> Learned:
     """Learn a template with the names and nesting of the lesson's examples. Raises LearnError."""
     cases = list(_page_cases(lesson))
     wanted = wanted_fields([case.data for case in cases])
-    pages = discover(lesson.documents, focus=_focus(cases))
+    pages = discover(lesson.documents, focus=focus_of(cases))
     template = AutoTemplate(fields=[_field(item, pages, cases) for item in wanted])
     return Learned(template, review(template, cases, lesson.documents))
 
@@ -56,18 +49,6 @@ def _fit(case: Case) -> tuple[int, bool, int]:
     found = [sightings for value in leaves(case.data) if (sightings := case.index.find(value))]
     in_heading = any(each.spot and each.spot.element.closest("h1") for sightings in found for each in sightings)
     return sum(1 + sightings[0].is_whole for sightings in found), in_heading, sum(map(len, found))
-
-
-def _focus(cases: Sequence[Case]) -> set[Element]:
-    """The elements that lead to the examples' values. The rest of the pages need not be looked at."""
-    found = (each for case in cases for value in _some_values(case.data) for each in case.index.find(value))
-    return {node for element in {each.spot.element for each in found if each.spot} for node in lineage(element)}
-
-
-def _some_values(record: Record) -> Iterator[Typed]:
-    for given in record.values():
-        for item in spread(listed(given), _ITEMS_FOLLOWED):
-            yield from _some_values(item) if isinstance(item, dict) else [item]
 
 
 def _field(wanted: Wanted, scope: Scope, cases: Sequence[Case]) -> AutoField:
