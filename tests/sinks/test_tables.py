@@ -10,7 +10,7 @@ from datetime import date, datetime
 import openpyxl
 import pyarrow.parquet
 import pytest
-from shop import NOUNS, shelf_tools, tool
+from shop import NOUNS, product_html, shelf_tools, tool
 
 import unweave
 from unweave.core.errors import InputError, Problem, UnweaveError
@@ -101,6 +101,17 @@ def test_a_page_about_one_thing_is_one_row_and_its_lists_are_beside_it(tmp_path,
     results.write(tmp_path / "a.xlsx")
     films, offers = (list(sheet.values) for sheet in openpyxl.load_workbook(tmp_path / "a.xlsx"))
     assert (len(films), len(offers), "kettle" in offers[0]) == (1 + 4, 1 + 12, False)
+
+
+def test_a_list_with_fewer_values_than_its_page_is_not_the_table(tmp_path):
+    def aside(number):
+        items = (f"<li><b>{each['name']}</b> <i>{each['price']}</i>" for each in shelf_tools(number, 2))
+        return f"<ul class=offers>{''.join(items)}</ul>"
+
+    example = tool(1) | {"offers": [{key: each[key] for key in ("name", "price")} for each in shelf_tools(1, 2)]}
+    pages = [product_html(number, extra=aside(number)) for number in range(1, 5)]
+    unweave.extract(pages, unweave.learn(pages, examples=example)).write(tmp_path / "a.csv")
+    assert [row["maker"] for row in rows_of(tmp_path / "a.csv")] == [tool(n)["maker"] for n in range(1, 5)]
 
 
 def test_table_picks_another_list(tmp_path):

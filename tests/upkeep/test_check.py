@@ -1,5 +1,5 @@
 import pytest
-from shop import BOT_WALL, name_of, product_html, products, shelf_html, shelves, tool
+from shop import BOT_WALL, name_of, product_html, products, shelf_html, shelf_tools, shelves, tool
 
 import unweave
 
@@ -53,6 +53,13 @@ def test_required_fields_and_a_least_number_of_records():
     assert list(check(products([20], price=None), required=[field("price")]).problems) == ["required"]
     assert list(check(shelves([9]), SHELVES, min_records=7).problems) == ["few_records"]
     assert not check(shelves([9]), SHELVES, min_records=6).drift
+
+
+def test_a_required_field_may_be_named_by_the_end_of_its_path():
+    price = shelf_tools(9)[0]["price"]
+    name = name_of(SHELVES.extract(shelf_html(9))["tools"][0], price)
+    report = check([shelf_html(9).replace(price, "")], SHELVES, required=[name])
+    assert report.problems["required"].first.field == f"tools.{name}"
 
 
 @pytest.mark.parametrize(("demands", "cause"), [({"required": ["prize"]}, "no field"), ({"min_records": 1}, "no list")])

@@ -2,7 +2,6 @@
 
 import webbrowser
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 from threading import Thread
 
@@ -13,6 +12,7 @@ from unweave.cli import options
 from unweave.cli.console import passed_over, say
 from unweave.core.errors import InputError
 from unweave.core.extras import require
+from unweave.core.wording import numbered
 
 
 @click.command()
@@ -64,5 +64,4 @@ def studio(
 
 
 def _unused(path: Path) -> Path:
-    names = (path if number == 1 else path.with_stem(f"{path.stem}-{number}") for number in count(1))
-    return next(name for name in names if not name.exists())
+    return next(free for free in map(path.with_stem, numbered(path.stem, "-")) if not free.exists())

@@ -1,6 +1,6 @@
 """The shape of a template's data, which every method describes in the same way."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any, TypeAlias
 
 from msgspec import Struct, field
@@ -36,12 +36,29 @@ class Field(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
     samples: Sequence[str] = ()
     fields: Sequence["Field"] = ()
 
+    @property
+    def kind(self) -> str:
+        """What it holds, in the words of `show`."""
+        if self.fields:
+            return "list" if self.many else "record"
+        return f"list of {self.type}" if self.many else self.type
+
 
 def walk(fields: Sequence[Field], path: FieldPath = ()) -> Iterator[tuple[FieldPath, Field]]:
     """Every field with its path of names, each before the fields inside it."""
     for child in fields:
         yield (*path, child.name), child
         yield from walk(child.fields, (*path, child.name))
+
+
+def first_list(fields: Sequence[Field]) -> Field | None:
+    """The first list of records. The most telling fields come first, so no other list can be a page's main one."""
+    return next((field for field in fields if field.many and field.fields), None)
+
+
+def paths_called(name: str, paths: Collection[str]) -> list[str]:
+    """The dotted `paths` that a user may mean by `name`: the one that it spells out, or else those that end in it."""
+    return [name] if name in paths else [path for path in paths if path.endswith(f".{name}")]
 
 
 def gather(records: Sequence[Record], name: str) -> list[Any]:
@@ -53,4 +70,12 @@ def gather(records: Sequence[Record], name: str) -> list[Any]:
             found += value
         elif value is not None:
             found.append(value)
+    return found
+
+
+def values_at(records: Sequence[Record], path: FieldPath) -> list[Any]:
+    """What `records` hold at the end of `path`, through any lists on the way."""
+    found = list(records)
+    for name in path:
+        found = gather(found, name)
     return found

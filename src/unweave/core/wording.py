@@ -1,4 +1,7 @@
-"""Small pieces of messages."""
+"""Small pieces of messages and names."""
+
+import itertools
+from collections.abc import Iterator
 
 # Enough of a value to recognise it.
 _SHOWN_LENGTH = 60
@@ -10,3 +13,9 @@ def counted(count: int, noun: str) -> str:
 
 def shorten(text: str, length: int = _SHOWN_LENGTH) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def numbered(name: str, separator: str = "_") -> Iterator[str]:
+    """`name`, `name_2`, `name_3` and so on, among which to seek one that is free."""
+    yield name
+    yield from (f"{name}{separator}{number}" for number in itertools.count(2))

@@ -14,7 +14,7 @@ from unweave.core.extras import require
 from unweave.core.files import replacing
 from unweave.core.wording import counted
 from unweave.sources import Pages, Part
-from unweave.sources.names import printable
+from unweave.sources.names import escaped
 from unweave.sources.parts import File
 from unweave.sources.remote import is_remote
 from unweave.upkeep.tally import Tally
@@ -96,7 +96,7 @@ def _anchored(file: File) -> File:
         return file
     if file.source is not None:
         raise InputError(f"Workers cannot read {file.source}. Save it in a file that they share.")
-    return replace(file, location=str(Path(file.location).absolute()), source=printable(file.location))
+    return replace(file, location=str(Path(file.location).absolute()), source=escaped(file.location))
 
 
 def _claim_folder(job: _Job, parts: Sequence[Part]) -> None:

@@ -3,13 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from itertools import count
 from urllib.parse import urlsplit
 
 from unweave.auto.embedded import objects, parse_json, type_of
 from unweave.auto.markup import classes_of, is_generated
 from unweave.core.html import Document
 from unweave.core.method import Template
+from unweave.core.wording import numbered
 from unweave.wrapper.profile import main_list
 
 _FALLBACK = "page"
@@ -36,7 +36,7 @@ def name_for(template: Template, documents: Sequence[Document], taken: Collectio
         votes = Counter(name for document in asked for name in dict.fromkeys(_self_descriptions(document)))
         agreed = (name for name, total in votes.items() if total == len(asked) and not _VAGUE.search(name))
         name = next(agreed, _FALLBACK)
-    return next(free for number in count(1) if (free := f"{name}_{number}" if number > 1 else name) not in taken)
+    return next(free for free in numbered(name) if free not in taken)
 
 
 def _self_descriptions(document: Document) -> Iterator[str]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from unweave.auto import AutoTemplate
 from unweave.core.errors import InputError
-from unweave.core.schema import FieldPath, Record, gather
+from unweave.core.schema import values_at
 from unweave.run.training import Trained
 
 
@@ -22,14 +22,7 @@ def apply_selectors(trained: Sequence[Trained], selectors: Mapping[str, str]) ->
             except ValueError as error:
                 refusal = str(error)
                 continue
-            if any(_has_value(changed.extract(document)[0] or {}, path) for document in each.course.documents):
+            if any(values_at([changed.extract(document)[0] or {}], path) for document in each.course.documents):
                 each.template, applied = changed, True
         if not applied:
             raise InputError(f"Cannot use the selector {selector!r} for {name}: {refusal}.")
-
-
-def _has_value(data: Record, path: FieldPath) -> bool:
-    found = [data]
-    for name in path:
-        found = gather(found, name)
-    return bool(found)

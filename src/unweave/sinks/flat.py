@@ -5,19 +5,14 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from unweave.core.method import Template
 from unweave.core.result import Result
-from unweave.core.schema import Field, FieldPath, walk
+from unweave.core.schema import Field, FieldPath
 from unweave.core.wording import counted
 from unweave.sinks.names import Names
 from unweave.sinks.output import Schemas
 from unweave.sinks.tables import Table, chains_of, find_chain, table_of, value_at
-from unweave.wrapper.profile import main_list
+from unweave.wrapper.profile import is_about_one_thing
 
-# A listing has a few values beside its list, such as a query and a count. A page about one thing has dozens.
-_MOST_VALUES_OF_A_LISTING = 10
-# Whatever else a page holds, a list with so many times its values is what the user came for.
-_DOMINANT_LIST = 5
 # The summary is no place for all the lists of a large site.
 _NAMES_SHOWN = 6
 
@@ -88,19 +83,7 @@ def main_table(name: str, fields: Sequence[Field]) -> FlatTable:
     """The first list of records of a template, or its pages if it has none or they are about something else."""
     page = table_of(fields, (name,))
     lists = [table for table in page.lists.values() if table.holds_records]
-    return FlatTable([page] if _is_about_one_thing(fields) else [page, *lists[:1]])
-
-
-def _is_about_one_thing(fields: Sequence[Field]) -> bool:
-    """As a film's page is, whose first list holds its reviews or other films."""
-    # The currencies of --types were never seen, so the choice is the same with and without it.
-    own = [field for field in fields if field.seen and not field.fields]
-    listed = next((field.fields for field in fields if field.many and field.fields), ())
-    return (
-        sum(field.filled for field in own) > _MOST_VALUES_OF_A_LISTING
-        and sum(field.seen for _, field in walk(listed)) < _DOMINANT_LIST * sum(field.seen for field in own)
-        and main_list(Template(fields=fields)) is None
-    )
+    return FlatTable([page] if is_about_one_thing(fields) else [page, *lists[:1]])
 
 
 def choose_table(schemas: Schemas, name: str | None, pages: Mapping[str | None, int]) -> FlatTable:

@@ -1,6 +1,9 @@
 """Distinct names for columns, tables, sheets and functions."""
 
 from collections.abc import Iterable
+from itertools import chain
+
+from unweave.core.wording import numbered
 
 
 class Names:
@@ -11,7 +14,6 @@ class Names:
 
     def claim(self, *wishes: str) -> str:
         """The first of `wishes` that is free, or the last one with a number."""
-        numbered = (f"{wishes[-1]}_{number}" for number in range(2, len(self._taken) + 3))
-        name = next(name for names in (wishes, numbered) for name in names if name.casefold() not in self._taken)
+        name = next(name for name in chain(wishes, numbered(wishes[-1])) if name.casefold() not in self._taken)
         self._taken.add(name.casefold())
         return name

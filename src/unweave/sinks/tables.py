@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from unweave.core.errors import InputError
-from unweave.core.schema import Field, FieldPath, Record
+from unweave.core.schema import Field, FieldPath, Record, paths_called
 from unweave.sinks.output import Schemas
 
 
@@ -60,11 +60,11 @@ def chains_of(schemas: Schemas) -> list[tuple[Table, ...]]:
 
 def find_chain(chains: Sequence[tuple[Table, ...]], name: str) -> tuple[Table, ...]:
     """The table that is called `name`, in full (`author.books`) or by the end of its path (`books`)."""
-    found = [chain for chain in chains if chain[-1].name == name]
-    found = found or [chain for chain in chains if chain[-1].name.endswith(f".{name}")]
+    by_name = {chain[-1].name: chain for chain in chains}
+    found = paths_called(name, by_name)
     if len(found) == 1:
-        return found[0]
-    choices = ", ".join(chain[-1].name for chain in found or chains)
+        return by_name[found[0]]
+    choices = ", ".join(found or by_name)
     raise InputError(f"{'Several tables are' if found else 'No table is'} called {name!r}. Choose one of: {choices}.")
 
 

@@ -30,7 +30,7 @@ def is_listed(path: str, paths: Container[str]) -> bool:
     return not any(_holds_assets(folder, paths) for folder in folders)
 
 
-def printable(path: str) -> str:
+def escaped(path: str) -> str:
     """`path` with the bytes that are not text escaped, so that it can be written out."""
     return path if path.isascii() else os.fsencode(path).decode(errors="backslashreplace")
 

@@ -11,7 +11,7 @@ from unweave.core.page import Page
 from unweave.sources import remote
 from unweave.sources.checks import unreadable
 from unweave.sources.limits import Allowance
-from unweave.sources.names import printable
+from unweave.sources.names import escaped
 from unweave.sources.unpack import pages_in
 
 
@@ -25,7 +25,7 @@ class File:
 
     def pages(self) -> Generator[Page, None, None]:
         """The page that it is, or the pages that it holds. Never empty."""
-        source = self.source or printable(remote.shown(self.location))
+        source = self.source or escaped(remote.shown(self.location))
         try:
             with self._open() as (stream, size):
                 for page in pages_in(stream, source, Allowance(size)):

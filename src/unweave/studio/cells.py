@@ -112,10 +112,3 @@ def column(fields: Sequence[AutoField], document: Document, data: Record, path: 
                 yield from below(inner, (*steps, Step(field, records, position)))
 
     return below(data, ())
-
-
-def values_at(records: Sequence[Record], path: FieldPath) -> list[Any]:
-    found = list(records)
-    for name in path:
-        found = gather(found, name)
-    return found

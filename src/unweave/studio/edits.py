@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from unweave.core.errors import LearnError
 from unweave.core.examples import Example
 from unweave.core.html import Document
-from unweave.core.schema import FieldPath
+from unweave.core.schema import FieldPath, values_at
 from unweave.core.wording import counted
-from unweave.studio.cells import Address, Cell, cell_at, values_at
+from unweave.studio.cells import Address, Cell, cell_at
 from unweave.studio.examples import forgotten, renamed, retracted
 from unweave.studio.fields import field_at, free_name, with_field
 from unweave.studio.picking import Pick

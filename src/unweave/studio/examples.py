@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from unweave.auto.teach.spelling import is_same
 from unweave.core.examples import Example
-from unweave.core.schema import FieldPath, Record, gather
-from unweave.studio.cells import WITNESSES, Cell, values_at
+from unweave.core.schema import FieldPath, Record, gather, values_at
+from unweave.studio.cells import WITNESSES, Cell
 
 
 def about(example: Example, path: FieldPath) -> Example | None:
@@ -52,7 +52,7 @@ def is_met(example: Example, path: FieldPath, data: Record, base_url: str) -> bo
         return not _overlap(values_at([example.wrong], path), values_at([data], path), base_url)
     wanted = values_at([example.data], path)
     records = _records_meant(example.data, data, path, base_url)
-    return any(_overlap(wanted, values_at([record], path[len(path) - 1 :]), base_url) for record in records)
+    return any(_overlap(wanted, values_at([record], path[-1:]), base_url) for record in records)
 
 
 def _overlap(said: Sequence[Any], found: Sequence[str], base_url: str) -> bool:

@@ -10,7 +10,6 @@ from unweave.auto import AutoTemplate
 from unweave.core.errors import InputError, LearnError
 from unweave.core.examples import Example
 from unweave.core.html import Document
-from unweave.core.method import Template
 from unweave.core.page import Page
 from unweave.core.wording import counted
 from unweave.run.example_pages import ExamplePages
@@ -20,7 +19,7 @@ from unweave.run.sampling import even_sample
 from unweave.sources import as_page
 from unweave.studio.sheet import Sheet
 from unweave.studio.workbench import Workbench
-from unweave.upkeep.heritage import merged_examples
+from unweave.upkeep.heritage import merged_examples, template_taught_by
 from unweave.wrapper import Wrapper
 from unweave.wrapper.finishing import finish
 from unweave.wrapper.routing import route
@@ -48,7 +47,7 @@ def open_workbench(pages: object, wrapper: Wrapper | None = None) -> tuple[Workb
     sheets = [
         _sheet(
             template,
-            [example for example in examples if (homes.get(example.source) or _home(example, templates)) is template],
+            [each for each in examples if (homes.get(each.source) or template_taught_by(each, templates)) is template],
             [document for document in documents if verdicts[document].template is template],
         )
         for template in templates
@@ -93,11 +92,6 @@ def _first_wrapper(pages: Iterable[object], documents: Sequence[Document]) -> Wr
         blank = AutoTemplate(fields=[])
         finish(blank, documents, [*map(shape_of, documents)], [])
         return Wrapper([blank], notes=["Nothing was learned without labels, so the table starts empty."])
-
-
-def _home(example: Example, templates: Sequence[Template]) -> Template:
-    keys = example.data.keys() | example.wrong.keys()
-    return max(templates, key=lambda template: sum(field.taught_as in keys for field in template.fields))
 
 
 def _sheet(template: AutoTemplate, examples: Sequence[Example], documents: Sequence[Document]) -> Sheet:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count, islice
+from itertools import islice
 from typing import NamedTuple
 
 from unweave.auto.extraction import Visit, record_finder, record_reader
@@ -15,6 +15,7 @@ from unweave.core.errors import InputError
 from unweave.core.html import Document, Element
 from unweave.core.links import absolute
 from unweave.core.text import collapse, text_of
+from unweave.core.wording import numbered
 from unweave.sinks.report.snapshot import NUMBER_ATTRIBUTE
 from unweave.studio.cells import Cell, Step
 from unweave.studio.sheet import Sheet
@@ -149,7 +150,7 @@ def _name_for(element: Element, kind: str, taken: set[str]) -> str:
     )
     hint = _NAMES_OF_KINDS.get(kind) or _caption(element) or next(filter(_PLAIN_WORDS.fullmatch, hints), kind)
     name = "_".join(_WORD.findall(hint)).lower()
-    return next(free for number in count(1) if (free := name if number == 1 else f"{name}_{number}") not in taken)
+    return next(free for free in numbered(name) if free not in taken)
 
 
 def _caption(element: Element) -> str:

@@ -10,8 +10,8 @@ from unweave.core.errors import LearnError
 from unweave.core.examples import Example
 from unweave.core.html import Document
 from unweave.core.method import Lesson
-from unweave.core.schema import FieldPath
-from unweave.studio.cells import Cell, column, values_at
+from unweave.core.schema import FieldPath, values_at
+from unweave.studio.cells import Cell, column
 from unweave.studio.examples import about, is_met
 from unweave.studio.fields import field_at, with_field
 from unweave.studio.sheet import Sheet

@@ -1,6 +1,6 @@
 """The judgement of a whole run, for cron and CI."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from unweave.core.errors import InputError, Problem
 from unweave.core.method import Template
 from unweave.core.result import Result
-from unweave.core.schema import FieldPath, Record, gather, walk
+from unweave.core.schema import Field, FieldPath, Record, first_list, paths_called, values_at, walk
 from unweave.core.wording import counted
 from unweave.upkeep.drift import FieldReport, drift_lines, field_reports
 from unweave.upkeep.tally import ProblemTally, Tally
@@ -61,13 +61,11 @@ class _Demands:
 
     def __init__(self, templates: Sequence[Template], required: Sequence[str], min_records: int) -> None:
         paths = {each.name: {".".join(path): path for path, _ in walk(each.fields)} for each in templates}
-        for name in required:
-            if not any(name in known for known in paths.values()):
-                names = ", ".join(dict.fromkeys(name for known in paths.values() for name in known))
-                raise InputError(f"The wrapper has no field {name!r} to require. It has {names}.")
-        self._required = {key: [known[name] for name in required if name in known] for key, known in paths.items()}
+        all_paths = dict.fromkeys(name for known in paths.values() for name in known)
+        meant = [_path_meant(name, all_paths) for name in required]
+        self._required = {key: [known[name] for name in meant if name in known] for key, known in paths.items()}
         self._min_records = min_records
-        self._lists = {each.name: main for each in templates if (main := _main_list_name(each))}
+        self._lists = {each.name: found.name for each in templates if (found := _counted_list(each))}
         if min_records and not self._lists:
             raise InputError("The wrapper has no list whose records could be counted.")
 
@@ -86,13 +84,19 @@ class _Demands:
             yield Problem("few_records", main, message)
 
 
-def _main_list_name(template: Template) -> str | None:
-    lists = [field for field in template.fields if field.many]
-    return min(lists, key=lambda field: not field.fields).name if lists else None
+def _path_meant(name: str, paths: Collection[str]) -> str:
+    found = paths_called(name, paths)
+    if len(found) != 1:
+        lead = "several fields" if found else "no field"
+        raise InputError(f"The wrapper has {lead} called {name!r}. Require one of: {', '.join(found or paths)}.")
+    return found[0]
+
+
+def _counted_list(template: Template) -> Field | None:
+    """The user asks for records to be counted, so a list of single values will do where there is no other."""
+    return first_list(template.fields) or next((field for field in template.fields if field.many), None)
 
 
 def _is_always_filled(data: Record, path: FieldPath) -> bool:
-    records = [data]
-    for name in path[:-1]:
-        records = gather(records, name)
+    records = values_at([data], path[:-1])
     return bool(records) and all(record.get(path[-1]) for record in records)

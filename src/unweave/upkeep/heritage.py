@@ -24,14 +24,18 @@ def merged_examples(previous: Wrapper, new: Sequence[Example]) -> list[Example]:
     """The examples of `previous` under its fields' present names, and the `new` ones, which correct them."""
     merged = []
     for example in previous.examples:
-        keys = example.data.keys() | example.wrong.keys()
-        fields = max((each.fields for each in previous.templates), key=lambda fields: _count_taught(fields, keys))
+        fields = template_taught_by(example, previous.templates).fields
         corrected = {name for other in new if other.source == example.source for name in other.data}
         data = {name: value for name, value in _renamed(example.data, fields).items() if name not in corrected}
         wrong = {name: value for name, value in _renamed(example.wrong, fields).items() if name not in corrected}
         if data or wrong:
             merged.append(replace(example, data=data, wrong=wrong))
     return [*merged, *new]
+
+
+def template_taught_by(example: Example, templates: Sequence[Template]) -> Template:
+    keys = example.data.keys() | example.wrong.keys()
+    return max(templates, key=lambda template: sum(field.taught_as in keys for field in template.fields))
 
 
 def forerunner(previous: Wrapper, documents: Sequence[Document]) -> Template | None:
@@ -46,10 +50,6 @@ def inherit(new: Template, old: Template) -> Template:
     # Only the default method's fields carry their rules with them.
     can_move = method_of(new) == method_of(old) == DEFAULT_METHOD
     return replace(new, name=old.name, fields=_joined(new.fields, old.fields) if can_move else new.fields)
-
-
-def _count_taught(fields: Sequence[Field], keys: set[str]) -> int:
-    return sum(field.taught_as in keys for field in fields)
 
 
 def _renamed(value: Any, fields: Sequence[Field]) -> Any:

@@ -1,6 +1,7 @@
 """A redesign may deal one list out into rows, or gather rows into one. The old nesting must be kept all the same."""
 
 from collections.abc import Iterator
+from typing import TypeGuard
 
 from msgspec.structs import replace
 
@@ -22,18 +23,13 @@ def _nestings(outer: AutoField) -> Iterator[AutoField]:
     if not _is_plain_css(outer.rule):
         return
     yield AutoField(name=outer.name, many=True, rule=_WHOLE_PAGE, fields=[outer])
+    if outer.rule.run:
+        return
     for inner in outer.fields:
-        if (
-            inner.many
-            and inner.fields
-            and outer.rule
-            and not outer.rule.run
-            and inner.rule
-            and _is_plain_css(inner.rule)
-        ):
+        if inner.many and inner.fields and _is_plain_css(inner.rule):
             select = f"{outer.rule.select} {inner.rule.select.removeprefix(SELF).strip()}"
             yield replace(inner, rule=replace(inner.rule, select=select), backup=None)
 
 
-def _is_plain_css(rule: Rule | None) -> bool:
+def _is_plain_css(rule: Rule | None) -> TypeGuard[Rule]:
     return rule is not None and not (is_xpath(rule.select) or "," in rule.select or rule.json or rule.otherwise)

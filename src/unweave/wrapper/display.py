@@ -85,14 +85,8 @@ def _rows(fields: Sequence[Field], stem: str = "") -> Iterator[tuple[str, ...]]:
     for field in fields:
         is_last = field is fields[-1]
         name = f"{stem}{'└─' if is_last else '├─'} {field.name}"
-        yield name, _kind(field), f"{field.filled:4.0%}", " | ".join(field.samples)
+        yield name, field.kind, f"{field.filled:4.0%}", " | ".join(field.samples)
         yield from _rows(field.fields, stem + ("   " if is_last else "│  "))
-
-
-def _kind(field: Field) -> str:
-    if field.fields:
-        return "list" if field.many else "record"
-    return f"list of {field.type}" if field.many else field.type
 
 
 def _width(text: str) -> int:

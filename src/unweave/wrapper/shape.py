@@ -10,7 +10,7 @@ from zlib import crc32
 
 from unweave.auto.markup import is_generated
 from unweave.core.html import Document, Element, Node, Text
-from unweave.core.text import UNSEEN_TAGS
+from unweave.core.text import UNSEEN_TAGS, collapse
 
 # Steps that a spot takes below the nearest class or id. Deeper markup is often free text, which says nothing of the
 # template. A page without classes has only its long paths to show.
@@ -62,9 +62,10 @@ def shape_of(document: Document) -> Shape:
     pending: list[tuple[Node, str, int]] = [(body, "body", _STEPS_BELOW_BODY)] if body else []
     while pending:
         parent, spot, steps_left = pending.pop()
-        for node in parent.children:
+        for node in parent:
             if type(node) is Text:
-                texts[spot] += node.data.split()
+                if not (text := node.data).isspace():
+                    texts[spot].append(text)
             elif type(node) is Element and (tag := node.tag) not in UNSEEN_TAGS:
                 anchor, own_marks = _describe(tag, node.attr("class"), node.attr("id"))
                 marks.update(own_marks)
@@ -77,7 +78,7 @@ def shape_of(document: Document) -> Shape:
                     pending.append((node, spot, 0))
                 if tag == "h1":
                     titles.add(pending[-1][1])
-    contents = {spot: _content(words) for spot, words in texts.items() if words}
+    contents = {spot: _content(pieces) for spot, pieces in texts.items()}
     return Shape(frozenset(marks), contents, frozenset(titles))
 
 
@@ -98,6 +99,6 @@ def _describe(tag: str, classes: str | None, identifier: str | None) -> tuple[st
     return anchor, tuple(tag + _DIGITS.sub("0", name) for name in names)
 
 
-def _content(words: list[str]) -> Content:
-    text = " ".join(words)
+def _content(pieces: list[str]) -> Content:
+    text = collapse(" ".join(pieces))
     return Content(crc32(text.encode(errors="replace")), sqrt(len(text)))

@@ -117,15 +117,14 @@ def _tree(fields: Sequence[Field], path: FieldPath, hues: Mapping[FieldPath, int
     for field in fields:
         place = (*path, field.name)
         if field.fields:
-            kind, swatch = "list" if field.many else "record", '<i class="swatch holder"></i>'
+            swatch = '<i class="swatch holder"></i>'
             samples, inner = "", _tree(field.fields, place, hues, shown)
         else:
-            kind = f"list of {field.type}" if field.many else field.type
             swatch = f'<i class="swatch{" shown" * (place in shown)}" style="--hue: {hues[place]}"></i>'
             samples, inner = f'<span class="aside samples">{escape(" · ".join(field.samples))}</span>', ""
         items.append(
             f'<li><div class="field-line">{swatch}<code>{escape(field.name)}</code>'
-            f'<span class="aside">{escape(kind)}</span>'
+            f'<span class="aside">{escape(field.kind)}</span>'
             f'<span class="aside filled" title="How often it is filled">{field.filled:.0%}</span>{samples}</div>{inner}'
         )
     return f"<ul>{''.join(items)}</ul>"

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from html import escape
 from typing import Any, TypeAlias
 
-from unweave.core.schema import Field, FieldPath, Record, walk
+from unweave.core.schema import Field, FieldPath, Record, first_list, walk
 from unweave.core.wording import shorten
 
 # The golden angle: however many fields there are, neighbours differ.
@@ -48,10 +48,10 @@ def nested_table(fields: Sequence[Field], pages: Sequence[tuple[str, Record]]) -
 
 
 def _main_list_in_view(fields: Sequence[Field]) -> Sequence[Field]:
-    main = next((index for index, field in enumerate(fields) if field.fields and field.many), 0)
-    if main <= _COLUMNS_BEFORE_LIST:
+    main = first_list(fields)
+    if main is None or fields.index(main) <= _COLUMNS_BEFORE_LIST:
         return fields
-    return [fields[0], fields[main], *fields[1:main], *fields[main + 1 :]]
+    return [fields[0], main, *(field for field in fields[1:] if field is not main)]
 
 
 def _joined(rows: _Rows) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from unweave.core.errors import InputError
-from unweave.core.schema import FieldPath
+from unweave.core.schema import FieldPath, paths_called
 from unweave.sinks.names import Names
 from unweave.sinks.output import Schemas
 from unweave.sinks.spool import Spool
@@ -71,17 +71,12 @@ def _key_names(table: SqlTable) -> dict[str, str]:
 
 def _set_key(page: SqlTable, key: str) -> bool:
     """Make the field called `key` the key of its table. Raises InputError if the template has several."""
-    found = {
-        name: (table, column)
-        for table in page.walk()
-        for name, column in _key_names(table).items()
-        if f".{name}".endswith(f".{key}")
-    }
-    if key in found:
-        found = {key: found[key]}
+    columns = {name: (table, column) for table in page.walk() for name, column in _key_names(table).items()}
+    found = paths_called(key, columns)
     if len(found) > 1:
         raise InputError(f"Several fields are called {key!r}. Choose a key from: {', '.join(found)}.")
-    for table, column in found.values():
+    if found:
+        table, column = columns[found[0]]
         table.key = column
     return bool(found)
 

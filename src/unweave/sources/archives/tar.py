@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from unweave.sources.archives import Member
 from unweave.sources.limits import MIB, Allowance
-from unweave.sources.names import is_listed, printable
+from unweave.sources.names import escaped, is_listed
 
 
 class _StrictHeader(tarfile.TarInfo):
@@ -31,7 +31,7 @@ def read(stream: io.BufferedReader, source: str, allowance: Allowance) -> Iterat
             name = member.name.removeprefix("./")
             if member.isfile() and is_listed(name, listed) and (content := archive.extractfile(member)):
                 listed.add(name)
-                yield Member(printable(name), content)
+                yield Member(escaped(name), content)
     # The checksum of a compressed file is tested only at its very end.
     while stream.read(MIB):
         pass
