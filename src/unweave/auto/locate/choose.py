@@ -18,6 +18,7 @@ from unweave.auto.locate.costs import (
     PLAUSIBLE,
     SURE,
     TRUSTED,
+    UNEXPECTED,
     USELESS,
     WRONG,
 )
@@ -250,7 +251,7 @@ class _ListTrial:
         for number in self.tried:
             found, wanted = set(find(self.records[number])), self.wanted[number]
             if count := len(wanted - found) + sum(map(self._makes_record, found - wanted)):
-                total += each * count + ANY_FAULT * (not total)
+                total += each * count * (1 if wanted else UNEXPECTED) + ANY_FAULT * (not total)
             if total >= limit:
                 return inf
         return total

@@ -35,6 +35,8 @@ UNEVEN = 8.0
 ANY_FAULT = 3.0
 WRONG = 60.0
 MISSED = 30.0
+UNEXPECTED = 0.3
+"""The share of a fault for records where discovery saw no such list, since it may be discovery that erred."""
 AMBIGUOUS = 3.0
 """It gives the right value first, but matches others after it."""
 
