@@ -133,3 +133,20 @@ def test_the_prefix_that_classes_share_is_not_their_name():
 
     data = unweave.learn(pages(site, range(8))).extract(woven(site, 100)[0])
     assert [name.removeprefix("review_") for name in data] == ["title", "venue", "speaker"]
+
+
+def test_a_date_in_the_style_of_a_name_is_a_date():
+    def site(fake):
+        data = {"title": fake.title(), "date": fake.date()}
+        return fill('<h1>{title}</h1><div class="credit__name">{date}</div>', data), data
+
+    check(site)
+
+
+def test_a_struck_price_is_the_old_one():
+    def site(fake):
+        books = fake.records(title=fake.title, price=fake.price, old_price=fake.price)
+        card = '<li class="book"><h3>{title}</h3><del>{old_price}</del> <span>{price}</span></li>'
+        return f"<ul>{fill(card, books)}</ul>", {"books": books}
+
+    check(site)

@@ -7,7 +7,7 @@ from itertools import pairwise
 from unweave.auto.counting import mean, spread
 from unweave.auto.discover.likeness import SENTENCE_LENGTH
 from unweave.auto.present.words import snake_case
-from unweave.auto.shares import MOST
+from unweave.auto.shares import HALF, MOST
 from unweave.core.values import infer_type
 
 PLAIN = "text"
@@ -22,6 +22,8 @@ _VALUES_READ = 24
 _CATEGORY_RECURRENCE = 3
 _CATEGORY_VALUES = 10
 _CATEGORY_LENGTH = 30
+# No name has so many words.
+_SENTENCE_WORDS = 8
 _RANK_DIGITS = 6
 _BY_TYPE = {
     "money": "price",
@@ -65,8 +67,11 @@ def value_name(values: Sequence[str]) -> str:
             return name
     if kind != PLAIN:
         return kind
+    # Among prices stand words such as "free" or "sold out".
+    if mean(bool(_TEXTS["price"].search(value)) for value in some) >= HALF:
+        return "price"
     length = mean(map(len, some))
-    if length >= SENTENCE_LENGTH * MOST:
+    if length >= SENTENCE_LENGTH * MOST or mean(len(value.split()) for value in some) >= _SENTENCE_WORDS:
         return LONG
     recurs = len(values) >= max(_CATEGORY_VALUES, _CATEGORY_RECURRENCE * len(set(values)))
     return GUESS if recurs and length < _CATEGORY_LENGTH and not any(map(str.isdigit, "".join(some))) else PLAIN

@@ -31,6 +31,7 @@ _DEEPEST_DISCOUNT = 20
 _NEAR_GROWTH = 1.3
 _NEAR_ADDITION = 12
 _PROPER_NAME = re.compile(r"[A-Z]\w+,?( [A-Z][\w.'-]*){1,2}")
+_VOCABULARIES = ("itemprop", "property")
 _STRUCK = "del, s, strike"
 _RANGE_MARKS = frozenset("-–—~")
 
@@ -118,6 +119,8 @@ class Namer:
             if len(role.cut.words) == 3 and role.cut.words[1].strip() in _RANGE_MARKS and kind in ("price", NUMBER):
                 return [f"{next(filter(None, [label, header, *whole, kind]))}_{('min', 'max')[role.cut.piece]}"]
         else:
+            # A date or a price is no name, though it may borrow the style of one.
+            classes = [name for name in classes if not (kind in ("date", "price") and name in ("name", "title"))]
             facts = [name for name in classes if names_fact(name)]
             plain = [name for name in classes if "_" not in name]
             names = [label, header, *given[:1], *hints[:1], *facts, *known, *plain, *[kind] * (kind == LONG), *classes]
@@ -190,7 +193,7 @@ class Namer:
                 value = next(iter((element.attr(attribute) or "").split()), "")
                 if value == "name" and (thing := element.closest("[itemscope][itemprop]")):
                     value = thing.attr("itemprop") or ""
-                if name := snake_case(value) if attribute == "itemprop" else class_name(value):
+                if name := snake_case(value.rpartition(":")[2]) if attribute in _VOCABULARIES else class_name(value):
                     yield name
 
     def _class_names(self, role: Role) -> list[str]:
