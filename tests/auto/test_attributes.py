@@ -177,3 +177,13 @@ def test_the_full_title_replaces_a_cut_one():
         return f"<ul>{fill(card, books, cut=cut)}</ul>", {"books": books}
 
     check(site)
+
+
+def test_steps_that_only_one_of_two_samples_has_in_json_ld_are_kept():
+    def site(fake):
+        steps = [fake.sentence() for _ in range(3 * bool(fake.number))]
+        data = {"title": fake.title(), "recipe_instructions": steps}
+        recipe = json.dumps({"@type": "Recipe", "recipeInstructions": [{"text": step} for step in steps]})
+        return fill('<h1>{title}</h1><script type="application/ld+json">{recipe}</script>', data, recipe=recipe), data
+
+    check(site, samples=2)

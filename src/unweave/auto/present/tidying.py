@@ -1,6 +1,7 @@
 """Leave out the template's own words, which are the same in every sample."""
 
 from unweave.auto.discover.labels import COLONS, label_key
+from unweave.auto.discover.likeness import SENTENCE_LENGTH
 from unweave.auto.discover.lists import lifted
 from unweave.auto.discover.nodes import has_letters_or_digits
 from unweave.auto.locate.choose import locate_list
@@ -65,12 +66,17 @@ def _varies(role: Role, scope: Scope, labels: set[str]) -> bool:
         return (
             len(scope.records) == 1
             or is_called_a_fact(role)
-            or (bool(scope.anchors) and len(scope.records) <= _FEW_RECORDS)
+            or (len(scope.records) <= _FEW_RECORDS and (bool(scope.anchors) or _is_written(role, value)))
         )
     is_optional = len(role.values) < _MARK_SHARE * len(scope.records)
     return len(distinct) > 1 or (
         bool(scope.anchors) and not role.attribute and is_optional and len(value) < _MARK_LENGTH
     )
+
+
+def _is_written(role: Role, value: str) -> bool:
+    """Whether it is a text in the page's JSON-LD, such as the steps of a recipe."""
+    return role.rule is not None and bool(role.rule.json) and len(value) >= SENTENCE_LENGTH and " " in value
 
 
 def _is_fixed(inner: Scope) -> bool:
