@@ -175,3 +175,25 @@ def test_a_range_is_two_prices():
         }
 
     check(site)
+
+
+def test_a_labelled_measure_keeps_a_part_that_no_sample_had():
+    def site(fake):
+        hours, minutes = ("2", " hrs") if fake.number >= 100 else ("", ""), fake.randint(5, 55)
+        data = {"title": fake.title(), "cook_time": f"{''.join(hours)} {minutes} mins".strip()}
+        spans = "".join(f"<span> {part}</span>" for part in (*hours, minutes, "mins"))
+        return fill("<h1>{title}</h1><dl><dt>Cook time:</dt><dd>{spans}</dd></dl>", data, spans=spans), data
+
+    check(site, samples=3)
+
+
+def test_the_scale_of_a_rating_is_no_field():
+    def site(fake):
+        books = fake.books(rating=lambda: f"{fake.randint(1, 4)}.{fake.randint(0, 9)} out of 5 stars")
+        card = (
+            '<li class="book"><h3>{title}</h3><p class="author">{author}</p><p class="price">{price}</p>'
+            '<p class="rating">{rating}</p></li>'
+        )
+        return f"<ul>{fill(card, books)}</ul>", {"books": books}
+
+    check(site)

@@ -7,6 +7,7 @@ from unweave.auto.present.cutting import cut_roles
 from unweave.auto.present.fields import fields_of
 from unweave.auto.present.furniture import drop_furniture, drop_rare
 from unweave.auto.present.headers import read_headers
+from unweave.auto.present.manuals import read_manual
 from unweave.auto.present.tidying import drop_constants, drop_empty_lists, unwrap_lists
 from unweave.auto.roles import Scope
 from unweave.auto.template import AutoTemplate
@@ -18,6 +19,7 @@ from unweave.core.wording import counted
 def learn_unlabelled(lesson: Lesson) -> Learned:
     pages = discover(lesson.documents)
     drop_constants(pages)
+    read_manual(pages, lesson.all_fields)
     left_out = 0
     if not lesson.all_fields:
         before = _field_count(pages)

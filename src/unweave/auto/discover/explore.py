@@ -11,7 +11,7 @@ from unweave.auto.discover import flow, prose
 from unweave.auto.discover.align import align
 from unweave.auto.discover.attributes import attribute_roles
 from unweave.auto.discover.facts import missed_facts
-from unweave.auto.discover.landmarks import furniture_in, own_selector
+from unweave.auto.discover.landmarks import furniture_in, is_navigation, own_selector
 from unweave.auto.discover.likeness import profile, similarity
 from unweave.auto.discover.lists import are_one_list, group_headings, lifted, outliers
 from unweave.auto.discover.metadata import metadata_roles
@@ -126,7 +126,9 @@ class _Explorer:
         if flowing := flow.flowing_kinds(rows):
             rows = self._rows(nodes, lambda child: flow.inline_kind(child) in flowing)
         if not context.is_read:
-            if reading := "text" if flow.is_one_value(nodes, rows) else flow.reading_of_lines(rows):
+            is_fact = context.is_labelled or nodes[0].tag == "dd"
+            is_one = flow.is_one_value(nodes, rows) or (is_fact and flow.are_measures(nodes, rows))
+            if reading := "text" if is_one else flow.reading_of_lines(rows):
                 self._add_value(nodes, context, reading)
                 context = replace(context, is_read=True)
             elif prose.is_document(rows):
@@ -228,6 +230,8 @@ class _Explorer:
         inner = scope_of(listing.anchors, self.scope, listing.run)
         inner.label, inner.furniture = context.label if context.is_labelled else "", context.furniture
         inner.section = context.label
+        if all(map(is_navigation, glance(inner.anchors))):
+            inner.furniture = Furniture.CERTAIN
         if listing.headings:
             inner.headings = scope_of(listing.headings, self.scope)
         inner = lifted(inner) or inner

@@ -27,6 +27,7 @@ _MOST_FIELD_LINES = 4
 _SHORT_LINE = SENTENCE_LENGTH / 4
 _HIGHLIGHT_WORDS = frozenset({"highlight", "highlighted", "hl", "hit", "match", "term", "keyword", "searchword"})
 _WORDS = re.compile(r"[^\W\d_]{2}")
+_MEASURE = re.compile(r"(\d[\d.,]{0,9} ?[^\W\d_]{1,10}\.? ?){1,3}")
 _SENTENCE_GOES_ON = re.compile(r",?\s+[a-zà-ÿа-я]+\s+[a-zà-ÿа-я]")
 
 
@@ -126,6 +127,12 @@ def is_one_value(parents: Sequence[Node], rows: Sequence[Row]) -> bool:
     single = mean(len(parent.text) < _VALUE_LENGTH and is_single_value(parent.text) for parent in glance(divided))
     # Some records show a range or a note where the others show one price.
     return single >= MOST and all(map(_is_spread_value, glance([row for row in texts if len(row) > 1])))
+
+
+def are_measures(parents: Sequence[Node], rows: Sequence[Row]) -> bool:
+    """Whether each parent shows amounts with their units on one line, as "1 hr 15 mins" does."""
+    is_inline = all(node.is_inline for row in glance(rows) for node in row)
+    return is_inline and all(_MEASURE.fullmatch(parent.text) for parent in glance(parents))
 
 
 def _is_plain(node: Node) -> bool:

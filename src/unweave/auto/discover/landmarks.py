@@ -1,5 +1,6 @@
 """Elements that their own markup identifies: as one of a kind, or as page furniture."""
 
+import re
 from collections.abc import Sequence
 
 from unweave.auto.counting import spread
@@ -12,6 +13,8 @@ from unweave.core.html import Element, escape_identifier
 _NODES_READ = 5
 _CERTAIN_TAGS = frozenset({"nav", "select", "textarea", "dialog"})
 _CERTAIN_ROLES = frozenset({"navigation", "menu", "menubar", "contentinfo", "dialog"})
+# Generators of manuals write "nav" and its place as one word.
+_NAVIGATION = re.compile(r"nav(header|footer|links|menu)|(top|side|sub|main|doc|site)nav")
 _ADVERT_WORDS = frozenset({"ad", "advert", "advertisement", "adverts", "adsense"})
 _LIKELY_WORDS = frozenset(
     """ads adv cookie cookies consent dropdown facet facets filter filters login modal nav navbar navigation newsletter
@@ -61,13 +64,17 @@ def furniture_around(element: Element, pages: Scope) -> Furniture:
     return max(furniture_in([Node(node, 0)], pages) for node in chain)
 
 
+def is_navigation(element: Element) -> bool:
+    return element.tag == "nav" or any(map(_NAVIGATION.fullmatch, marks_of(element)))
+
+
 def _page_length(node: Node) -> int:
     return len(seen_text(node.element.closest("body") or node.element))
 
 
 def _named_furniture(node: Node, in_page: bool) -> Furniture:
     element = node.element
-    if element.tag in _CERTAIN_TAGS or element.attr("role") in _CERTAIN_ROLES:
+    if element.tag in _CERTAIN_TAGS or element.attr("role") in _CERTAIN_ROLES or is_navigation(element):
         return Furniture.CERTAIN
     words = {word for mark in marks_of(element) for word in words_in(mark)}
     if words & _ADVERT_WORDS:

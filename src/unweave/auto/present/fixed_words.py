@@ -14,6 +14,8 @@ _LONGEST_LINKING_WORD = 6
 ENOUGH_VALUES = 5
 MARKS = " ,.:：;|·•-–—/»›()[]（）"
 _SEPARATORS = frozenset("|·•()[];—–-/»›~@=（）")
+# These end a value even without a space. The pilcrow is a heading's link to itself.
+_CLOSING_MARKS = frozenset("),]:¶")
 
 
 def fixed_words(stretches: list[Stretch], distinct: int, is_title: bool) -> tuple[str, ...]:
@@ -85,7 +87,7 @@ def _closes(words: str, values: Sequence[str], is_sure: bool, is_title: bool) ->
     if not bare or mean(map(bool, values), default=1) < HALF:
         return False
     if not any(map(str.isalpha, bare)):
-        return bare[0] in _SEPARATORS | {",", ":"} and (words.startswith(" ") or bare[0] in "),]:")
+        return bare[0] in _CLOSING_MARKS or (bare[0] in _SEPARATORS and words.startswith(" "))
     if bare.endswith(COLONS) and words.startswith(" "):
         return True
     if bare[0] in _SEPARATORS:
