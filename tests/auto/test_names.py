@@ -150,3 +150,12 @@ def test_a_struck_price_is_the_old_one():
         return f"<ul>{fill(card, books)}</ul>", {"books": books}
 
     check(site)
+
+
+def test_the_picture_in_a_list_of_images_is_not_called_a_name():
+    def site(fake):
+        images = fake.records(image=fake.image, caption=fake.title)
+        figure = '<li class="image"><img src="{image}"><p class="caption">{caption}</p></li>'
+        return f"<ul>{fill(figure, images)}</ul>", {"images": images}
+
+    check(site)

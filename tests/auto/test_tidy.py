@@ -209,3 +209,21 @@ def test_a_clearly_marked_field_that_one_sample_has_is_kept():
         return fill(DETAILS + '[[<p class="old-price">{old_price}</p>]]', book), book
 
     check(site)
+
+
+def test_the_initial_that_stands_in_for_a_portrait_is_left_out():
+    def site(fake):
+        books = fake.books()
+        card = BOOK.replace("<h3>", '<div class="circle">{initial}</div><h3>')
+        return f"<ul>{fill(card, books, initial=lambda book: book['author'][0])}</ul>", {"books": books}
+
+    check(site)
+
+
+def test_a_title_that_a_broken_head_puts_in_the_body_comes_once():
+    def site(fake):
+        data = {"title": fake.title(), "price": fake.price()}
+        head = fill('<img src="/pixel.gif"><title>{title} | Foxglove</title>', data)
+        return framed(fill('<h1>{title}</h1><p class="price">{price}</p>', data), head=head), data
+
+    check(site)

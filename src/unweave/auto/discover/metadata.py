@@ -30,7 +30,9 @@ def metadata_roles(documents: Sequence[Document]) -> Iterator[Role]:
             if attribute == "itemprop" or name.lower() in _META_NAMES or name.lower().startswith(_META_PREFIXES):
                 select = f"meta[{attribute}={css_string(name)}]"
                 rules[Rule(select, attribute="content")] = name.partition(":")[2] or name
-    rules[Rule("head > title")] = "page title"
+    # A stray tag in the head ends it early, and the title then stands in the body.
+    is_stray = any(document.tree.select_one("body > title") for document in documents)
+    rules[Rule("head > title" + ", body > title" * is_stray)] = "page title"
     rules[Rule("link[rel=canonical]", attribute="href")] = "url"
     for rule, label in rules.items():
         found = _values(rule, documents)

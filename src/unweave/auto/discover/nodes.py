@@ -11,7 +11,7 @@ from unweave.core.html import Element, Text
 from unweave.core.text import BREAKING_TAGS, UNSEEN_TAGS, collapse
 
 SEPARATOR_TAGS = frozenset({"br", "hr"})
-_IGNORED_TAGS = UNSEEN_TAGS | {"wbr", "source", "link", "input", "map", "colgroup"}
+_IGNORED_TAGS = UNSEEN_TAGS | {"title", "wbr", "source", "link", "input", "map", "colgroup"}
 
 Key = TypeVar("Key", bound=Hashable)
 Item = TypeVar("Item")

@@ -94,7 +94,8 @@ def _rank(role: Role, scope: Scope) -> tuple[bool, float, bool, bool, float]:
     """Of two copies the one that comes first is kept: seen, often filled, whole, and with the safest rule."""
     is_heading = not role.is_unseen and not role.attribute and role.element.closest("h1") is not None
     filled = round(len(role.values) / len(scope.records), 2)
-    is_short = any(value.endswith(ELLIPSES) for value in role.values.values())
+    values = role.values.values()
+    is_short = any(value.endswith(ELLIPSES) for value in values) or all(len(value) == 1 for value in values)
     return (
         role.is_unseen,
         -filled,
@@ -130,6 +131,8 @@ def _is_copy(role: Role, texts: Texts, other: Role, theirs: Texts) -> bool:
     mine, yours = role.label or role.header, other.label or other.header
     if mine and yours and label_key(mine) != label_key(yours) and not role.attribute:
         return False
+    if _are_initials(texts, theirs):
+        return True
     if role.attribute in LINK_ATTRIBUTES:
         return all(_same_page(value, other.values.get(index, "")) for index, value in role.values.items())
     return all(
@@ -137,6 +140,12 @@ def _is_copy(role: Role, texts: Texts, other: Role, theirs: Texts) -> bool:
         and _same_numbers(role.values[index], other.values.get(index, ""))
         for index, text in texts.items()
     )
+
+
+def _are_initials(texts: Texts, names: Texts) -> bool:
+    """Whether each is the first letter of a name, as stands in for a missing portrait."""
+    are_first = all(text.isalpha() and names.get(index, "")[:1] == text for index, text in texts.items())
+    return are_first and len(set(texts.values())) > 1
 
 
 def _same_page(link: str, other: str) -> bool:

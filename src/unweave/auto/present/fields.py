@@ -58,6 +58,8 @@ def _rename_echoes(fields: list[AutoField], name: str, scope: Scope) -> None:
         echoes = name in (item.name, plural(item.name))
         if item.fields:
             better = "replies" if echoes and name in ("comments", "posts") else item.name
+        elif item.rule and item.rule.attribute in LINK_ATTRIBUTES:
+            continue
         else:
             better = "name" if echoes or (is_links and item.name != "url") else item.name
         if all(other.name != better for other in fields):
