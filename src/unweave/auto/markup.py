@@ -87,6 +87,11 @@ def page_title(element: Element) -> str:
     return collapse(title.text) if title else ""
 
 
+def is_within(element: Element, holders: set[Element]) -> bool:
+    """Whether `element` is one of `holders`, or inside one."""
+    return element in holders or not holders.isdisjoint(element.ancestors)
+
+
 def element_before(node: Node) -> Element | None:
     """The nearest sibling before `node` that is an element."""
     return next((other for other in node.previous_siblings if type(other) is Element), None)

@@ -18,6 +18,7 @@ from unweave.auto.discover.metadata import metadata_roles
 from unweave.auto.discover.nodes import Node, Row, children
 from unweave.auto.discover.repetition import Group
 from unweave.auto.discover.runs import Listing
+from unweave.auto.markup import is_within
 from unweave.auto.reading import reader
 from unweave.auto.roles import Furniture, Role, Scope
 from unweave.auto.rules import TEXT, Reading, Rule, Run
@@ -223,7 +224,7 @@ class _Explorer:
         """Take the values inside `records` from the roles that had them, because a list now does."""
         for role in self.scope.roles:
             for owner, spot in list(role.spots.items()):
-                if spot.element in records or not records.isdisjoint(spot.element.ancestors):
+                if is_within(spot.element, records):
                     del role.spots[owner], role.values[owner]
 
     def _add_list(self, listing: Listing, context: _Context) -> None:

@@ -13,7 +13,7 @@ from unweave.auto.counting import commonest, mean
 from unweave.auto.discover.labels import COLONS, LONGEST_LABEL, could_be_label, label_key
 from unweave.auto.discover.landmarks import furniture_around
 from unweave.auto.discover.nodes import has_letters_or_digits
-from unweave.auto.markup import classes_of, is_meaningful, without_numbers
+from unweave.auto.markup import classes_of, is_meaningful, is_within, without_numbers
 from unweave.auto.memory import seen_text
 from unweave.auto.reading import reader, selector
 from unweave.auto.roles import Role, Scope, Spot
@@ -48,7 +48,7 @@ def missed_facts(pages: Scope) -> list[Role]:
 
     def whole(element: Element) -> _Sighting | None:
         # In a list, a name that stands once marks the first or the current record.
-        is_free = element.tag == "h1" or records.isdisjoint((element, *element.ancestors))
+        is_free = element.tag == "h1" or not is_within(element, records)
         return _Sighting(Spot(element), text) if is_free and len(text := seen_text(element)) <= _LONGEST_FACT else None
 
     found = []

@@ -11,7 +11,7 @@ from unweave.auto.roles import Furniture, Scope
 from unweave.core.html import Element, escape_identifier
 
 _NODES_READ = 5
-_CERTAIN_TAGS = frozenset({"nav", "select", "textarea", "dialog"})
+_CERTAIN_TAGS = frozenset({"select", "textarea", "dialog"})
 _CERTAIN_ROLES = frozenset({"navigation", "menu", "menubar", "contentinfo", "dialog"})
 # Generators of manuals write "nav" and its place as one word.
 _NAVIGATION = re.compile(r"nav(header|footer|links|menu)|(top|side|sub|main|doc|site)nav")

@@ -10,7 +10,7 @@ from unweave.auto.discover.landmarks import own_selector
 from unweave.auto.discover.likeness import is_rich, profile, similarity
 from unweave.auto.discover.nodes import Node, grouped
 from unweave.auto.discover.runs import Listing
-from unweave.auto.markup import HEADING_TAGS, HEADINGS, element_before, is_generated
+from unweave.auto.markup import HEADING_TAGS, HEADINGS, element_before, is_generated, is_within
 from unweave.auto.roles import Scope
 from unweave.core.html import Element
 
@@ -77,7 +77,7 @@ def outliers(listing: Listing, taken: set[Element]) -> list[Node]:
         surroundings: Any = [*members[0].ancestors][:2][-1]
         for element in surroundings.select(select):
             node = Node(element, owner)
-            is_free = element not in taken and taken.isdisjoint(element.ancestors) and not element.select_one(select)
+            is_free = not is_within(element, taken) and not element.select_one(select)
             if is_free and similarity(model, profile([node])) >= _ALIKE and _side_by_side(members, [element]):
                 found.append(node)
     return found

@@ -36,6 +36,7 @@ _BY_TYPE = {
 _MONTH = r"(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*"
 _HOST = r"[\w-]{1,63}(\.[\w-]{1,63}){0,4}\.[a-z]{2,6}"
 _NUMBERS = {"year": re.compile(r"^\(?(1[89]|20)\d\d\)?$"), "score": re.compile(r"^\d\.\d\d?$")}
+_PRICE = re.compile(r"^\W?\w?[$€£¥₹]\s?\d")
 _TEXTS = {
     "date": re.compile(
         r"^\w+ \w+ ago$|^.{0,20}\b(19|20)\d\d\b.{0,12}\d ?: ?\d\d|^\d\d?[/.]\d\d?[/.]\d\d(\d\d)?( |$)"
@@ -46,7 +47,6 @@ _TEXTS = {
     "size": re.compile(r"^[\d.,]+ ?[kKMG]i?[bB]?$"),
     "display_url": re.compile(rf"^(https?://|www\.)\S|^{_HOST}/"),
     "domain": re.compile(r"^[\w-]{1,63}(\.[\w-]{1,63}){0,4}\.(com|org|net|edu|gov|info|[a-z]{2})$"),
-    "price": re.compile(r"^\W?\w?[$€£¥₹]\s?\d"),
     "percent": re.compile(r"^[\d.,]+ ?%$"),
     "rating": re.compile(r"^\d(\.\d)? ?(out of |/ ?)(5|10)\b"),
     "duration": re.compile(r"^(\d+ ?(h|hrs?|hours?|m|mins?|minutes?)\.? ?){1,2}$"),
@@ -68,7 +68,7 @@ def value_name(values: Sequence[str]) -> str:
     if kind != PLAIN:
         return kind
     # Among prices stand words such as "free" or "sold out".
-    if mean(bool(_TEXTS["price"].search(value)) for value in some) >= HALF:
+    if mean(bool(_PRICE.search(value)) for value in some) >= HALF:
         return "price"
     length = mean(map(len, some))
     if length >= SENTENCE_LENGTH * MOST or mean(len(value.split()) for value in some) >= _SENTENCE_WORDS:

@@ -10,7 +10,7 @@ from itertools import takewhile
 from unweave.auto.counting import commonest, glance, mean
 from unweave.auto.discover.landmarks import own_selector
 from unweave.auto.discover.likeness import SENTENCE_LENGTH
-from unweave.auto.markup import HEADINGS, page_title
+from unweave.auto.markup import HEADINGS, is_within, page_title
 from unweave.auto.memory import seen_text
 from unweave.auto.present.tidying import is_called_a_fact
 from unweave.auto.roles import Role, Scope, Spot
@@ -44,20 +44,16 @@ def read_manual(pages: Scope, keep_all: bool) -> None:
             role
             for role in pages.roles
             if role.is_unseen
-            or not (_is_in(role.element, in_title) or (_is_in(role.element, in_body) and _is_chance(role, pages)))
+            or not (is_within(role.element, in_title) or (is_within(role.element, in_body) and _is_chance(role, pages)))
         ]
         pages.lists = [
-            inner for inner in pages.lists if not _is_in(inner.anchors[0], in_body) or _is_regular(inner, pages)
+            inner for inner in pages.lists if not is_within(inner.anchors[0], in_body) or _is_regular(inner, pages)
         ]
     pages.roles[:0] = [_role(titles, "title")] * bool(titles) + [_role(dict(enumerate(bodies)), "body")]
 
 
 def _length(element: Element) -> int:
     return len(seen_text(element))
-
-
-def _is_in(element: Element, holders: set[Element]) -> bool:
-    return not holders.isdisjoint((element, *element.ancestors))
 
 
 def _bodies(pages: Scope, weights: Counter[object]) -> list[Element]:

@@ -3,8 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 from unweave.auto.markup import LAYOUT_WORDS, is_generated, is_meaningful, is_utility, words_in
+from unweave.core.wording import numbered
 
 _MOST_WORDS = 4
 # A label with more words, or a name with more letters, is a sentence.
@@ -117,6 +119,5 @@ def unique(names: Iterable[Sequence[str]]) -> list[str]:
     """The best free name of each field, given its names in order of merit."""
     taken: dict[str, None] = {}
     for choices in names:
-        numbered = (f"{choices[0]}_{number}" for number in range(2, len(taken) + 3))
-        taken[next(name for name in (*choices, *numbered) if name not in taken)] = None
+        taken[next(name for name in chain(choices, numbered(choices[0])) if name not in taken)] = None
     return list(taken)

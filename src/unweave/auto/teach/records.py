@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from unweave.auto.counting import spread
 from unweave.auto.locate.choose import locate_list
+from unweave.auto.markup import is_within
 from unweave.auto.reading import finder
 from unweave.auto.roles import Scope
 from unweave.auto.rules import is_xpath
 from unweave.auto.teach.cases import Case
 from unweave.auto.teach.made_lists import are_alike, around_values, in_json, lengthened, widened
 from unweave.auto.teach.pairing import Match, paired, without_denied
-from unweave.auto.teach.sightings import lineage
 from unweave.auto.teach.spelling import spans
 
 # A discovered list that holds this share of the examples' values is theirs, and nothing else is tried.
@@ -69,7 +69,7 @@ def _lacks_only_outside(match: Match) -> bool:
     anchors = set(match.scope.anchors)
     for case, value in match.lacking():
         element = next(filter(None, (each.body_element for each in case.holder.index.find(value))), None)
-        if element and not anchors.isdisjoint(lineage(element)):
+        if element and is_within(element, anchors):
             return False
     return True
 

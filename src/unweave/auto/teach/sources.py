@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from unweave.auto.counting import spread
 from unweave.auto.embedded import TYPE_STEP
 from unweave.auto.locate.candidates import Candidate, value_candidates
-from unweave.auto.locate.costs import ANY_FAULT, MISSED, TRUSTED
+from unweave.auto.locate.costs import ANY_FAULT, MISSED, NAMED, TRUSTED
 from unweave.auto.reading import Place, finder
 from unweave.auto.roles import Role, Scope
 from unweave.auto.rules import Rule
@@ -24,8 +24,6 @@ _UNSEEN = 1.5
 _JSON = 2.0
 _PER_JSON_STEP = 0.1
 _UNTYPED = 0.5
-# Hardly any rule costs less than one by an id or a naming attribute.
-_CHEAPEST = 1.0
 # Rules are made from so many places of a role, and then tried on the rest.
 _SPOTS_READ = 5
 
@@ -58,11 +56,9 @@ class Source:
 
     @property
     def least_cost(self) -> float:
-        """What its best rule would cost with luck."""
+        """What its best rule would cost with luck. Hardly any costs less than one by an id or a naming attribute."""
         is_part = not any(sighting.is_whole for sighting in self.seen.values())
-        return (
-            _CHEAPEST + _UNSEEN * self.is_unseen + CUT * is_part + (self.missing and ANY_FAULT + MISSED * self.missing)
-        )
+        return NAMED + _UNSEEN * self.is_unseen + CUT * is_part + (self.missing and ANY_FAULT + MISSED * self.missing)
 
     def shows(self, texts: Texts) -> bool:
         """Whether it has these `texts` in the examples' records."""
