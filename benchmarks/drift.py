@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from multiprocessing import Pool
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from gold import Site, best_columns, columns, f1, read_site, site_folders
 from redesigns import REDESIGNS, redesigned
@@ -26,7 +26,7 @@ EXAMPLE_PAGES = EXAMPLE_RECORDS = 3
 # A repaired field below this holds another field's values.
 WRONG_F1 = 0.5
 
-Counts: TypeAlias = Counter[tuple[str, str]]
+type Counts = Counter[tuple[str, str]]
 
 
 def learn(site: Site, taught: bool) -> unweave.Wrapper:

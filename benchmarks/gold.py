@@ -10,14 +10,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeAlias
 
 import unweave
 from unweave.core.schema import FieldPath, Record
 
 MOST_SAMPLES = 30
 
-Column: TypeAlias = Counter[tuple[int, str]]
+type Column = Counter[tuple[int, str]]
 
 
 @dataclass

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TypeAlias
 from zlib import crc32
 
 from unweave.core.html import Document, Element, Text
 from unweave.core.page import Page
 
-Step: TypeAlias = Callable[[Sequence[Element]], None]
+type Step = Callable[[Sequence[Element]], None]
 
 NEW_TAGS = {
     "div": "section",

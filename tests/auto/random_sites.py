@@ -41,7 +41,7 @@ class Shape:
     fields: list[str]
     optional: set[str]
     has_tags: bool
-    inner: "Shape | None"
+    inner: Shape | None
     may_be_empty: bool
 
 

@@ -3,10 +3,10 @@ import gzip
 import io
 import json
 import random
-import sys
 import tarfile
 import zipfile
 import zlib
+from compression import zstd
 from email.message import EmailMessage
 
 import brotli
@@ -15,11 +15,6 @@ from local_site import serve
 
 from unweave.core.html import Document
 from unweave.sources import limits, read
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 HTML = "Content-Type: text/html"
 PAGES = [f"<html><p>{random.Random(number).randbytes(300).hex()}</p>".encode() for number in range(6)]

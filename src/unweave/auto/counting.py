@@ -2,10 +2,6 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
-from typing import TypeVar
-
-Item = TypeVar("Item")
-Value = TypeVar("Value", bound=Hashable)
 
 # So many items show what is usual among any number.
 _GLANCE = 12
@@ -17,20 +13,20 @@ def mean(numbers: Iterable[float], default: float = 0.0) -> float:
     return sum(listed) / len(listed) if listed else default
 
 
-def commonest(values: Iterable[Value]) -> tuple[Value, float]:
+def commonest[Value: Hashable](values: Iterable[Value]) -> tuple[Value, float]:
     """The most frequent of `values`, which must not be empty, and its share."""
     counts = Counter(values)
     [(value, count)] = counts.most_common(1)
     return value, count / counts.total()
 
 
-def spread(items: Sequence[Item], most: int) -> Sequence[Item]:
+def spread[Item](items: Sequence[Item], most: int) -> Sequence[Item]:
     """At most `most` of `items`, evenly spaced, the first and the last among them."""
     if len(items) <= most:
         return items
     return [items[index * (len(items) - 1) // (most - 1)] for index in range(most)]
 
 
-def glance(items: Sequence[Item]) -> Sequence[Item]:
+def glance[Item](items: Sequence[Item]) -> Sequence[Item]:
     """Enough of `items` for a test that would be slow on all."""
     return spread(items, _GLANCE)

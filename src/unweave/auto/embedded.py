@@ -19,7 +19,7 @@ def parse_json(script: Element) -> Any:
 def json_in(text: str) -> Any:
     try:
         return loads(text, strict=False, parse_float=str, parse_int=str)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeAlias
+from typing import Any
 
 from unweave.auto.cuts import cut_text
 from unweave.auto.reading import Place, Reader, all_values, finder, one_value, reader
@@ -35,7 +35,7 @@ class Records:
     holder: Place = None
 
 
-Column: TypeAlias = Callable[[Records, Visit], list[Any]]
+type Column = Callable[[Records, Visit], list[Any]]
 """Gives one field's value for each of some records. Going by columns keeps the work for each value small."""
 
 

@@ -4,20 +4,17 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from threading import RLock
-from typing import ParamSpec, TypeVar, cast
+from typing import cast
 
 from unweave.core.html import Element, Text
 from unweave.core.text import BREAKING_TAGS, UNSEEN_TAGS, collapse
-
-Arguments = ParamSpec("Arguments")
-Answer = TypeVar("Answer")
 
 _spaced_texts: dict[Element, str] = {}
 _forgetters: list[Callable[[], None]] = [_spaced_texts.clear]
 _one_lesson = RLock()
 
 
-def remembered(function: Callable[Arguments, Answer]) -> Callable[Arguments, Answer]:
+def remembered[**Arguments, Answer](function: Callable[Arguments, Answer]) -> Callable[Arguments, Answer]:
     """`function`, with its answers kept until the lesson ends."""
     cached = cache(function)
     _forgetters.append(cached.cache_clear)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
 from operator import methodcaller
-from typing import Any, TypeAlias
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -14,10 +14,10 @@ from unweave.auto.siblings import records_at
 from unweave.core.html import Element, Node, compiled_xpath
 from unweave.core.text import BREAKING_TAGS, collapse, text_of, text_of_nodes
 
-Place: TypeAlias = Any
+type Place = Any
 """What a rule selects, and selects from: an element, a page's tree, a string from XPath, or a piece of JSON."""
-Finder: TypeAlias = Callable[[Place], list[Place]]
-Reader: TypeAlias = Callable[[Place], str | None]
+type Finder = Callable[[Place], list[Place]]
+type Reader = Callable[[Place], str | None]
 
 # Learning tries thousands of rules once each, and a wrapper keeps its own functions.
 _REMEMBERED_RULES = 2048

@@ -75,16 +75,16 @@ class Scope:
     judged: set[int] | None = None
     """The enclosing records for which `anchors` is whole, if that is not all of them."""
     run: Run | None = None
-    headings: "Scope | None" = None
+    headings: Scope | None = None
     label: str = ""
     section: str = ""
     furniture: Furniture = Furniture.NO
     roles: list[Role] = field(default_factory=list)
-    lists: list["Scope"] = field(default_factory=list)
+    lists: list[Scope] = field(default_factory=list)
     rule: Rule | None = None
     backup: Rule | None = None
 
-    def nested(self) -> Iterator["Scope"]:
+    def nested(self) -> Iterator[Scope]:
         """This scope and all inside it."""
         yield self
         for inner in (*self.lists, *filter(None, [self.headings])):

@@ -1,7 +1,7 @@
 """The rules of the default method, as the wrapper file stores them."""
 
 from collections.abc import Sequence
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from msgspec import Struct
 
@@ -11,7 +11,7 @@ SELF = ":scope"
 TEXT = "#text"
 JSON_LD = "script[type='application/ld+json']"
 
-Reading: TypeAlias = Literal["text", "own", "start", "after", "before", "lines"]
+type Reading = Literal["text", "own", "start", "after", "before", "lines"]
 
 
 class _Stored(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -59,9 +59,9 @@ class Rule(_Stored, frozen=True):
     run: Run | None = None
     heading: bool = False
     """Select from the record that holds the list, and take the nearest match above this record."""
-    within: "Rule | None" = None
+    within: Rule | None = None
     """Find the value inside what was selected."""
-    otherwise: "Rule | None" = None
+    otherwise: Rule | None = None
     """An alternative, for records in which this rule finds nothing."""
 
 
@@ -72,7 +72,7 @@ class AutoField(Field, kw_only=True):
     rule: Rule | None = None
     backup: Rule | None = None
     cut: Cut | None = None
-    fields: Sequence["AutoField"] = ()
+    fields: Sequence[AutoField] = ()
 
 
 def is_xpath(selector: str) -> bool:

@@ -61,7 +61,7 @@ def _any_of(tests: set[str]) -> str:
 class Scanned:
     """Stands for a page or record as the scope of rules, and remembers each search for labels."""
 
-    def __init__(self, scope: "Node | Scanned", shortcuts: dict[str, Shortcut]) -> None:
+    def __init__(self, scope: Node | Scanned, shortcuts: dict[str, Shortcut]) -> None:
         node = scope.node if isinstance(scope, Scanned) else scope
         self.node: Node = node
         self.select, self.select_one, self.iter_elements = node.select, node.select_one, node.iter_elements

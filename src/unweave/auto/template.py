@@ -37,7 +37,7 @@ class AutoTemplate(Template, kw_only=True, tag="auto"):
     def validate(self) -> None:
         _validate(self.fields, in_json=False)
 
-    def with_selector(self, path: FieldPath, select: str) -> "AutoTemplate":
+    def with_selector(self, path: FieldPath, select: str) -> AutoTemplate:
         """This template with the field at `path` overruled, or added, by a CSS or XPath selector."""
         changed = replace(self, fields=_with_rule(self.fields, path, _expert_rule(select)))
         changed.validate()

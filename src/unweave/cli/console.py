@@ -3,7 +3,6 @@
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TypeVar
 
 import click
 
@@ -11,8 +10,6 @@ from unweave.core.wording import counted
 from unweave.run.inputs import Progress, unwatched
 from unweave.sources import Pages
 from unweave.upkeep.tally import ProblemTally
-
-_T = TypeVar("_T")
 
 EXIT_PROBLEMS = 3
 # Fewer pages are done before a bar could be read.
@@ -48,7 +45,7 @@ def progress_over(pages: Pages) -> Progress:
     if total is not None and total < _PAGES_WORTH_A_BAR:
         return unwatched
 
-    def with_bar(items: Iterable[_T], label: str, /) -> Iterator[_T]:
+    def with_bar[T](items: Iterable[T], label: str, /) -> Iterator[T]:
         with click.progressbar(iter(items), total, label, show_pos=True, file=sys.stderr) as bar:
             yield from bar
 

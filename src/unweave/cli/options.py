@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import astuple, dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
@@ -14,7 +14,6 @@ from unweave.cli.console import printable, progress_over, say
 from unweave.sources import Pages
 from unweave.wrapper.methods import METHOD_NAMES
 
-_Command = TypeVar("_Command", bound=Callable[..., Any])
 Pairs = Sequence[tuple[str, str]]
 FILE = click.Path(path_type=Path, readable=False)
 
@@ -96,14 +95,14 @@ class Teaching:
         return wrapper
 
 
-def teaching(command: _Command) -> _Command:
+def teaching[Command: Callable[..., Any]](command: Command) -> Command:
     """Add the options of `Teaching`."""
     for option in reversed(_TEACHING):
         command = option(command)
     return command
 
 
-def wrapper_file(help: str, required: bool = False) -> Callable[[_Command], _Command]:
+def wrapper_file[Command: Callable[..., Any]](help: str, required: bool = False) -> Callable[[Command], Command]:
     return click.option("-w", "--wrapper", "wrapper_file", type=FILE, required=required, help=help)
 
 

@@ -62,7 +62,7 @@ def knows_encoding(label: str) -> bool:
     """Whether `label` names an encoding of the web. A browser ignores one that does not."""
     try:
         turbohtml.parse(b"", encoding=label)
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         return False
     return True
 

@@ -1,12 +1,12 @@
 """The shape of a template's data, which every method describes in the same way."""
 
 from collections.abc import Collection, Iterator, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 from msgspec import Struct, field
 
-Record: TypeAlias = dict[str, Any]
-FieldPath: TypeAlias = tuple[str, ...]
+type Record = dict[str, Any]
+type FieldPath = tuple[str, ...]
 
 
 class Field(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -34,7 +34,7 @@ class Field(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
     taught_as: str = ""
     """The key that stands for this field in the wrapper's examples, so that `name` is free to change."""
     samples: Sequence[str] = ()
-    fields: Sequence["Field"] = ()
+    fields: Sequence[Field] = ()
 
     @property
     def kind(self) -> str:

@@ -8,11 +8,10 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
-from typing import TypeAlias
 
 from unweave.islands.evidence import Evidence, common_prefix
 
-Language: TypeAlias = tuple[str, ...]
+type Language = tuple[str, ...]
 
 # Two spaces are one token, because they end a column of a fixed report where one space does not.
 _TOKEN = re.compile(r"\w+| {1,2}|.", re.DOTALL)

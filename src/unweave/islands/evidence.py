@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import TypeVar
 
 from unweave.islands.marked import MarkedText
 from unweave.islands.scanning import END, START
@@ -13,7 +12,6 @@ from unweave.islands.scanning import END, START
 LONGEST_CONTEXT = 500
 
 _TOKEN = re.compile(r"[^\W\d]+|\d+|\S|\n")
-_Sliceable = TypeVar("_Sliceable", str, tuple[str, ...])
 
 
 @dataclass(frozen=True)
@@ -39,7 +37,7 @@ class Evidence:
     """The text between the records of completely marked texts."""
 
 
-def common_prefix(sequences: Sequence[_Sliceable]) -> _Sliceable:
+def common_prefix[Sliceable: (str, tuple[str, ...])](sequences: Sequence[Sliceable]) -> Sliceable:
     first, last = min(sequences), max(sequences)
     return first[: next((at for at, item in enumerate(first) if item != last[at]), None)]
 

@@ -59,7 +59,7 @@ class SearchablePage:
         return {link.span(group): clean_link(link[group], self.document) for link in found if (group := link.lastindex)}
 
     @cached_property
-    def _readings(self) -> list["_Reading"]:
+    def _readings(self) -> list[_Reading]:
         pieces = (_VISIBLE_PIECE, _SOURCE_PIECE) if self.is_html else (_PLAIN_PIECE,)
         return [_Reading(self.text, piece) for piece in pieces]
 

@@ -125,8 +125,8 @@ class _Surroundings:
             self.expected = min(len(windows[0]), _LONE_WINDOW_TOKENS) if is_html else _lone_plain_tokens(windows[0])
         else:
             # Once sorted, each window shares most with one of its two neighbours.
-            shared = [0, *map(_shared, windows, windows[1:]), 0]
-            self.expected = median_low(map(max, shared, shared[1:]))
+            shared = [0, *map(_shared, windows, windows[1:], strict=False), 0]
+            self.expected = median_low(map(max, shared, shared[1:], strict=False))
 
     def likeness(self, context: str) -> float:
         if not self.expected:

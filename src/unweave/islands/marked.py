@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from types import EllipsisType
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from unweave.islands.scanning import Row, Span
 from unweave.islands.wrappers import IslandWrapper
 
-MarkedRow: TypeAlias = tuple[Span | EllipsisType | None, ...]
+type MarkedRow = tuple[Span | EllipsisType | None, ...]
 """The offsets of a tuple's values. None says that a value is missing, and `...` says nothing."""
 
 
@@ -45,7 +45,7 @@ class MarkedDocument(tuple[str, ...]):
 
     __slots__ = ()
 
-    def __new__(cls, parts: Iterable[str]) -> "MarkedDocument":
+    def __new__(cls, parts: Iterable[str]) -> MarkedDocument:
         self = super().__new__(cls, parts)
         if len(self) < 3 or len(self) % 2 == 0:
             raise ValueError(f"an n-marked document has 2n + 1 parts for some n ≥ 1, but this has {len(self)}")
@@ -62,9 +62,9 @@ class MarkedDocument(tuple[str, ...]):
             return False
         rights = [(), *(island.right for island in wrapper.islands)]
         lefts = [*(island.left for island in wrapper.islands), ()]
-        return all(map(Subproblem.is_in, self.subproblems(), rights, lefts))
+        return all(map(Subproblem.is_in, self.subproblems(), rights, lefts, strict=False))
 
-    def as_text(self) -> "MarkedText":
+    def as_text(self) -> MarkedText:
         offsets = list(accumulate(map(len, self)))
         return MarkedText("".join(self), [tuple(zip(offsets[:-1:2], offsets[1::2], strict=True))])
 

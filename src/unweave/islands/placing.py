@@ -10,7 +10,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import log1p
 from statistics import fmean
-from typing import TypeAlias
 
 from unweave.islands.evidence import common_prefix, leading_tokens
 from unweave.islands.finding import SearchablePage
@@ -37,8 +36,8 @@ _MOST_NEIGHBOURS = 50
 
 _EDGES_OF_A_TEXT = '<>"\n'
 
-Placed: TypeAlias = dict[str, Span]
-_Costed: TypeAlias = tuple[float, Placed]
+type Placed = dict[str, Span]
+type _Costed = tuple[float, Placed]
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,6 @@ S_W is a set, and lets a record with a missing value borrow from the next. A sca
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import TypeAlias
 
 from msgspec import Struct
 
@@ -15,8 +14,8 @@ from msgspec import Struct
 START = "\x02\n"
 END = "\n\x03"
 
-Span: TypeAlias = tuple[int, int]
-Row: TypeAlias = tuple[Span | None, ...]
+type Span = tuple[int, int]
+type Row = tuple[Span | None, ...]
 
 # Columns are padded to their width, so spaces before a value never end it.
 _SPACES = re.compile(" +")

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import TypeAlias
 
 from unweave.islands.candidates import Language, left_candidates, right_candidates
 from unweave.islands.evidence import gather_evidence
@@ -29,8 +28,8 @@ _MOST_ROUNDS = 4
 # Each wrapper is run over the unmarked texts, and this many records of each show how records vary.
 _MOST_ROWS = 150
 
-Score: TypeAlias = tuple[int, float]
-_Choice: TypeAlias = tuple[int, ...]
+type Score = tuple[int, float]
+type _Choice = tuple[int, ...]
 """An index into the options for each of L1, R1, ..., Ln, Rn, then for `openers` and for `least`."""
 
 
@@ -127,7 +126,7 @@ class Search:
 
     def _wrapper(self, choice: _Choice) -> IslandWrapper:
         languages = [options[index] for options, index in zip(self.options, choice, strict=False)]
-        islands = tuple(map(Island, languages[::2], languages[1::2], self.stones))
+        islands = tuple(map(Island, languages[::2], languages[1::2], self.stones, strict=False))
         return IslandWrapper(islands, openers=choice[-2] + 1, least=choice[-1] + 1)
 
 

@@ -5,7 +5,6 @@ No delimiter can rule them out, except by memorising its examples. So they are k
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
-from typing import TypeAlias
 
 from unweave.islands.learner import Inconsistent
 from unweave.islands.marked import MarkedText
@@ -17,7 +16,7 @@ from unweave.islands.wrappers import IslandWrapper
 # A header, its underline and a few totals. More than that are records of another kind, which need a delimiter.
 _MOST_STRAYS = 6
 
-_Induce: TypeAlias = Callable[[Sequence[MarkedText]], IslandWrapper]
+type _Induce = Callable[[Sequence[MarkedText]], IslandWrapper]
 
 
 def induce_with_strays(task: Task, induce: _Induce) -> tuple[IslandWrapper, list[Stray]]:

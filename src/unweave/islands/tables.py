@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Any, TypeAlias
+from typing import Any
 
 from unweave.core.errors import LearnError
 from unweave.core.examples import Example
 from unweave.core.text import collapse
 from unweave.islands.finding import SearchablePage
 
-Cells: TypeAlias = Mapping[str, str | None]
+type Cells = Mapping[str, str | None]
 """One record. None says that a value is missing, and a name that is left out says nothing."""
 
 

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any
 
 import msgspec
 
@@ -16,7 +16,7 @@ from unweave.islands.reading import clean, clean_link, source_of
 from unweave.islands.scanning import Row
 from unweave.islands.wrappers import IslandWrapper
 
-Stray: TypeAlias = tuple[str | None, ...]
+type Stray = tuple[str | None, ...]
 """The values of a tuple that is no record, such as a header line. None stands for any value."""
 
 
@@ -39,7 +39,7 @@ class IslandField(Field, kw_only=True):
     islands: Sequence[int] = ()
     """Where the value is in the wrapper's tuples. There are several places if records put it in different orders."""
     link: bool = False
-    fields: Sequence["IslandField"] = ()
+    fields: Sequence[IslandField] = ()
 
 
 class IslandTemplate(Template, kw_only=True, tag="islands"):

@@ -28,12 +28,12 @@ class IslandWrapper(Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
         return sum(not island.stone for island in self.islands)
 
     @classmethod
-    def of(cls, *languages: str | Iterable[str]) -> "IslandWrapper":
+    def of(cls, *languages: str | Iterable[str]) -> IslandWrapper:
         """The wrapper with the languages L1, R1, ..., Ln, Rn. A string stands for the language of that one word."""
         if len(languages) % 2:
             raise ValueError("delimiter languages come in pairs, left and right")
         words = [(language,) if isinstance(language, str) else tuple(sorted(set(language))) for language in languages]
-        return cls(tuple(map(Island, words[::2], words[1::2])))
+        return cls(tuple(map(Island, words[::2], words[1::2], strict=False)))
 
     def spans(self, text: str) -> Iterator[Row]:
         """The offsets of the values that `extract` gives."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from html import escape
-from typing import TypeAlias
 
 from msgspec import Struct
 
@@ -21,7 +20,7 @@ class Tag(Struct, frozen=True):
     depth: int = 0
     closing: bool = False
 
-    def partner(self) -> "Tag":
+    def partner(self) -> Tag:
         """The tag at the other end of this tag's element."""
         return Tag(self.name, self.attributes, self.depth, not self.closing)
 
@@ -53,7 +52,7 @@ class PCData(Struct, frozen=True):
 class Hook(Struct, frozen=True):
     """An optional pattern, (body)?."""
 
-    body: "And"
+    body: And
 
     def __str__(self) -> str:
         return f"({self.body})?"
@@ -62,15 +61,15 @@ class Hook(Struct, frozen=True):
 class Plus(Struct, frozen=True):
     """An iterator, (body)+."""
 
-    body: "And"
+    body: And
 
     def __str__(self) -> str:
         return f"({self.body})+"
 
 
-Token: TypeAlias = Tag | String | PCData
-Node: TypeAlias = Token | Hook | Plus
-Region: TypeAlias = Sequence[Node]
+type Token = Tag | String | PCData
+type Node = Token | Hook | Plus
+type Region = Sequence[Node]
 
 
 class And(tuple[Node, ...]):

@@ -18,7 +18,7 @@ class Part:
 
     node: PCData | Hook | Plus
     label: str = ""
-    parts: Sequence["Part"] = ()
+    parts: Sequence[Part] = ()
 
     @property
     def has_data(self) -> bool:

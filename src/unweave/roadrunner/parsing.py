@@ -1,12 +1,12 @@
 """Parsing a page with a finished grammar (Figure 13): patterns are taken greedily, and nothing is generalised."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from unweave.core.errors import Mismatch, Problem
 from unweave.roadrunner.grammar import And, Hook, PCData, Plus, Region, String, Tag, Token
 
-Derivation: TypeAlias = list["str | list[Derivation]"]
+type Derivation = list["str | list[Derivation]"]
 """How a region matched: a string for each #PCDATA, and for each Hook or Plus the derivations of its occurrences."""
 
 # Enough of a page around a mismatch to find the place in its source, and little enough for one line.

@@ -72,7 +72,7 @@ def plus_square_ends(region: Region, start: int, delimiter: Region) -> Iterator[
     for end, holds_data in siblings(region, start):
         any_data |= holds_data
         tail = region[max(start, end - len(delimiter)) : end]
-        if any_data and len(tail) == len(delimiter) and all(map(end_alike, tail, delimiter)):
+        if any_data and len(tail) == len(delimiter) and all(map(end_alike, tail, delimiter, strict=False)):
             yield end
 
 
@@ -82,7 +82,7 @@ def plus_square_starts(region: Region, end: int, delimiter: Region) -> Iterator[
     for start, holds_data in preceding_siblings(region, end):
         any_data |= holds_data
         head = region[start : min(end, start + len(delimiter))]
-        if any_data and len(head) == len(delimiter) and all(map(begin_alike, head, delimiter)):
+        if any_data and len(head) == len(delimiter) and all(map(begin_alike, head, delimiter, strict=False)):
             yield start
 
 

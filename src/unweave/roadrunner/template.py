@@ -24,7 +24,7 @@ class MatchField(Field, kw_only=True):
     """A field, tied by its `label` to a part of the grammar, so that its name is free to change."""
 
     label: str
-    fields: Sequence["MatchField"] = ()
+    fields: Sequence[MatchField] = ()
 
 
 class MatchTemplate(Template, kw_only=True, tag="match"):
@@ -34,7 +34,7 @@ class MatchTemplate(Template, kw_only=True, tag="match"):
     grammar: Sequence[str]
 
     @classmethod
-    def from_grammar(cls, grammar: And) -> "MatchTemplate":
+    def from_grammar(cls, grammar: And) -> MatchTemplate:
         return cls(fields=list(_fields(outline(grammar))), grammar=list(write_grammar(grammar)))
 
     @cached_property

@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import reduce
-from typing import TypeAlias
 
 ROOT = "root"
 
@@ -25,9 +24,9 @@ U = Basic()
 
 @dataclass(frozen=True, init=False, repr=False)
 class _Composite:
-    children: tuple["Template", ...]
+    children: tuple[Template, ...]
 
-    def __init__(self, first: "Template", /, *rest: "Template") -> None:
+    def __init__(self, first: Template, /, *rest: Template) -> None:
         object.__setattr__(self, "children", (first, *rest))
 
     def __repr__(self) -> str:
@@ -43,7 +42,7 @@ class ListInstance(_Composite):
 
 
 class _Unary(_Composite):
-    def __init__(self, child: "Template", /) -> None:
+    def __init__(self, child: Template, /) -> None:
         super().__init__(child)
 
 
@@ -59,7 +58,7 @@ class OptionalInstance(_Unary):
     """An optional that is not null."""
 
 
-Template: TypeAlias = str | Basic | Tuple | List | ListInstance | Optional | OptionalInstance | None
+type Template = str | Basic | Tuple | List | ListInstance | Optional | OptionalInstance | None
 
 
 def labelled_children(template: Template, label: str) -> list[tuple[str, Template]]:
@@ -87,7 +86,7 @@ def subsumes(general: Template, specific: Template) -> bool:
         case Optional(), Optional() | OptionalInstance():
             return subsumes(general.children[0], specific.children[0])
         case _Composite(), _Composite() if _have_one_shape(general, specific):
-            return all(map(subsumes, general.children, specific.children))
+            return all(map(subsumes, general.children, specific.children, strict=False))
     return general == specific
 
 
@@ -103,7 +102,7 @@ def _lub(one: Template, other: Template) -> Template:
         case str() | Basic(), str() | Basic():
             return U
         case _Composite(), _Composite() if _have_one_shape(one, other):
-            return type(one)(*map(_lub, one.children, other.children))
+            return type(one)(*map(_lub, one.children, other.children, strict=False))
         case List() | ListInstance(), List() | ListInstance():
             return List(lub(*one.children, *other.children))
         case Optional() | OptionalInstance() | None, Optional() | OptionalInstance() | None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import msgspec
 
@@ -27,7 +27,7 @@ _DEFAULT_PATTERN = "*.jsonl"
 _LEDGER = "_unweave"
 _CONNECT_SECONDS = 20
 
-Watcher: TypeAlias = Callable[[Iterable[Any], int], Iterable[Any]]
+type Watcher = Callable[[Iterable[Any], int], Iterable[Any]]
 """Hands on one item for each part as it is finished, and is told how many there will be."""
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import msgspec
 
@@ -14,7 +14,7 @@ from unweave.core.examples import Example
 from unweave.core.schema import FieldPath
 from unweave.wrapper.jsontext import read_text, values_in
 
-Examples: TypeAlias = str | PathLike[str] | Mapping[str, Any] | Iterable[Example | Mapping[str, Any]]
+type Examples = str | PathLike[str] | Mapping[str, Any] | Iterable[Example | Mapping[str, Any]]
 
 _EXAMPLE_KEYS = {"source", "data", "complete", "not"}
 # An example may be an edited line of output, whose other keys say nothing.

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _PREVIEW_PAGES = 10
 
 
-def extract(pages: object, wrapper: Wrapper | None = None, *, types: bool = False, jobs: int | None = 1) -> "Results":
+def extract(pages: object, wrapper: Wrapper | None = None, *, types: bool = False, jobs: int | None = 1) -> Results:
     """A Result for each of `pages`, in their order. Without a `wrapper`, one is learned from them first.
 
     `jobs` is the number of processes, or None for all cores if the input is large.
@@ -59,7 +59,7 @@ class Results:
 
         return to_polars(self, self.wrapper.templates, types=self._types, table=table)
 
-    def check(self, *, required: Sequence[str] = (), min_records: int = 0, max_bad: float | None = None) -> "Report":
+    def check(self, *, required: Sequence[str] = (), min_records: int = 0, max_bad: float | None = None) -> Report:
         """Judge the run as a whole, as `unweave check` does."""
         from unweave.upkeep.checking import check_results
 

@@ -41,7 +41,7 @@ class Group:
     samples: list[Sample]
     spokesmen: list[Shape]
 
-    def absorb(self, other: "Group") -> None:
+    def absorb(self, other: Group) -> None:
         self.samples = sorted(self.samples + other.samples)
         for shape in other.spokesmen:
             has_room = len(self.spokesmen) < _MOST_SPOKESMEN

@@ -2,20 +2,18 @@
 
 from collections.abc import Iterable, Iterator
 from os import PathLike
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from unweave.core.page import Page
 from unweave.sources import read
 
-_T = TypeVar("_T")
-
 
 class Progress(Protocol):
-    def __call__(self, items: Iterable[_T], label: str, /) -> Iterable[_T]:
+    def __call__[T](self, items: Iterable[T], label: str, /) -> Iterable[T]:
         """Hand on `items`, of which there is one for each page, as `tqdm` does."""
 
 
-def unwatched(items: Iterable[_T], label: str, /) -> Iterable[_T]:
+def unwatched[T](items: Iterable[T], label: str, /) -> Iterable[T]:
     return items
 
 

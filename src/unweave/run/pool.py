@@ -6,13 +6,11 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
-from typing import Any, TypeVar
+from typing import Any
 
 from unweave.core.errors import InputError, UnweaveError
 from unweave.core.page import Page
 from unweave.sources import Pages, Part, as_page
-
-_T = TypeVar("_T")
 
 # Less work than this would not repay the start of a pool.
 _SECONDS_ALONE = 0.15
@@ -25,7 +23,7 @@ _work: Callable[[Page], Any]
 """In a worker, what it does with each page. It is sent once, and not with each batch."""
 
 
-def map_pages(work: Callable[[Page], _T], pages: Iterable[object], jobs: int | None) -> Iterator[_T]:
+def map_pages[T](work: Callable[[Page], T], pages: Iterable[object], jobs: int | None) -> Iterator[T]:
     """`work` on each page. With `jobs` None, a long run uses all cores. `work` must pickle unless `jobs` is 1."""
     if jobs is not None and jobs < 1:
         raise InputError(f"Expected at least 1 job, but got {jobs}.")
@@ -68,11 +66,11 @@ def _cut(pages: Iterable[Page]) -> Iterator[list[Page]]:
         yield batch
 
 
-def _in_pool(work: Callable[[Page], _T], batches: Iterable[Iterable[Page]], workers: int) -> Iterator[_T]:
+def _in_pool[T](work: Callable[[Page], T], batches: Iterable[Iterable[Page]], workers: int) -> Iterator[T]:
     from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 
     pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(work,))
-    pending: deque[Future[list[_T]]] = deque()
+    pending: deque[Future[list[T]]] = deque()
     try:
         for batch in batches:
             pending.append(pool.submit(_do_batch, batch))

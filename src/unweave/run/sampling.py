@@ -30,7 +30,7 @@ class Sample:
     def shape(self) -> Shape:
         return shape_of(Document(self.page))
 
-    def shaped(self, document: Document) -> "Sample":
+    def shaped(self, document: Document) -> Sample:
         """This sample, with its shape taken from a tree that is already built."""
         self.shape = shape_of(document)
         return self

@@ -28,7 +28,7 @@ class Trained:
     course: Course
     notes: list[str] = field(default_factory=list)
 
-    def finish(self, others: Sequence["Trained"] = ()) -> None:
+    def finish(self, others: Sequence[Trained] = ()) -> None:
         """Profile the fields and choose the landmarks, as they stand now."""
         rivals = [other.course.samples[0].shape for other in others if other is not self]
         finish(self.template, self.course.documents, [sample.shape for sample in self.course.samples], rivals)

@@ -3,12 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeAlias
 
 from unweave.core.method import Template
 from unweave.core.schema import Field
 
-Schemas: TypeAlias = Mapping[str, Sequence[Field]]
+type Schemas = Mapping[str, Sequence[Field]]
 """The fields of the output, by the name of their template."""
 
 

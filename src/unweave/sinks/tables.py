@@ -17,7 +17,7 @@ class Table:
     """The template's name, then the names of the fields that lead to the list."""
     fields: dict[FieldPath, Field]
     """The single values, by their path inside a record. A record within a record adds to these."""
-    lists: dict[FieldPath, "Table"]
+    lists: dict[FieldPath, Table]
 
     @property
     def name(self) -> str:
@@ -27,7 +27,7 @@ class Table:
     def holds_records(self) -> bool:
         return () not in self.fields
 
-    def walk(self, above: tuple["Table", ...] = ()) -> Iterator[tuple["Table", ...]]:
+    def walk(self, above: tuple[Table, ...] = ()) -> Iterator[tuple[Table, ...]]:
         """This table and each one under it, as the chain of tables from the page down to it."""
         yield (*above, self)
         for table in self.lists.values():

@@ -22,7 +22,7 @@ STANDARD_INPUT = "-"
 FILES_PER_PART = 64
 
 
-def read(*inputs: str | os.PathLike[str], url: str | None = None) -> "Pages":
+def read(*inputs: str | os.PathLike[str], url: str | None = None) -> Pages:
     """The pages in files, folders, archives, URLs and standard input (`-`), in that order of arguments.
 
     `url` is the address of pages that do not know their own. A missing input raises InputError at once, while a file

@@ -23,7 +23,7 @@ class File:
     url: str | None = None
     source: str | None = None
 
-    def pages(self) -> Generator[Page, None, None]:
+    def pages(self) -> Generator[Page]:
         """The page that it is, or the pages that it holds. Never empty."""
         source = self.source or escaped(remote.shown(self.location))
         try:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from unweave.auto.rules import AutoField
 from unweave.core.errors import InputError
@@ -11,7 +11,7 @@ from unweave.core.html import Document
 from unweave.core.schema import FieldPath, Record, gather
 from unweave.studio.fields import field_at
 
-Address: TypeAlias = tuple[str | int, ...]
+type Address = tuple[str | int, ...]
 """The names and indexes that lead to a value of a page, such as ("books", 2, "title")."""
 
 # An example tells its record by this many other values. One alone may also be a record of a list inside it.

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -116,7 +116,7 @@ class Delete(_Edit, frozen=True):
         return Outcome(sheet.edited(fields, forgotten(sheet.examples, self.path)), f"Deleted {'.'.join(self.path)}.")
 
 
-Edit: TypeAlias = Add | Correct | Reject | Rename | Delete
+type Edit = Add | Correct | Reject | Rename | Delete
 
 
 def _put_right(sheet: Sheet, cell: Cell, earlier: Sequence[Example], example: Example) -> Outcome:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 from urllib.parse import quote
 
 import msgspec
@@ -22,8 +22,6 @@ from unweave.sinks.report.snapshot import DRESSED_POLICY, POLICY
 from unweave.studio.edits import Edit
 from unweave.studio.view import pick_of, sample_of, state_of
 from unweave.studio.workbench import Workbench
-
-_Body = TypeVar("_Body")
 
 
 class _AtPage(msgspec.Struct):
@@ -109,7 +107,7 @@ class Routes:
         return JSONResponse(state_of(self._bench, page) | {"page": page, "output": self._output.name} | more)
 
 
-async def _read(request: Request, kind: type[_Body]) -> _Body:
+async def _read[Body](request: Request, kind: type[Body]) -> Body:
     return msgspec.json.decode(await request.body(), type=kind)
 
 

@@ -24,7 +24,7 @@ class Sheet:
     examples: Sequence[Example]
     documents: Sequence[Document]
 
-    def edited(self, fields: Sequence[AutoField], examples: Sequence[Example]) -> "Sheet":
+    def edited(self, fields: Sequence[AutoField], examples: Sequence[Example]) -> Sheet:
         said = [record for example in examples for record in (example.data, example.wrong)]
         return Sheet(replace(self.template, fields=tied_to(said, fields)), examples, self.documents)
 

@@ -62,7 +62,7 @@ class Column:
         return gather(self.records, self.field.name)
 
     @cached_property
-    def inner(self) -> list["Column"]:
+    def inner(self) -> list[Column]:
         return columns_of(self.field.fields, self.values)
 
     @cached_property
@@ -88,11 +88,11 @@ class Column:
         studied = self.values[:_STUDIED_VALUES]
         return {look: fmean(not has_look(value, look) for value in studied) for look in LOOKS}
 
-    def agreement(self, other: "Column") -> float:
+    def agreement(self, other: Column) -> float:
         """The share of their distinct values that both have."""
         return _overlap(self.shown, other.shown)
 
-    def is_copy_of(self, other: "Column") -> bool:
+    def is_copy_of(self, other: Column) -> bool:
         """Whether two columns of the same records nearly always begin with the same where both hold something."""
         pairs = ((record.get(self.field.name), record.get(other.field.name)) for record in self.records)
         same = [shorten(str(first)) == shorten(str(second)) for first, second in pairs if first and second]

@@ -19,7 +19,7 @@ class Match:
     new: Field | None = None
     points: float = 0.0
     rivals: Sequence[Field] = ()
-    inner: list["Match"] = field(default_factory=list)
+    inner: list[Match] = field(default_factory=list)
 
 
 def match_fields(old: Sequence[Column], new: Sequence[Column]) -> list[Match]:

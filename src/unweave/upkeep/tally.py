@@ -27,9 +27,9 @@ class FieldTally(Struct):
     """Pages whose first value had the wrong look."""
     distinct: set[str] = field(default_factory=set)
     """Values, gathered only until there are two."""
-    fields: dict[str, "FieldTally"] = field(default_factory=dict)
+    fields: dict[str, FieldTally] = field(default_factory=dict)
 
-    def inner(self, name: str) -> "FieldTally":
+    def inner(self, name: str) -> FieldTally:
         return self.fields.get(name) or self.fields.setdefault(name, FieldTally())
 
     def count_page(self, fields: Sequence[Field], records: Sequence[Record]) -> None:
@@ -54,7 +54,7 @@ class FieldTally(Struct):
         if len(self.distinct) < 2:
             self.distinct = set(sorted(self.distinct.union(map(str, values)))[:2])
 
-    def add(self, other: "FieldTally") -> None:
+    def add(self, other: FieldTally) -> None:
         for count in ("pages", "records", "filled", "values", "pages_filled", "pages_odd"):
             setattr(self, count, getattr(self, count) + getattr(other, count))
         self.distinct = set(sorted(self.distinct | other.distinct)[:2])
@@ -93,7 +93,7 @@ class Tally(Struct):
                 tally.count_page(fields[result.template], [result.data])
             yield result
 
-    def add(self, other: "Tally") -> None:
+    def add(self, other: Tally) -> None:
         self.pages += other.pages
         self.pages_with_problems += other.pages_with_problems
         for name, tally in other.templates.items():

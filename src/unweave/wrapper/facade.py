@@ -66,14 +66,14 @@ class Wrapper:
         return file.encode(self.templates, self.examples)
 
     @classmethod
-    def loads(cls, text: str) -> "Wrapper":
+    def loads(cls, text: str) -> Wrapper:
         """The wrapper in the text of a wrapper file. Raises WrapperError."""
         try:
             return cls(*file.decode(text))
         except ValueError as error:
             raise WrapperError(f"Cannot load the wrapper: {error}.") from None
 
-    def __reduce__(self) -> tuple[Callable[[str], "Wrapper"], tuple[Any, ...]]:
+    def __reduce__(self) -> tuple[Callable[[str], Wrapper], tuple[Any, ...]]:
         # Templates cache compiled selectors, which do not pickle.
         return Wrapper.loads, (self.dumps(),)
 

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
-from typing import TypeAlias
 
 from unweave.auto.counting import mean, spread
 from unweave.auto.discover.nodes import Node, grouped
@@ -33,7 +32,7 @@ _LOOKS = ("empty", "words", "number", "measure")
 _LETTER = re.compile(r"[^\W\d_]")
 _DIGIT = re.compile(r"\d")
 
-Profile: TypeAlias = dict[str, float]
+type Profile = dict[str, float]
 """The share of some nodes that have each feature."""
 
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import TypeAlias, TypeVar
 
 from unweave.auto.memory import seen_text
 from unweave.auto.roles import Spot
@@ -12,9 +11,6 @@ from unweave.core.text import BREAKING_TAGS, UNSEEN_TAGS, collapse
 
 SEPARATOR_TAGS = frozenset({"br", "hr"})
 _IGNORED_TAGS = UNSEEN_TAGS | {"title", "wbr", "source", "link", "input", "map", "colgroup"}
-
-Key = TypeVar("Key", bound=Hashable)
-Item = TypeVar("Item")
 
 
 class Node:
@@ -57,7 +53,7 @@ class Node:
         return self.tag in ("a", "img") or self.element.select_one("a[href], img") is not None
 
 
-Row: TypeAlias = list[Node]
+type Row = list[Node]
 
 
 def children(parent: Node, row: int = 0, page: int = 0, flows: Callable[[Element], bool] | None = None) -> Row:
@@ -90,7 +86,7 @@ def children(parent: Node, row: int = 0, page: int = 0, flows: Callable[[Element
     return found
 
 
-def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
+def grouped[Item, Key: Hashable](items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
     groups: dict[Key, list[Item]] = defaultdict(list)
     for item in items:
         groups[key(item)].append(item)

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import TypeAlias
 
 from unweave.auto.counting import commonest, glance, mean
 from unweave.auto.memory import remembered
@@ -20,8 +19,8 @@ _SHORTEST_STEM = 3
 is_single_value = remembered(types.is_single_value)
 _TOKEN = re.compile(r"https?://\S+|[^\x00-\u2fff]|[^\W\d_][^\W_]*(?:['’.-][^\W_]+)*|\d+(?:[.,:/]\d+)*|\S")
 
-Span: TypeAlias = tuple[int, int]
-Stretch: TypeAlias = tuple[str, Sequence[str]]
+type Span = tuple[int, int]
+type Stretch = tuple[str, Sequence[str]]
 """Shared words, with what follows them in each text. Nothing follows the last."""
 
 

@@ -23,14 +23,14 @@ class Case:
     data: Record
     wrong: Record = field(default_factory=dict)
     complete: bool = False
-    outer: "Case | None" = None
+    outer: Case | None = None
 
     @cached_property
     def index(self) -> Index:
         return Index(self.place, self.document.base_url)
 
     @property
-    def holder(self) -> "Case":
+    def holder(self) -> Case:
         """The record or page around it. A page holds itself."""
         return self.outer or self
 
@@ -51,7 +51,7 @@ class Wanted:
 
     path: FieldPath
     many: bool
-    fields: list["Wanted"]
+    fields: list[Wanted]
 
     @property
     def name(self) -> str:

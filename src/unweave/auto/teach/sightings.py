@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from operator import itemgetter
-from typing import Any, TypeAlias
+from typing import Any
 
 from unweave.auto.reading import Place
 from unweave.auto.roles import Spot
@@ -48,7 +48,7 @@ class Sighting:
         """Its element, unless it stands in JSON or in the page's head."""
         return self.spot.element if self.spot and self.spot.element.closest("head") is None else None
 
-    def kinship(self, other: "Sighting") -> float:
+    def kinship(self, other: Sighting) -> float:
         """How likely it is that one spot of the template made both. Near ancestors count more than far ones."""
         if self.attribute != other.attribute or self.json != other.json:
             return 0
@@ -63,7 +63,7 @@ class Sighting:
         return [(element.tag, element.attr("class"), _place(element)) for element in elements]
 
 
-Group: TypeAlias = tuple[Sighting | None, ...]
+type Group = tuple[Sighting | None, ...]
 
 
 def lineage(element: Element) -> list[Element]:

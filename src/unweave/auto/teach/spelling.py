@@ -7,13 +7,12 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal, InvalidOperation
 from functools import lru_cache
 from itertools import accumulate
-from typing import TypeAlias
 
 from unweave.core.links import absolute
 from unweave.core.values import is_single_value
 
-Typed: TypeAlias = str | int | float | bool
-Span: TypeAlias = tuple[int, int]
+type Typed = str | int | float | bool
+type Span = tuple[int, int]
 
 _NUMBER = re.compile(r"[-−]?\d+(?:(?:[.,'’]|[ \u00a0\u202f](?=\d{3}\b))\d+)*")
 _DIGITS = re.compile(r"\d+")

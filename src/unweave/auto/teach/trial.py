@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from math import inf, sqrt
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from unweave.auto.counting import mean, spread
 from unweave.auto.cuts import cut_text
@@ -17,7 +17,7 @@ from unweave.auto.teach.looks import unlikeness
 from unweave.auto.teach.spelling import Typed, is_exact, is_same, written
 from unweave.core.links import LINK_ATTRIBUTES
 
-Texts: TypeAlias = dict[int, str | None]
+type Texts = dict[int, str | None]
 """What a rule gives, by the index of the record."""
 
 # What each doubt adds to a rule's cost, on the scale of locating: about 1 for a good class, and TRUSTED at most for a

@@ -1,12 +1,12 @@
 """Numbers, percentages and amounts of money. The format of each is its decimal mark."""
 
 import re
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from unweave.core.values.readings import ANY_FORMAT
 from unweave.core.values.vocabulary import currencies
 
-Number: TypeAlias = int | float
+type Number = int | float
 
 # A double, and so JavaScript and every spreadsheet, holds no more digits than this without changing them.
 EXACT_DIGITS = 15

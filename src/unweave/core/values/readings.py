@@ -4,23 +4,21 @@
 """
 
 from collections.abc import Mapping, Sequence
-from typing import TypeAlias, TypeVar
 
-Value = TypeVar("Value")
-Readings: TypeAlias = Mapping[str, Value]
+type Readings[Value] = Mapping[str, Value]
 """What a text means under each format that can read it. Empty if it is not of the type at all."""
 
 ANY_FORMAT = ""
 """As a key, a text that reads the same under every format. As a column's format, one that the samples left open."""
 
 
-def shared_formats(column: Sequence[Readings[Value]]) -> set[str]:
+def shared_formats[Value](column: Sequence[Readings[Value]]) -> set[str]:
     """The formats that can read the whole column."""
     telling = [set(readings) for readings in column if ANY_FORMAT not in readings]
     return set.intersection(*telling) if telling else {ANY_FORMAT}
 
 
-def decide_format(column: Sequence[Readings[Value]]) -> str | None:
+def decide_format[Value](column: Sequence[Readings[Value]]) -> str | None:
     """The column's format, or None if no format reads all of it, or two read it differently."""
     formats = shared_formats(column)
     if len(formats) <= 1:
@@ -29,7 +27,7 @@ def decide_format(column: Sequence[Readings[Value]]) -> str | None:
     return ANY_FORMAT if agreed else None
 
 
-def choose(readings: Readings[Value], format: str) -> Value | None:
+def choose[Value](readings: Readings[Value], format: str) -> Value | None:
     """The meaning under `format`. Where that is open, the meaning that all readings agree on."""
     if format != ANY_FORMAT:
         return readings.get(format, readings.get(ANY_FORMAT))

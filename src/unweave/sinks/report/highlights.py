@@ -2,14 +2,14 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Protocol, TypeAlias, runtime_checkable
+from typing import Protocol, runtime_checkable
 
 from unweave.core.html import Document, Element, Text
 from unweave.core.method import Template
 from unweave.core.schema import Field, FieldPath, Record, gather
 from unweave.core.text import collapse
 
-Place: TypeAlias = tuple[FieldPath, Element, str]
+type Place = tuple[FieldPath, Element, str]
 
 
 @runtime_checkable

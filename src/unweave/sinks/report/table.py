@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from html import escape
-from typing import Any, TypeAlias
+from typing import Any
 
 from unweave.core.schema import Field, FieldPath, Record, first_list, walk
 from unweave.core.wording import shorten
@@ -19,8 +19,8 @@ _LONG_TEXT = 40
 # More fields of the page than this would push its main list off the screen.
 _COLUMNS_BEFORE_LIST = 6
 
-_Rows: TypeAlias = list[list[str]]
-_Address: TypeAlias = tuple[str | int, ...]
+type _Rows = list[list[str]]
+type _Address = tuple[str | int, ...]
 
 
 def hues_of(fields: Sequence[Field]) -> dict[FieldPath, int]:

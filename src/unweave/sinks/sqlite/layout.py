@@ -24,12 +24,12 @@ class SqlTable:
     name: str
     table: Table
     columns: dict[FieldPath, str]
-    lists: dict[FieldPath, "SqlTable"]
+    lists: dict[FieldPath, SqlTable]
     parent: str | None
     key: str | None = None
     """The column by which rows are merged. Rows of a table without one are replaced with their parent."""
 
-    def walk(self) -> Iterator["SqlTable"]:
+    def walk(self) -> Iterator[SqlTable]:
         yield self
         for table in self.lists.values():
             yield from table.walk()

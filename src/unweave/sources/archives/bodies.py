@@ -1,7 +1,6 @@
 """The content codings of HTTP, undone without unpacking more than a page may hold."""
 
 import re
-import sys
 import zlib
 from collections.abc import Callable
 
@@ -47,8 +46,9 @@ def _unbrotli(body: bytes) -> tuple[bytes, bool]:
 
 
 def _unzstd(body: bytes) -> tuple[bytes, bool]:
-    module = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
-    decoder = require(module, "codecs").ZstdDecompressor()
+    from compression.zstd import ZstdDecompressor  # Python can be built without it.
+
+    decoder = ZstdDecompressor()
     return decoder.decompress(body, _PAST_LIMIT), decoder.eof
 
 

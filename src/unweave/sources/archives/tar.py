@@ -13,7 +13,7 @@ class _StrictHeader(tarfile.TarInfo):
     """tarfile takes a missing or broken header for the end of the archive, which would hide lost pages."""
 
     @classmethod
-    def fromtarfile(cls, archive: tarfile.TarFile) -> "_StrictHeader":
+    def fromtarfile(cls, archive: tarfile.TarFile) -> _StrictHeader:
         try:
             return super().fromtarfile(archive)
         except tarfile.HeaderError as error:

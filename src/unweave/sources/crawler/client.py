@@ -133,7 +133,7 @@ class Client:
             return await self._crawler.engine.download_async(self._request(url, only_html))
         except exceptions.StopDownload:
             raise Unwanted("it is not HTML") from None
-        except (exceptions.DownloadCancelledError, exceptions.IgnoreRequest):
+        except exceptions.DownloadCancelledError, exceptions.IgnoreRequest:
             raise Failure(f"it is larger than {MAX_PAGE_BYTES // MIB} MiB") from None
         except Exception as error:  # Its own message is not passed on, as it may quote the proxy's password.
             if "certificate" in str(error).lower():
