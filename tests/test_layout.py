@@ -19,6 +19,8 @@ LEVELS = [
     {"upkeep"},
     {"wrapper"},
     {"sources", "auto", "roadrunner", "islands"},
+    {"features"},
+    {"rules"},
     {"core"},
 ]
 LEVEL_OF = {part: level for level, parts in enumerate(LEVELS) for part in parts}

@@ -1,4 +1,4 @@
-"""Each fact comes once, furniture is left out, and nesting mirrors the data."""
+"""Each fact comes once, boilerplate is left out, and nesting mirrors the data."""
 
 import re
 
@@ -70,7 +70,7 @@ def test_a_pager_is_left_out():
     check(paged_site)
 
 
-def test_all_fields_brings_furniture_back():
+def test_all_fields_brings_boilerplate_back():
     page, _ = woven(paged_site, 100)
     data = unweave.learn(pages(paged_site, range(8)), all_fields=True).extract(page)
     assert "https://example.org/page/102" in str(data)

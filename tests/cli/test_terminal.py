@@ -66,5 +66,5 @@ def test_a_small_extraction_loads_no_learner_and_no_pool(tmp_path):
     ).stderr
     assert "unweave.wrapper" in imports
     assert [
-        name for name in ("unweave.auto.discover", "unweave.run.census", "multiprocessing") if name in imports
+        name for name in ("unweave.auto.discover", "unweave.run.samples", "multiprocessing") if name in imports
     ] == []

@@ -8,9 +8,8 @@ import pytest
 from shop import run
 
 import unweave
-from unweave.auto.rules import JSON_LD, AutoField, Cut, Reading, Rule, Run
-from unweave.auto.template import AutoTemplate
 from unweave.core.html import Document
+from unweave.rules import JSON_LD, AutoField, AutoTemplate, Cut, Reading, Rule, Run
 from unweave.sinks.export import to_jsonschema, to_parsel
 
 BOOKSHOP = Path(__file__).parents[2] / "examples/bookshop/pages"

@@ -8,11 +8,10 @@ from local_site import serve
 from playwright.sync_api import sync_playwright
 
 import unweave
-from unweave.auto.rules import AutoField, Rule
-from unweave.auto.template import AutoTemplate
 from unweave.core.html import Document
 from unweave.core.page import Page
 from unweave.core.schema import Field, walk
+from unweave.rules import AutoField, AutoTemplate, Rule
 from unweave.sinks.report import render_report
 from unweave.sinks.report.snapshot import POLICY, Snapshot
 from unweave.sinks.report.table import nested_table

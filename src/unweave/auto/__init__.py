@@ -1,20 +1,20 @@
-"""The default method: discover the template's roles, locate each with a rule, and present them as named fields."""
+"""The default method: discover the template's slots, locate each with a rule, and present them as named fields."""
 
-from unweave.auto.memory import lesson_memory
-from unweave.auto.template import AutoTemplate
-from unweave.core.method import Learned, Lesson
+from unweave.core.method import Learned, TrainingSet
+from unweave.features.memory import learning_memory
+from unweave.rules import AutoTemplate
 
 __all__ = ["AutoTemplate", "learn"]
 
 
-def learn(lesson: Lesson) -> Learned:
-    """Learn a template from the lesson's pages, with only the fields of its examples if it has any."""
-    with lesson_memory():
+def learn(training_set: TrainingSet) -> Learned:
+    """Learn a template from the training set's pages, with only the fields of its examples if it has any."""
+    with learning_memory():
         # Imported here, so that extracting with a saved wrapper does not pay for loading the learner.
-        if lesson.examples:
-            from unweave.auto.teach import teach
+        if training_set.examples:
+            from unweave.auto.examples import teach
 
-            return teach(lesson)
+            return teach(training_set)
         from unweave.auto.learner import learn_unlabelled
 
-        return learn_unlabelled(lesson)
+        return learn_unlabelled(training_set)

@@ -1,36 +1,36 @@
 """Learning without labels: discover, locate, present."""
 
 from unweave.auto.discover import discover
+from unweave.auto.discover.cutting import cut_slots
+from unweave.auto.discover.headers import read_headers
+from unweave.auto.discover.manuals import read_manual
 from unweave.auto.locate import locate
-from unweave.auto.present.copies import drop_copies
-from unweave.auto.present.cutting import cut_roles
-from unweave.auto.present.fields import fields_of
-from unweave.auto.present.furniture import drop_furniture, drop_rare
-from unweave.auto.present.headers import read_headers
-from unweave.auto.present.manuals import read_manual
-from unweave.auto.present.tidying import drop_constants, drop_empty_lists, unwrap_lists
-from unweave.auto.roles import Scope
-from unweave.auto.template import AutoTemplate
+from unweave.auto.select.boilerplate import drop_boilerplate, drop_rare
+from unweave.auto.select.copies import drop_copies
+from unweave.auto.select.fields import fields_of
+from unweave.auto.select.tidying import drop_constants, drop_empty_lists, unwrap_lists
+from unweave.auto.slots import Scope
 from unweave.core.errors import LearnError
-from unweave.core.method import Learned, Lesson
+from unweave.core.method import Learned, TrainingSet
 from unweave.core.wording import counted
+from unweave.rules import AutoTemplate
 
 
-def learn_unlabelled(lesson: Lesson) -> Learned:
-    pages = discover(lesson.documents)
+def learn_unlabelled(training_set: TrainingSet) -> Learned:
+    pages = discover(training_set.documents)
     drop_constants(pages)
-    read_manual(pages, lesson.all_fields)
+    read_manual(pages, training_set.all_fields)
     left_out = 0
-    if not lesson.all_fields:
+    if not training_set.all_fields:
         before = _field_count(pages)
-        drop_furniture(pages)
+        drop_boilerplate(pages)
         left_out += before - _field_count(pages)
     locate(pages)
     for scope in pages.nested():
         read_headers(scope)
-        cut_roles(scope)
+        cut_slots(scope)
     drop_constants(pages)
-    if not lesson.all_fields:
+    if not training_set.all_fields:
         before = _field_count(pages)
         for scope in pages.nested():
             drop_rare(scope)
@@ -38,11 +38,11 @@ def learn_unlabelled(lesson: Lesson) -> Learned:
         drop_empty_lists(pages)
         unwrap_lists(pages)
         left_out += before - _field_count(pages)
-    if len(lesson.documents) == 1 and not pages.lists:
+    if len(training_set.documents) == 1 and not pages.lists:
         raise LearnError("One page is enough only if it holds a list. Give two or more pages of one kind, or examples.")
-    notes = [f"Left out {counted(left_out, 'field')} of page furniture and copies; --all keeps them."]
+    notes = [f"Left out {counted(left_out, 'field')} of page boilerplate and copies; --all keeps them."]
     return Learned(AutoTemplate(fields=fields_of(pages)), notes if left_out else [])
 
 
 def _field_count(pages: Scope) -> int:
-    return sum(len(scope.roles) for scope in pages.nested())
+    return sum(len(scope.slots) for scope in pages.nested())

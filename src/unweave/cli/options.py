@@ -60,7 +60,7 @@ _TEACHING = (
         help="Overrule or add a field with a CSS or XPath selector. Repeatable.",
     ),
     click.option("--method", type=click.Choice(METHOD_NAMES), help="How to learn.  [default: auto]"),
-    click.option("--all", "all_fields", is_flag=True, help="Keep copies and page furniture too."),
+    click.option("--all", "all_fields", is_flag=True, help="Keep copies and page boilerplate too."),
 )
 
 

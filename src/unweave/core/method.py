@@ -41,7 +41,7 @@ class Template(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=T
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TrainingSet:
     """What a method learns from.
 
     `documents` are readable pages of one template, in an order that depends on their content alone. An example comes
@@ -62,5 +62,5 @@ class Learned:
 
 
 class Method(Protocol):
-    def __call__(self, lesson: Lesson, /) -> Learned:
+    def __call__(self, training_set: TrainingSet, /) -> Learned:
         """Learn a template, or raise LearnError."""

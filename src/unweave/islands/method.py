@@ -7,7 +7,7 @@ from functools import partial
 
 from unweave.core.errors import LearnError
 from unweave.core.html import Document
-from unweave.core.method import Learned, Lesson
+from unweave.core.method import Learned, TrainingSet
 from unweave.core.wording import shorten
 from unweave.islands.finding import SearchablePage
 from unweave.islands.learner import Inconsistent, induce
@@ -25,16 +25,16 @@ _MOST_UNMARKED_PAGES = 10
 _MOST_UNMARKED_CHARACTERS = 1_000_000
 
 
-def learn_islands(lesson: Lesson) -> Learned:
-    if not any(example.data for _, example in lesson.examples):
+def learn_islands(training_set: TrainingSet) -> Learned:
+    if not any(example.data for _, example in training_set.examples):
         raise LearnError(
             "The method islands learns from examples. Give some with --examples, or use the default method."
         )
-    documents = list(dict.fromkeys([*lesson.documents, *(page for page, _ in lesson.examples if page)]))
+    documents = list(dict.fromkeys([*training_set.documents, *(page for page, _ in training_set.examples if page)]))
     is_html = 2 * sum(map(_is_html, documents)) > len(documents)
     pages = {document: SearchablePage(document, is_html) for document in documents}
     tables = tabulate(
-        [(pages[page] if page else None, example) for page, example in lesson.examples], list(pages.values())
+        [(pages[page] if page else None, example) for page, example in training_set.examples], list(pages.values())
     )
     builder = _Builder(_unmarked_texts(list(pages.values()), tables), is_html)
     fields = builder.single_fields([table for table in tables if table.shape is Shape.VALUE])

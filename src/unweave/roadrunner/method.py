@@ -1,31 +1,31 @@
 """The method `match`: from sample pages to a template."""
 
 from unweave.core.errors import LearnError
-from unweave.core.method import Learned, Lesson
+from unweave.core.method import Learned, TrainingSet
 from unweave.roadrunner.matching import NoCommonGrammar, match
 from unweave.roadrunner.template import MatchTemplate
 from unweave.roadrunner.tokens import tokenize
 
 
-def learn_grammar(lesson: Lesson) -> Learned:
-    if lesson.examples:
+def learn_grammar(training_set: TrainingSet) -> Learned:
+    if training_set.examples:
         raise LearnError("The method match takes no examples. Use the default method, or the method islands.")
-    if len(lesson.documents) < 2:
+    if len(training_set.documents) < 2:
         raise LearnError("The method match compares pages, so it needs at least two that differ.")
     try:
-        grammar = match(map(tokenize, lesson.documents))
+        grammar = match(map(tokenize, training_set.documents))
     except NoCommonGrammar as failure:
-        raise LearnError(_explain(failure, lesson)) from failure
+        raise LearnError(_explain(failure, training_set)) from failure
     template = MatchTemplate.from_grammar(grammar)
     if not template.fields:
         raise LearnError("The pages differ in no value, so match finds no data. Add pages with other values.")
     return Learned(template)
 
 
-def _explain(failure: NoCommonGrammar, lesson: Lesson) -> str:
+def _explain(failure: NoCommonGrammar, training_set: TrainingSet) -> str:
     names = [
         document.page.source or document.page.url or f"sample {number}"
-        for number, document in enumerate(lesson.documents, 1)
+        for number, document in enumerate(training_set.documents, 1)
     ]
     others = (
         names[0] if failure.index == 1 else f"the grammar of {names[0]} and others" if failure.index else "the grammar"

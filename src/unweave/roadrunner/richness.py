@@ -16,7 +16,7 @@ _ITEM_TAGS = frozenset({"li", "option"})
 _CELL_TAGS = frozenset({"td", "th"})
 # The most siblings that one record is expected to have.
 _WIDEST_RECORD = 12
-# A page's furniture is mostly constant text, so only some of it is quoted.
+# A page's boilerplate is mostly constant text, so only some of it is quoted.
 _MOST_QUOTED = 6
 _LONGEST_QUOTE = 40
 

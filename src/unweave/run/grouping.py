@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from unweave.run.kinship import Kinship, kinship, shared_markup, shared_words
 from unweave.run.sampling import Sample
+from unweave.run.similarity import Similarity, shared_markup, shared_words, similarity
 from unweave.wrapper.shape import Shape
 
 # Pages of unrelated sites share less markup than this, even plain ones that are all tables.
@@ -14,7 +14,7 @@ _RELATED_MARKUP = 0.3
 # Nor do they share this much of their texts, as a site's pages do even when every class has a new hash.
 _RELATED_WORDS = 0.2
 # Close kin share this much markup and text. The less markup differs, the more the text may, as in free descriptions.
-_CLOSE = (Kinship(0.35, 0.6, 0), Kinship(0.6, 0.5, 0), Kinship(0.8, 0.4, 0))
+_CLOSE = (Similarity(0.35, 0.6, 0), Similarity(0.6, 0.5, 0), Similarity(0.8, 0.4, 0))
 # A group joins another if this share of its own text stands at the other's spots. The figures are for one page, two
 # and more: the fewer they are, the less they would learn by themselves, and the weaker the sign of another kind.
 _DISTANT_TEXT = (0.3, 0.45, 0.7)
@@ -25,7 +25,7 @@ _CORE_SHARE = 0.85
 _KNOWN_PRESENCE = 0.1
 _SAMPLES_WITH_CORE = 3
 # Comparing a page with only a few of each group keeps the time linear. One that is nearly a copy adds nothing.
-_MOST_SPOKESMEN = 10
+_MOST_REPRESENTATIVES = 10
 _NEAR_COPY = 0.95
 # More samples than this rarely change a rule, unless they show a spot that the others lack.
 EVEN_PAGES = 30
@@ -36,17 +36,17 @@ WITNESSES = 10
 
 @dataclass(eq=False)
 class Group:
-    """Samples of one template. `spokesmen` are the few shapes that other pages are compared with."""
+    """Samples of one template. `representatives` are the few shapes that other pages are compared with."""
 
     samples: list[Sample]
-    spokesmen: list[Shape]
+    representatives: list[Shape]
 
     def absorb(self, other: Group) -> None:
         self.samples = sorted(self.samples + other.samples)
-        for shape in other.spokesmen:
-            has_room = len(self.spokesmen) < _MOST_SPOKESMEN
-            if has_room and not any(min(kinship(shape, known)[:2]) >= _NEAR_COPY for known in self.spokesmen):
-                self.spokesmen.append(shape)
+        for shape in other.representatives:
+            has_room = len(self.representatives) < _MOST_REPRESENTATIVES
+            if has_room and not any(min(similarity(shape, known)[:2]) >= _NEAR_COPY for known in self.representatives):
+                self.representatives.append(shape)
 
     def spot_counts(self) -> Counter[str]:
         """How many of the samples have text at each spot."""
@@ -75,7 +75,7 @@ def group(samples: Iterable[Sample]) -> list[Group]:
     """The groups of `samples`, the largest first."""
     groups: list[Group] = []
     for sample in sorted(samples):
-        kin = [each for each in groups if is_close(sample.shape, each.spokesmen)]
+        kin = [each for each in groups if is_close(sample.shape, each.representatives)]
         alone = Group([sample], [sample.shape])
         if not kin:
             groups.append(alone)
@@ -86,11 +86,11 @@ def group(samples: Iterable[Sample]) -> list[Group]:
     return _largest_first(_join_distant_kin(_largest_first(groups)))
 
 
-def is_close(shape: Shape, spokesmen: Sequence[Shape]) -> bool:
-    """Whether `shape` is surely of the same template as one of `spokesmen`."""
-    for known in spokesmen:
+def is_close(shape: Shape, representatives: Sequence[Shape]) -> bool:
+    """Whether `shape` is surely of the same template as one of `representatives`."""
+    for known in representatives:
         if shared_markup(shape, known) >= _RELATED_MARKUP:
-            found = kinship(shape, known)
+            found = similarity(shape, known)
             if any(found.markup >= least.markup and found.text >= least.text for least in _CLOSE):
                 return True
     return False
@@ -99,9 +99,9 @@ def is_close(shape: Shape, spokesmen: Sequence[Shape]) -> bool:
 def _join_distant_kin(groups: list[Group]) -> list[Group]:
     for guest in reversed(groups.copy()):
         hosts = [other for other in groups if other is not guest and are_related(guest, other)]
-        nearest = max(hosts, key=lambda host: _distant_kinship(guest, host), default=None)
+        nearest = max(hosts, key=lambda host: _distant_similarity(guest, host), default=None)
         least = _DISTANT_TEXT[min(len(guest.samples), len(_DISTANT_TEXT)) - 1]
-        if nearest is None or _distant_kinship(guest, nearest) < least:
+        if nearest is None or _distant_similarity(guest, nearest) < least:
             nearest = next((host for host in hosts if _share_core(guest, host)), None)
         if nearest:
             nearest.absorb(guest)
@@ -113,7 +113,7 @@ def are_related(first: Group, second: Group) -> bool:
     """Whether two groups may be of one site."""
     return any(
         _share_markup(*pair) or shared_words(*pair) >= _RELATED_WORDS
-        for pair in product(first.spokesmen, second.spokesmen)
+        for pair in product(first.representatives, second.representatives)
     )
 
 
@@ -147,9 +147,9 @@ def _has_core(group: Group, core: Sequence[str]) -> bool:
     return sum(shown[spot] >= _KNOWN_PRESENCE * len(group.samples) for spot in core) >= _CORE_SHARE * len(core)
 
 
-def _distant_kinship(guest: Group, host: Group) -> float:
-    pairs = product(guest.spokesmen, host.spokesmen)
-    return max((kinship(*pair).own_text for pair in pairs if _share_markup(*pair)), default=0.0)
+def _distant_similarity(guest: Group, host: Group) -> float:
+    pairs = product(guest.representatives, host.representatives)
+    return max((similarity(*pair).own_text for pair in pairs if _share_markup(*pair)), default=0.0)
 
 
 def _largest_first(groups: Iterable[Group]) -> list[Group]:

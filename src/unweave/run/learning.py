@@ -6,11 +6,11 @@ from unweave.core.errors import InputError
 from unweave.core.examples import Example
 from unweave.core.schema import walk
 from unweave.core.wording import counted
-from unweave.run.census import Census
 from unweave.run.examples import Examples, as_examples
 from unweave.run.inputs import Progress, repeatable, unwatched
 from unweave.run.naming import name_for
 from unweave.run.repairing import repair_templates, unheard_templates
+from unweave.run.samples import SampleSet
 from unweave.run.selectors import apply_selectors
 from unweave.run.training import Trained, finish_all, train
 from unweave.upkeep.changes import NEWS
@@ -38,18 +38,18 @@ def learn(
     method = method or (method_of(previous.templates[0]) if previous else DEFAULT_METHOD)
     method_named(method)
     given = as_examples(examples)
-    census = Census(repeatable(pages), jobs, progress)
-    census.take(merged_examples(previous, given) if previous else given, reads_tree(method))
-    notes = _drop_lost_examples(census, given)
-    if previous and not census.placed:
+    sample_set = SampleSet(repeatable(pages), jobs, progress)
+    sample_set.take(merged_examples(previous, given) if previous else given, reads_tree(method))
+    notes = _drop_lost_examples(sample_set, given)
+    if previous and not sample_set.placed:
         if method != DEFAULT_METHOD:
             raise InputError(f"Without examples, the method {method} cannot keep names. Use the default method.")
-        trained, changes = repair_templates(previous, census)
+        trained, changes = repair_templates(previous, sample_set)
         notes += [str(change) for change in changes if change.kind in NEWS]
     else:
-        trained, left_out = train(census, method, all_fields)
+        trained, left_out = train(sample_set, method, all_fields)
         notes += left_out
-        for each in trained if census.placed else ():
+        for each in trained if sample_set.placed else ():
             mark_taught(each.template)
         if previous:
             _inherit(trained, previous)
@@ -60,31 +60,31 @@ def learn(
     templates = [each.template for each in trained]
     if previous:
         templates += unheard_templates(previous, trained)
-    kept_examples = [each.example for each in census.placed] or (previous.examples if previous else ())
+    kept_examples = [each.example for each in sample_set.placed] or (previous.examples if previous else ())
     summary = [line for each in trained for line in (_summary(each), *each.notes)]
-    return Wrapper(templates, kept_examples, [*summary, *census.notes(), *notes])
+    return Wrapper(templates, kept_examples, [*summary, *sample_set.notes(), *notes])
 
 
 def _inherit(trained: Sequence[Trained], previous: Wrapper) -> None:
     inherited: set[str] = set()
     for each in trained:
-        old = forerunner(previous, each.course.documents)
+        old = forerunner(previous, each.material.documents)
         if old and old.name not in inherited:
             each.template = inherit(each.template, old)
             inherited.add(old.name)
         else:
             taken = {template.name for template in (*previous.templates, *(other.template for other in trained))}
-            each.template.name = name_for(each.template, each.course.documents, taken)
+            each.template.name = name_for(each.template, each.material.documents, taken)
 
 
-def _drop_lost_examples(census: Census, given: Sequence[Example]) -> list[str]:
+def _drop_lost_examples(sample_set: SampleSet, given: Sequence[Example]) -> list[str]:
     """A new example must have its page. A kept one may have outlived it."""
-    lost = [each for each in census.placed if each.example.source and not each.samples]
+    lost = [each for each in sample_set.placed if each.example.source and not each.samples]
     sources = {example.source for example in given}
     for each in lost:
         if each.example.source in sources:
             raise InputError(f"An example names {each.example.source}, which is neither among the pages nor a file.")
-    census.placed = [each for each in census.placed if each not in lost]
+    sample_set.placed = [each for each in sample_set.placed if each not in lost]
     return [f"The page of the example for {each.example.source} is gone, so it was not used." for each in lost]
 
 

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from urllib.parse import urlsplit
 
-from unweave.auto.embedded import objects, parse_json, type_of
-from unweave.auto.markup import classes_of, is_generated
 from unweave.core.html import Document
 from unweave.core.method import Template
 from unweave.core.wording import numbered
+from unweave.features.markup import classes_of, is_generated
+from unweave.rules import objects, parse_json, type_of
 from unweave.wrapper.profile import main_list
 
 _FALLBACK = "page"

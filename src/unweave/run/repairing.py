@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from unweave.core.errors import LearnError
 from unweave.core.method import Template
-from unweave.run.census import Census
 from unweave.run.inputs import Progress, repeatable, unwatched
+from unweave.run.samples import SampleSet
 from unweave.run.training import Trained, finish_all, train
 from unweave.upkeep.changes import LOSSES, Change
 from unweave.upkeep.mending import match_templates, mend, new_fields
@@ -20,36 +20,38 @@ def repair(
     wrapper: Wrapper, pages: object, *, jobs: int | None = 1, progress: Progress = unwatched
 ) -> tuple[Wrapper, list[Change]]:
     """A wrapper for redesigned `pages` with the names and nesting of `wrapper`, and what became of each field."""
-    census = Census(repeatable(pages), jobs, progress)
-    census.take([], as_tree=True)
-    trained, changes = repair_templates(wrapper, census)
+    sample_set = SampleSet(repeatable(pages), jobs, progress)
+    sample_set.take([], as_tree=True)
+    trained, changes = repair_templates(wrapper, sample_set)
     finish_all(trained)
     unheard = unheard_templates(wrapper, trained)
     notes = [f"No page was like the template {template.name!r}, so it stays as it was." for template in unheard]
-    return Wrapper([*(each.template for each in trained), *unheard], wrapper.examples, census.notes() + notes), changes
+    return Wrapper(
+        [*(each.template for each in trained), *unheard], wrapper.examples, sample_set.notes() + notes
+    ), changes
 
 
-def repair_templates(wrapper: Wrapper, census: Census) -> tuple[list[Trained], list[Change]]:
-    """Each template of `wrapper` that has pages in `census`, mended but not finished."""
+def repair_templates(wrapper: Wrapper, sample_set: SampleSet) -> tuple[list[Trained], list[Change]]:
+    """Each template of `wrapper` that has pages in `sample_set`, mended but not finished."""
     # The old wrapper may have had a field that would be left out by default.
-    learned, _ = train(census, DEFAULT_METHOD, all_fields=True)
+    learned, _ = train(sample_set, DEFAULT_METHOD, all_fields=True)
     options = []
     for new in learned:
-        all_matches = match_templates(wrapper.templates, new.template, new.course.documents)
+        all_matches = match_templates(wrapper.templates, new.template, new.material.documents)
         for old, matches in zip(wrapper.templates, all_matches, strict=True):
             options.append((sum(match.points for match in matches), old, new, matches))
-        new.course.free_trees()
+        new.material.free_trees()
     repaired: list[Trained] = []
     changes: list[Change] = []
     for _, old, new, matches in sorted(options, key=lambda option: -option[0]):
-        if any(done.template.name == old.name or done.course is new.course for done in repaired):
+        if any(done.template.name == old.name or done.material is new.material for done in repaired):
             continue
-        template, own_changes = mend(old, matches, new.course.documents)
+        template, own_changes = mend(old, matches, new.material.documents)
         if _is_found(own_changes):
-            fresh = method_named(DEFAULT_METHOD)(new.course.lesson(all_fields=False)).template
-            repaired.append(Trained(template, new.course))
-            changes += own_changes + new_fields(template, fresh, new.course.documents)
-        new.course.free_trees()
+            fresh = method_named(DEFAULT_METHOD)(new.material.training_set(all_fields=False)).template
+            repaired.append(Trained(template, new.material))
+            changes += own_changes + new_fields(template, fresh, new.material.documents)
+        new.material.free_trees()
     if not repaired:
         raise LearnError("These pages hold hardly any of the wrapper's fields. Learn a new wrapper from them instead.")
     return repaired, changes

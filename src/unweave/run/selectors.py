@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from unweave.auto import AutoTemplate
 from unweave.core.errors import InputError
 from unweave.core.schema import values_at
+from unweave.rules import AutoTemplate
 from unweave.run.training import Trained
 
 
@@ -22,7 +22,7 @@ def apply_selectors(trained: Sequence[Trained], selectors: Mapping[str, str]) ->
             except ValueError as error:
                 refusal = str(error)
                 continue
-            if any(values_at([changed.extract(document)[0] or {}], path) for document in each.course.documents):
+            if any(values_at([changed.extract(document)[0] or {}], path) for document in each.material.documents):
                 each.template, applied = changed, True
         if not applied:
             raise InputError(f"Cannot use the selector {selector!r} for {name}: {refusal}.")

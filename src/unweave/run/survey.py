@@ -25,7 +25,7 @@ class Sighting(NamedTuple):
 
 
 class _Known(NamedTuple):
-    spokesmen: Sequence[Shape]
+    representatives: Sequence[Shape]
     spots: frozenset[str]
 
 
@@ -35,7 +35,8 @@ class Surveyor:
     def __init__(self, groups: Sequence[Group]) -> None:
         self._known = [
             _Known(
-                group.spokesmen, frozenset(spot for spot, count in group.spot_counts().items() if count >= WITNESSES)
+                group.representatives,
+                frozenset(spot for spot, count in group.spot_counts().items() if count >= WITNESSES),
             )
             for group in groups
         ]
@@ -46,7 +47,7 @@ class Surveyor:
             return None
         shape = shape_of(document)
         for index, known in enumerate(self._known):
-            if is_close(shape, known.spokesmen):
+            if is_close(shape, known.representatives):
                 return Sighting(digest_of(page), index, [spot for spot in shape.contents if spot not in known.spots])
         return None if stand_in(document) else Sighting(digest_of(page), None, [])
 

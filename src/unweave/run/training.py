@@ -6,16 +6,16 @@ from dataclasses import dataclass, field
 from unweave.core.errors import LearnError
 from unweave.core.method import Method, Template
 from unweave.core.wording import counted
-from unweave.run.census import Census
-from unweave.run.courses import Course, taught_courses
 from unweave.run.grouping import Group, are_related
 from unweave.run.naming import name_for
+from unweave.run.samples import SampleSet
+from unweave.run.training_sets import TrainingMaterial, taught_sets
 from unweave.run.variants import lacks_only_records, sort_variants
 from unweave.wrapper.finishing import finish
 from unweave.wrapper.methods import DEFAULT_METHOD, method_named
 from unweave.wrapper.profile import main_list
 
-# Each page that is alone of its kind costs a lesson, and few of them hold a list.
+# Each page that is alone of its kind costs a training set, and few of them hold a list.
 _MOST_LONE_PAGES = 10
 _NAMED_PAGES = 3
 
@@ -25,34 +25,39 @@ class Trained:
     """A template, with what it was learned from."""
 
     template: Template
-    course: Course
+    material: TrainingMaterial
     notes: list[str] = field(default_factory=list)
 
     def finish(self, others: Sequence[Trained] = ()) -> None:
         """Profile the fields and choose the landmarks, as they stand now."""
-        rivals = [other.course.samples[0].shape for other in others if other is not self]
-        finish(self.template, self.course.documents, [sample.shape for sample in self.course.samples], rivals)
+        rivals = [other.material.samples[0].shape for other in others if other is not self]
+        finish(
+            self.template,
+            self.material.documents,
+            [sample.shape for sample in self.material.samples],
+            rivals,
+        )
 
 
-def train(census: Census, method_name: str, all_fields: bool) -> tuple[list[Trained], list[str]]:
-    """The templates of the census's pages, named and finished, and sentences on the pages that got none."""
+def train(sample_set: SampleSet, method_name: str, all_fields: bool) -> tuple[list[Trained], list[str]]:
+    """The templates of the sample set's pages, named and finished, and sentences on the pages that got none."""
     trainer = _Trainer(method_named(method_name), all_fields)
     if method_name != DEFAULT_METHOD:
         # The published methods take all pages as one language, and say themselves where that fails.
-        return [trainer.train(Course(census.samples, census.placed))], []
-    groups = census.groups()
-    if census.placed:
-        trained = [trainer.train(course) for course in taught_courses(groups, census.placed)]
+        return [trainer.train(TrainingMaterial(sample_set.samples, sample_set.placed))], []
+    groups = sample_set.groups()
+    if sample_set.placed:
+        trained = [trainer.train(material) for material in taught_sets(groups, sample_set.placed)]
     else:
         trained = trainer.train_untaught(groups)
-    return trained, _left_out(groups, trained, "no example" if census.placed else "no template")
+    return trained, _left_out(groups, trained, "no example" if sample_set.placed else "no template")
 
 
 def finish_all(trained: Sequence[Trained]) -> None:
     """Finish templates that have changed since they were learned, or that must be told from each other."""
     for each in trained:
         each.finish(trained)
-        each.course.free_trees()
+        each.material.free_trees()
 
 
 @dataclass
@@ -60,24 +65,24 @@ class _Trainer:
     method: Method
     all_fields: bool
     names: set[str] = field(default_factory=set)
-    latest: Course | None = None
+    latest: TrainingMaterial | None = None
 
-    def train(self, course: Course) -> Trained:
+    def train(self, material: TrainingMaterial) -> Trained:
         if self.latest:
             self.latest.free_trees()
-        self.latest = course
-        learned = self.method(course.lesson(self.all_fields))
+        self.latest = material
+        learned = self.method(material.training_set(self.all_fields))
         if not learned.template.fields:
             raise LearnError("The pages differ in no value, so there is nothing to extract.")
-        trained = Trained(learned.template, course, learned.notes)
+        trained = Trained(learned.template, material, learned.notes)
         trained.finish()
-        trained.template.name = name_for(trained.template, course.documents, self.names)
+        trained.template.name = name_for(trained.template, material.documents, self.names)
         self.names.add(trained.template.name)
         return trained
 
     def train_untaught(self, groups: Sequence[Group]) -> list[Trained]:
         if len(groups) == 1:
-            return [self.train(Course(groups[0].teachers()))]
+            return [self.train(TrainingMaterial(groups[0].teachers()))]
         trained = self._train_each(groups)
         if not trained:
             return [self._train_together(groups)]
@@ -86,11 +91,11 @@ class _Trainer:
         return list(trained.values())
 
     def _train_each(self, groups: Sequence[Group]) -> dict[Group, Trained]:
-        courses = {group: Course(group.teachers()) for group in groups}
-        lone = [group for group in groups if courses[group].is_one_page()]
-        trained = {group: found for group in groups if group not in lone and (found := self._attempt(courses[group]))}
+        materials = {group: TrainingMaterial(group.teachers()) for group in groups}
+        lone = [group for group in groups if materials[group].is_one_page()]
+        trained = {group: found for group in groups if group not in lone and (found := self._attempt(materials[group]))}
         for group in lone[:_MOST_LONE_PAGES]:
-            if found := self._attempt(Course(group.samples[:1])):
+            if found := self._attempt(TrainingMaterial(group.samples[:1])):
                 if main_list(found.template):
                     trained[group] = found
                 else:
@@ -106,12 +111,12 @@ class _Trainer:
             for guest in guests:
                 host.absorb(guest)
                 trained.pop(guest, None)
-            trained[host] = self.train(Course(host.teachers()))
+            trained[host] = self.train(TrainingMaterial(host.teachers()))
         return strays
 
-    def _attempt(self, course: Course) -> Trained | None:
+    def _attempt(self, material: TrainingMaterial) -> Trained | None:
         try:
-            return self.train(course)
+            return self.train(material)
         except LearnError:
             return None
 
@@ -125,20 +130,20 @@ class _Trainer:
             )
         for other in related:
             first.absorb(other)
-        return self.train(Course(first.teachers()))
+        return self.train(TrainingMaterial(first.teachers()))
 
 
 def _adopt_empty_lists(group: Group, trained: Mapping[Group, Trained]) -> None:
     """Pages without records teach no rule, but they show that the list may be empty."""
     for own, each in trained.items():
         if lacks_only_records(each.template, own, group):
-            each.course = Course(sorted([*each.course.samples, group.samples[0]]))
+            each.material = TrainingMaterial(sorted([*each.material.samples, group.samples[0]]))
             each.finish()
             return
 
 
 def _left_out(groups: Sequence[Group], trained: Sequence[Trained], lack: str) -> list[str]:
-    used = {sample.digest for each in trained for sample in each.course.samples}
+    used = {sample.digest for each in trained for sample in each.material.samples}
     unused = [group for group in groups if not any(sample.digest in used for sample in group.samples)]
     pages = [sample.page for group in unused for sample in group.samples]
     if not pages:

@@ -63,6 +63,6 @@ def _asked(group: Group) -> list[Document]:
 def _share_found(template: Template, document: Document) -> float:
     """Of the page's own fields, so that a list counts once however many fields its records have."""
     data = template.extract(document)[0] or {}
-    lapsed = {lapse.path for lapse in examine(template.fields, data).lapses}
-    found = sum(field.filled for field in template.fields if data.get(field.name) and (field.name,) not in lapsed)
+    violated = {violation.path for violation in examine(template.fields, data).violations}
+    found = sum(field.filled for field in template.fields if data.get(field.name) and (field.name,) not in violated)
     return found / (sum(field.filled for field in template.fields) or 1)

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from unweave.auto.rules import AutoField
 from unweave.core.errors import InputError
 from unweave.core.examples import Example
 from unweave.core.html import Document
 from unweave.core.schema import FieldPath, Record, gather
+from unweave.rules import AutoField
 from unweave.studio.fields import field_at
 
 type Address = tuple[str | int, ...]

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from unweave.auto.teach.spelling import is_same
+from unweave.auto.examples.spelling import is_same
 from unweave.core.examples import Example
 from unweave.core.schema import FieldPath, Record, gather, values_at
 from unweave.studio.cells import WITNESSES, Cell

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from unweave.auto.rules import AutoField
 from unweave.core.errors import InputError
 from unweave.core.schema import FieldPath, Record, gather
+from unweave.rules import AutoField
 
 
 def field_at(fields: Sequence[AutoField], path: FieldPath) -> AutoField:

@@ -6,12 +6,12 @@ from itertools import count
 
 from msgspec.structs import replace as replace_parts
 
-from unweave.auto import AutoTemplate
 from unweave.core.errors import InputError, LearnError
 from unweave.core.examples import Example
 from unweave.core.html import Document
 from unweave.core.page import Page
 from unweave.core.wording import counted
+from unweave.rules import AutoTemplate
 from unweave.run.example_pages import ExamplePages
 from unweave.run.inputs import repeatable
 from unweave.run.learning import learn

@@ -8,14 +8,12 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from unweave.auto.extraction import Visit, record_finder, record_reader
-from unweave.auto.reading import Place
-from unweave.auto.rules import AutoField
 from unweave.core.errors import InputError
 from unweave.core.html import Document, Element
 from unweave.core.links import absolute
 from unweave.core.text import collapse, text_of
 from unweave.core.wording import numbered
+from unweave.rules import AutoField, Place, Visit, record_finder, record_reader
 from unweave.sinks.report.snapshot import NUMBER_ATTRIBUTE
 from unweave.studio.cells import Cell, Step
 from unweave.studio.sheet import Sheet

@@ -6,11 +6,10 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from unweave.auto import AutoTemplate
-from unweave.auto.rules import AutoField
 from unweave.core.examples import Example
 from unweave.core.html import Document
 from unweave.core.schema import Record
+from unweave.rules import AutoField, AutoTemplate
 from unweave.studio.fields import tied_to
 from unweave.wrapper.routing import route
 from unweave.wrapper.verdict import Verdict

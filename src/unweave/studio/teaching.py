@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from unweave import auto
-from unweave.auto.counting import spread
-from unweave.auto.rules import AutoField
 from unweave.core.errors import LearnError
 from unweave.core.examples import Example
 from unweave.core.html import Document
-from unweave.core.method import Lesson
+from unweave.core.method import TrainingSet
 from unweave.core.schema import FieldPath, values_at
+from unweave.features.counting import spread
+from unweave.rules import AutoField
 from unweave.studio.cells import Cell, column
 from unweave.studio.examples import about, is_met
 from unweave.studio.fields import field_at, with_field
@@ -27,7 +27,7 @@ def taught(sheet: Sheet, path: FieldPath, earlier: Sequence[Example], new: Seque
     """`sheet` with the field at `path` learned again. Raises LearnError unless it meets the `new` examples."""
     examples = [*earlier, *(example for example in new if example not in earlier)]
     by_source = {document.page.source: document for document in sheet.documents}
-    template = auto.learn(_lesson(by_source, examples, path)).template
+    template = auto.learn(_training_set(by_source, examples, path)).template
     assert isinstance(template, auto.AutoTemplate)
     field = field_at(template.fields, path)
     changed = sheet.edited(with_field(sheet.template.fields, path, field), examples)
@@ -52,7 +52,7 @@ def steadying_examples(sheet: Sheet, doubted: Cell) -> list[Example]:
     return [cell.holding(cell.value) for cell in islice(firsts, _STEADYING_VALUES)]
 
 
-def _lesson(by_source: dict[str | None, Document], examples: Sequence[Example], path: FieldPath) -> Lesson:
+def _training_set(by_source: dict[str | None, Document], examples: Sequence[Example], path: FieldPath) -> TrainingSet:
     # The page of a kept example may be gone. One that names no page is placed by the method.
     placed = [
         (by_source.get(example.source), narrowed)
@@ -65,7 +65,7 @@ def _lesson(by_source: dict[str | None, Document], examples: Sequence[Example], 
     if None not in labelled:
         others = spread([document for document in documents if document not in labelled], _UNLABELLED_PAGES)
         documents = [document for document in documents if document in labelled or document in others]
-    return Lesson(documents, placed)
+    return TrainingSet(documents, placed)
 
 
 def _leaves(field: AutoField, path: FieldPath) -> list[FieldPath]:

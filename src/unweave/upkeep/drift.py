@@ -11,7 +11,7 @@ from unweave.core.wording import counted, shorten
 from unweave.upkeep.tally import FieldTally, Tally
 from unweave.wrapper.looks import LOOKS
 
-# A rate has collapsed when it falls to this share of what it was. An optional field comes and goes with the section
+# A rate has colviolated when it falls to this share of what it was. An optional field comes and goes with the section
 # of the site, so it must fall further, and a rare one may even vanish.
 _COLLAPSE = 0.5
 _COLLAPSE_OF_OPTIONAL = 0.1

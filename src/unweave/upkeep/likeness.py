@@ -13,9 +13,9 @@ from math import log
 from statistics import fmean
 from typing import Any
 
-from unweave.auto.rules import AutoField
 from unweave.core.schema import Field, Record, gather
 from unweave.core.wording import shorten
+from unweave.rules import AutoField
 from unweave.wrapper.looks import LOOKS, has_look
 
 # Points for each sign, which count against a pair where the sign is absent. They were tuned on simulated redesigns.

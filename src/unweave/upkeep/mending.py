@@ -5,11 +5,10 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from unweave.auto import AutoTemplate
-from unweave.auto.rules import AutoField
 from unweave.core.html import Document
 from unweave.core.method import Template
 from unweave.core.schema import Field, FieldPath, Record, gather
+from unweave.rules import AutoField, AutoTemplate
 from unweave.upkeep.changes import Change, Kind
 from unweave.upkeep.likeness import COPY_AGREEMENT, Column, columns_of, value_likeness
 from unweave.upkeep.matching import LEAST_POINTS, Match, match_fields

@@ -5,8 +5,7 @@ from typing import TypeGuard
 
 from msgspec.structs import replace
 
-from unweave.auto import AutoTemplate
-from unweave.auto.rules import SELF, AutoField, Rule, is_xpath
+from unweave.rules import SELF, AutoField, AutoTemplate, Rule, is_xpath
 
 _WHOLE_PAGE = Rule("html")
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
-from unweave.auto.rules import AutoField
 from unweave.core.errors import Problem
 from unweave.core.schema import Field, FieldPath, Record, gather
 from unweave.core.wording import counted, shorten
+from unweave.rules import AutoField
 from unweave.wrapper.looks import LOOKS, has_look
 
 # A redesign changes all records alike, so a few of them show it.
@@ -15,7 +15,7 @@ _PROBED_VALUES = 3
 
 
 @dataclass
-class Lapse:
+class Violation:
     """A field that the samples always filled and that is empty here, or whose `odd_value` has the wrong look.
 
     A value that `has_label` has taken in the words that stood beside it in the samples.
@@ -44,18 +44,18 @@ class Lapse:
 
 @dataclass
 class Findings:
-    """`expected` counts the fields that gave something to check, and `lapses` are those that failed.
+    """`expected` counts the fields that gave something to check, and `violations` are those that failed.
 
     The other fields are optional, and `absent` from this page.
     """
 
     expected: int = 0
     absent: int = 0
-    lapses: list[Lapse] = field(default_factory=list)
+    violations: list[Violation] = field(default_factory=list)
 
     @property
     def share_held(self) -> float:
-        return 1 - len(self.lapses) / self.expected if self.expected else 0.0
+        return 1 - len(self.violations) / self.expected if self.expected else 0.0
 
 
 def examine(fields: Sequence[Field], data: Record) -> Findings:
@@ -73,13 +73,13 @@ def _examine(fields: Sequence[Field], records: Sequence[Record], path: FieldPath
             continue
         findings.expected += 1
         if first is None:
-            findings.lapses.append(Lapse((*path, name), item, len(records)))
+            findings.violations.append(Violation((*path, name), item, len(records)))
         elif item.look and not has_look(first[0] if item.many else first, item.look):
             values = gather(records, name)
             if not any(has_look(value, item.look) for value in islice(values, _PROBED_VALUES)):
-                findings.lapses.append(Lapse((*path, name), item, len(records), values[0]))
+                findings.violations.append(Violation((*path, name), item, len(records), values[0]))
         elif type(first) is str and ":" in first and _starts_with_label(first, item):
-            findings.lapses.append(Lapse((*path, name), item, len(records), first, has_label=True))
+            findings.violations.append(Violation((*path, name), item, len(records), first, has_label=True))
         if item.fields and first:
             _examine(item.fields, gather(records, name), (*path, name), findings)
 

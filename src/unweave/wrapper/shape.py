@@ -8,9 +8,9 @@ from math import sqrt
 from typing import NamedTuple
 from zlib import crc32
 
-from unweave.auto.markup import is_generated
 from unweave.core.html import Document, Element, Node, Text
 from unweave.core.text import UNSEEN_TAGS, collapse
+from unweave.features.markup import is_generated
 
 # Steps that a spot takes below the nearest class or id. Deeper markup is often free text, which says nothing of the
 # template. A page without classes has only its long paths to show.

@@ -28,8 +28,8 @@ _SAME_DATA = 0.5
 _ENOUGH_EVIDENCE = 0.75
 # Any page has a heading and a picture, so fewer fields than this prove nothing.
 _TELLING_FIELDS = 3
-# One landmark that has moved may be a variant of the template. It takes a second, or this share of lapsed fields.
-_LAPSES_OF_REDESIGN = 0.05
+# One landmark that has moved may be a variant of the template. It takes a second, or this share of violated fields.
+_VIOLATIONS_OF_REDESIGN = 0.05
 # What a page may say in place of its records, such as "Nothing was found", in characters.
 _NOTICE_LENGTH = 300
 # Where an empty list raises no problem, the samples have shown the notice, and little more than a query may differ.
@@ -59,7 +59,7 @@ def judge(template: Template, document: Document, layout: Layout) -> Verdict:
         if substitute := stand_in(document):
             return Verdict(None, None, [substitute])
         if is_empty_list(template, document, data):
-            return Verdict(template, data, [lapse.problem() for lapse in findings.lapses])
+            return Verdict(template, data, [violation.problem() for violation in findings.violations])
         if not _is_trusted(template, findings, layout):
             return Verdict(None, None, [_misfit(template, findings, layout.found)])
     if change := _layout_change(template, document, layout, findings):
@@ -68,8 +68,8 @@ def judge(template: Template, document: Document, layout: Layout) -> Verdict:
     if (shift := shifted_headings(template.headings, document)) and (records := main_list(template, least_records=0)):
         problems.append(Problem("columns_moved", None, shift))
         data = _emptied(data, {records.name}, "")
-    if findings.lapses and (problems or are_alarming(template, findings)):
-        problems += [lapse.problem() for lapse in findings.lapses]
+    if findings.violations and (problems or are_alarming(template, findings)):
+        problems += [violation.problem() for violation in findings.violations]
     return Verdict(template, data, problems)
 
 
@@ -77,7 +77,7 @@ def _lacks_only_optional_parts(
     template: Template, document: Document, layout: Layout, findings: Findings, data: Record
 ) -> bool:
     """Every sample page may have shown a part that only some records have, and most landmarks may stand in it."""
-    if not (findings.absent and findings.expected and layout.found) or findings.lapses or layout.moved:
+    if not (findings.absent and findings.expected and layout.found) or findings.violations or layout.moved:
         return False
     if (records := main_list(template, least_records=0)) and not data.get(records.name):
         return False
@@ -88,13 +88,13 @@ def _layout_change(template: Template, document: Document, layout: Layout, findi
     if layout.found < SAME_LAYOUT:
         total = len(template.landmarks)
         return f"only {round(layout.found * total)} of its {total} landmarks"
-    if not layout.moved and not findings.lapses:
+    if not layout.moved and not findings.violations:
         return None
     frame = layout_of(document, template.frame)
     if frame.found < SAME_LAYOUT:
         return f"only {round(frame.found * len(template.frame))} of the {len(template.frame)} parts of its frame"
     moved = layout.moved + frame.moved
-    if moved > 1 or (moved and len(findings.lapses) > _LAPSES_OF_REDESIGN * findings.expected):
+    if moved > 1 or (moved and len(findings.violations) > _VIOLATIONS_OF_REDESIGN * findings.expected):
         return f"{counted(moved, 'landmark')} on another tag or in another place"
     return None
 
@@ -103,7 +103,7 @@ def _is_trusted(template: Template, findings: Findings, layout: Layout) -> bool:
     found = layout.found if template.landmarks else SAME_LAYOUT
     if not findings.share_held:
         # Where all fields are optional, a page may have none.
-        return not findings.lapses and not layout.moved and found >= _ENOUGH_EVIDENCE
+        return not findings.violations and not layout.moved and found >= _ENOUGH_EVIDENCE
     is_telling = found >= _TRACE_OF_LAYOUT or findings.expected >= _TELLING_FIELDS
     return is_telling and found + findings.share_held >= _ENOUGH_EVIDENCE
 
@@ -122,7 +122,9 @@ def is_empty_list(template: Template, document: Document, data: Record) -> bool:
 
 def _without_doubts(data: Record, findings: Findings, problems: list[Problem]) -> Record:
     """In a changed layout, a value that looks wrong or that two rules dispute is probably another field's."""
-    doubted = {lapse.name for lapse in findings.lapses} | {problem.field for problem in problems if problem.field}
+    doubted = {violation.name for violation in findings.violations} | {
+        problem.field for problem in problems if problem.field
+    }
     return _emptied(data, doubted, "") if doubted else data
 
 
@@ -139,5 +141,5 @@ def _emptied(value: Any, names: set[str], path: str) -> Any:
 def _misfit(template: Template, findings: Findings, layout: float) -> Problem:
     total = len(template.landmarks)
     landmarks = f"{round(layout * total)} of its {total} landmarks and " if total else ""
-    fields = f"{findings.expected - len(findings.lapses)} of its {findings.expected or len(template.fields)} fields"
+    fields = f"{findings.expected - len(findings.violations)} of its {findings.expected or len(template.fields)} fields"
     return Problem("other_template", None, f"Expected a page like {template.name}, but found {landmarks}{fields}.")

@@ -1,23 +1,23 @@
-"""Align the children of a role's nodes with each other."""
+"""Align the children of a slot's nodes with each other."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from unweave.auto.discover.families import families
 from unweave.auto.discover.labels import sections
-from unweave.auto.discover.likeness import is_rich, overlap, profile, similarity
 from unweave.auto.discover.nodes import Node, Row, by_row, grouped, has_letters_or_digits, repeats
 from unweave.auto.discover.repetition import Group, groups
 from unweave.auto.discover.runs import Listing, largest_list
-from unweave.auto.rules import TEXT
-from unweave.auto.shares import MOST
+from unweave.auto.discover.similarity import is_rich, overlap, profile, similarity
+from unweave.auto.parameters import MOST
+from unweave.rules import TEXT
 
 # Records in a variant of their markup still share this much of it.
 _VARIANT_LIKENESS = 0.45
 
 
 def align(rows: Sequence[Row], label: str = "") -> Iterator[Group | Listing]:
-    """The roles among the children in `rows`: single nodes, and lists."""
+    """The slots among the children in `rows`: single nodes, and lists."""
     found = families([node for row in rows for node in row])
     if not any(map(repeats, found)):
         yield from (Group(family, label=label) for family in found)
@@ -28,19 +28,19 @@ def align(rows: Sequence[Row], label: str = "") -> Iterator[Group | Listing]:
     if not label and (split := sections([[node for node in row if node not in apart] for row in rows], others)):
         yield from map(Group, distinct)
         for words, parts in split:
-            yield from _roles(parts, families([node for part in parts for node in part]), words)
+            yield from _slots(parts, families([node for part in parts for node in part]), words)
     else:
-        yield from _roles(rows, found, label)
+        yield from _slots(rows, found, label)
 
 
 def _is_distinct(family: Sequence[Node]) -> bool:
-    """Whether its own markup tells this role from its siblings, so that no label is needed."""
+    """Whether its own markup tells this slot from its siblings, so that no label is needed."""
     first = family[0]
     is_marked = first.tag != TEXT and bool(first.element.attr("class") or first.element.attr("id"))
     return is_marked and not repeats(family) and len({node.text for node in family}) > 1
 
 
-def _roles(rows: Sequence[Row], found: Sequence[Sequence[Node]], label: str) -> Iterator[Group | Listing]:
+def _slots(rows: Sequence[Row], found: Sequence[Sequence[Node]], label: str) -> Iterator[Group | Listing]:
     pending = _with_variants([group for family in found for group in groups(family)])
     while listing := largest_list(rows, [group for group in pending if group.many]):
         listing.label = label
@@ -49,15 +49,15 @@ def _roles(rows: Sequence[Row], found: Sequence[Sequence[Node]], label: str) -> 
             group.nodes = [node for node in group.nodes if node not in listing.taken]
             group.many &= repeats(group.nodes)
         pending = [group for group in pending if group.nodes]
-    role_of = {node: number for number, group in enumerate(pending) if not group.many for node in group.nodes}
+    slot_of = {node: number for number, group in enumerate(pending) if not group.many for node in group.nodes}
     for group in pending:
         if not group.many:
             yield Group(group.nodes, label=group.label or label)
         elif group.nodes[0].tag == TEXT:
-            yield from (Group(nodes, label=label) for nodes in _loose_texts(group.nodes, rows, role_of))
+            yield from (Group(nodes, label=label) for nodes in _loose_texts(group.nodes, rows, slot_of))
 
 
-def _loose_texts(texts: Sequence[Node], rows: Sequence[Row], role_of: dict[Node, int]) -> list[list[Node]]:
+def _loose_texts(texts: Sequence[Node], rows: Sequence[Row], slot_of: dict[Node, int]) -> list[list[Node]]:
     """Texts between elements, told apart by the element before them."""
     texts = [node for node in texts if has_letters_or_digits(node.text)]
     if not repeats(texts):
@@ -68,7 +68,7 @@ def _loose_texts(texts: Sequence[Node], rows: Sequence[Row], role_of: dict[Node,
         seen: Counter[object] = Counter()
         for node in row:
             previous = at.get((node.row, node.place - 1))
-            context = role_of.get(previous) if previous and previous.tag != "br" else None
+            context = slot_of.get(previous) if previous and previous.tag != "br" else None
             seen[context] += 1
             keys[node] = context, seen[context]
     return list(grouped(texts, keys.__getitem__).values())

@@ -4,14 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from unweave.auto.counting import glance, mean, spread
-from unweave.auto.discover.likeness import ELLIPSES
 from unweave.auto.discover.nodes import Node
-from unweave.auto.markup import LAZY_SOURCES, classes_of, is_generated, words_in
-from unweave.auto.roles import Role
-from unweave.auto.shares import MOST, NEARLY_ALL, USUALLY
+from unweave.auto.discover.similarity import ELLIPSES
+from unweave.auto.parameters import MOST, NEARLY_ALL, USUALLY
+from unweave.auto.slots import Slot
 from unweave.core.html import Element
 from unweave.core.text import collapse
+from unweave.features.counting import glance, mean, spread
+from unweave.features.markup import LAZY_SOURCES, classes_of, is_generated, words_in
 
 # Lazy loading leaves a placeholder in `src`, so the others come first.
 _IMAGE_SOURCES = (*LAZY_SOURCES, "src")
@@ -26,8 +26,8 @@ _POSITION_DIGITS = 2
 _SHORTEST_CODE = 4
 
 
-def attribute_roles(nodes: Sequence[Node], is_record: bool) -> Iterator[Role]:
-    """The roles in the attributes of `nodes`, which are whole records of a list if `is_record`."""
+def attribute_slots(nodes: Sequence[Node], is_record: bool) -> Iterator[Slot]:
+    """The slots in the attributes of `nodes`, which are whole records of a list if `is_record`."""
     some = spread(nodes, _NODES_READ)
     present = dict.fromkeys(name for node in some for name in node.element.attrs)
     tag = nodes[0].tag
@@ -40,23 +40,23 @@ def attribute_roles(nodes: Sequence[Node], is_record: bool) -> Iterator[Role]:
     if is_record:
         names += _identifier(nodes, [name for name in present if name == "id" or name.startswith("data-")])
     for name in names:
-        role = _role(nodes, name)
-        if role.values:
-            yield role
+        slot = _slot(nodes, name)
+        if slot.values:
+            yield slot
     if "class" in present and _class_is_data(nodes):
-        yield _role(nodes, "class")
+        yield _slot(nodes, "class")
 
 
-def _role(nodes: Sequence[Node], name: str) -> Role:
-    role = Role({}, {}, attribute=name)
+def _slot(nodes: Sequence[Node], name: str) -> Slot:
+    slot = Slot({}, {}, attribute=name)
     for node in nodes:
         element, source = node.element, name
         if name in _IMAGE_SOURCES and not element.attr(name):
             source = "src"
         value = collapse(element.attr(source) or "")
         if value and not value.startswith(_NOT_A_LINK if name in ("href", *_IMAGE_SOURCES) else ()):
-            role.spots[node.owner], role.values[node.owner] = node.spot, value
-    return role
+            slot.locations[node.owner], slot.values[node.owner] = node.location, value
+    return slot
 
 
 def _says_more(nodes: Sequence[Node], name: str) -> bool:

@@ -1,4 +1,4 @@
-"""Descend through all samples at once, from each role to the roles of its children."""
+"""Descend through all samples at once, from each slot to the slots of its children."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -6,25 +6,23 @@ from dataclasses import dataclass, replace
 from heapq import heappop, heappush
 from itertools import count
 
-from unweave.auto.counting import glance, mean
 from unweave.auto.discover import flow, prose
 from unweave.auto.discover.align import align
-from unweave.auto.discover.attributes import attribute_roles
+from unweave.auto.discover.attributes import attribute_slots
 from unweave.auto.discover.facts import missed_facts
-from unweave.auto.discover.landmarks import furniture_in, is_navigation, own_selector
-from unweave.auto.discover.likeness import profile, similarity
+from unweave.auto.discover.landmarks import boilerplate_in, is_navigation, own_selector
 from unweave.auto.discover.lists import are_one_list, group_headings, lifted, outliers
-from unweave.auto.discover.metadata import metadata_roles
+from unweave.auto.discover.metadata import metadata_slots
 from unweave.auto.discover.nodes import Node, Row, children
 from unweave.auto.discover.repetition import Group
 from unweave.auto.discover.runs import Listing
-from unweave.auto.markup import is_within
-from unweave.auto.reading import reader
-from unweave.auto.roles import Furniture, Role, Scope
-from unweave.auto.rules import TEXT, Reading, Rule, Run
-from unweave.auto.shares import SOME
-from unweave.auto.siblings import records_at
+from unweave.auto.discover.similarity import profile, similarity
+from unweave.auto.parameters import SOME
+from unweave.auto.slots import Boilerplate, Scope, Slot
 from unweave.core.html import Document, Element
+from unweave.features.counting import glance, mean
+from unweave.features.markup import is_within
+from unweave.rules import TEXT, Reading, Rule, Run, reader, records_at
 
 # A shorter text that never changes may be the caption of a link or picture that does.
 _CAPTION_LENGTH = 60
@@ -35,18 +33,18 @@ _LINE_LENGTH = 200
 
 
 def discover(documents: Sequence[Document], focus: set[Element] | None = None) -> Scope:
-    """The roles of the template that made `documents`, or only those that have a node in `focus`."""
+    """The slots of the template that made `documents`, or only those that have a node in `focus`."""
     pages = Scope([document.tree for document in documents], list(range(len(documents))))
     bodies = [Node(body, page) for page, tree in enumerate(pages.records) if (body := tree.select_one("body"))]
     if bodies:
         _Explorer(pages, focus).explore(bodies, _Context())
     if focus is None:
-        pages.roles += [*missed_facts(pages), *metadata_roles(documents)]
+        pages.slots += [*missed_facts(pages), *metadata_slots(documents)]
     return pages
 
 
 def scope_of(nodes: Sequence[Node], outer: Scope, run: Run | None = None) -> Scope:
-    """The list whose records stand at `nodes`, with its roles."""
+    """The list whose records stand at `nodes`, with its slots."""
     nodes = sorted(nodes, key=lambda node: node.owner)
     anchors, owners = [node.element for node in nodes], [node.owner for node in nodes]
     records = list(records_at(anchors, run))
@@ -57,20 +55,20 @@ def scope_of(nodes: Sequence[Node], outer: Scope, run: Run | None = None) -> Sco
 
 @dataclass(frozen=True)
 class _Context:
-    """What the ancestors of a role say about it."""
+    """What the ancestors of a slot say about it."""
 
     label: str = ""
     """The nearest label, which may be that of a whole section."""
     is_labelled: bool = False
-    """The label is that of this role alone."""
-    furniture: Furniture = Furniture.NO
+    """The label is that of this slot alone."""
+    boilerplate: Boilerplate = Boilerplate.NO
     is_read: bool = False
     """Its text is already part of a value."""
     order: tuple[float, ...] = ()
 
 
 class _Explorer:
-    """Fills one scope with roles and lists."""
+    """Fills one scope with slots and lists."""
 
     def __init__(self, scope: Scope, focus: set[Element] | None = None) -> None:
         self.scope, self.focus = scope, focus
@@ -78,7 +76,7 @@ class _Explorer:
         self.queue: list[tuple[int, int, list[Node], _Context]] = []
         self.tickets = count()
         self.listings: list[tuple[Listing, _Context]] = []
-        self.orders: dict[Role | Scope, tuple[float, ...]] = {}
+        self.orders: dict[Slot | Scope, tuple[float, ...]] = {}
 
     def explore(self, roots: list[Node], context: _Context) -> None:
         self._enqueue(roots, context)
@@ -89,13 +87,13 @@ class _Explorer:
                 self.claimed.update(node.element for node in nodes)
                 self._visit(nodes, context)
         self._add_lists()
-        self.scope.roles.sort(key=self.orders.__getitem__)
+        self.scope.slots.sort(key=self.orders.__getitem__)
         self.scope.lists.sort(key=self.orders.__getitem__)
 
     def _enqueue(self, nodes: list[Node], context: _Context) -> None:
         if not self._is_wanted(nodes):
             return
-        # The fullest roles go first, so that they claim their strays before those are seen as roles of their own.
+        # The fullest slots go first, so that they claim their strays before those are seen as slots of their own.
         heappush(self.queue, (-len(nodes), next(self.tickets), nodes, context))
 
     def _is_wanted(self, nodes: Iterable[Node]) -> bool:
@@ -119,10 +117,10 @@ class _Explorer:
     def _visit(self, nodes: list[Node], context: _Context) -> None:
         if self._is_barren(nodes, context):
             return
-        context = replace(context, furniture=max(context.furniture, furniture_in(nodes, self.scope)))
+        context = replace(context, boilerplate=max(context.boilerplate, boilerplate_in(nodes, self.scope)))
         is_record = bool(self.scope.anchors) and _stands_for_record(nodes, self.scope)
-        for role in attribute_roles(nodes, is_record):
-            self._add(role, context)
+        for slot in attribute_slots(nodes, is_record):
+            self._add(slot, context)
         rows = self._rows(nodes)
         if flowing := flow.flowing_kinds(rows):
             rows = self._rows(nodes, lambda child: flow.inline_kind(child) in flowing)
@@ -166,7 +164,7 @@ class _Explorer:
                     self.listings.append((part, inner))
             elif members[0].tag == TEXT:
                 values = {node.owner: node.text for node in members}
-                self._add(Role({node.owner: node.spot for node in members}, values, stop=stop), inner)
+                self._add(Slot({node.owner: node.location for node in members}, values, stop=stop), inner)
             elif members[0].tag != "br":
                 self._enqueue(members, inner)
 
@@ -183,25 +181,25 @@ class _Explorer:
             self.listings.append((listing, replace(context, label="Headings", is_labelled=True)))
 
     def _add_value(self, nodes: Sequence[Node], context: _Context, read: Reading, stop: str = "") -> None:
-        role = Role({}, {}, read=read, stop=stop)
+        slot = Slot({}, {}, read=read, stop=stop)
         value_of = reader(Rule(read=read, stop=stop))
         for node in nodes:
             if value := node.text if read == "text" else value_of(node.element):
-                role.spots[node.owner], role.values[node.owner] = node.spot, value
-        if role.values:
-            self._add(role, context)
+                slot.locations[node.owner], slot.values[node.owner] = node.location, value
+        if slot.values:
+            self._add(slot, context)
 
-    def _add(self, role: Role, context: _Context) -> None:
-        role.section, role.furniture = context.label, context.furniture
-        role.label = context.label if context.is_labelled else ""
-        self.scope.roles.append(role)
+    def _add(self, slot: Slot, context: _Context) -> None:
+        slot.section, slot.boilerplate = context.label, context.boilerplate
+        slot.label = context.label if context.is_labelled else ""
+        self.scope.slots.append(slot)
         # An element's text comes before its attributes, and both before its children.
-        self.orders[role] = (*context.order, -1 if role.attribute else -2)
+        self.orders[slot] = (*context.order, -1 if slot.attribute else -2)
 
     def _add_lists(self) -> None:
         joined: list[tuple[Listing, _Context]] = []
         for listing, context in sorted(self.listings, key=lambda pair: pair[1].order):
-            alike = (other for other, theirs in joined if theirs.furniture == context.furniture)
+            alike = (other for other, theirs in joined if theirs.boilerplate == context.boilerplate)
             if whole := next((other for other in alike if are_one_list(other, listing)), None):
                 whole.anchors, whole.headings = whole.anchors + listing.anchors, whole.headings + listing.headings
             elif joined and (headings := group_headings(joined[-1][0], listing)):
@@ -221,18 +219,18 @@ class _Explorer:
                 self._add_list(listing, context)
 
     def _forget(self, records: set[Element]) -> None:
-        """Take the values inside `records` from the roles that had them, because a list now does."""
-        for role in self.scope.roles:
-            for owner, spot in list(role.spots.items()):
-                if is_within(spot.element, records):
-                    del role.spots[owner], role.values[owner]
+        """Take the values inside `records` from the slots that had them, because a list now does."""
+        for slot in self.scope.slots:
+            for owner, location in list(slot.locations.items()):
+                if is_within(location.element, records):
+                    del slot.locations[owner], slot.values[owner]
 
     def _add_list(self, listing: Listing, context: _Context) -> None:
         inner = scope_of(listing.anchors, self.scope, listing.run)
-        inner.label, inner.furniture = context.label if context.is_labelled else "", context.furniture
+        inner.label, inner.boilerplate = context.label if context.is_labelled else "", context.boilerplate
         inner.section = context.label
         if all(map(is_navigation, glance(inner.anchors))):
-            inner.furniture = Furniture.CERTAIN
+            inner.boilerplate = Boilerplate.CERTAIN
         if listing.headings:
             inner.headings = scope_of(listing.headings, self.scope)
         inner = lifted(inner) or inner

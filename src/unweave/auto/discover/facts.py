@@ -9,18 +9,17 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from unweave.auto.counting import commonest, mean
 from unweave.auto.discover.labels import COLONS, LONGEST_LABEL, could_be_label, label_key
-from unweave.auto.discover.landmarks import furniture_around
+from unweave.auto.discover.landmarks import boilerplate_around
 from unweave.auto.discover.nodes import has_letters_or_digits
-from unweave.auto.markup import classes_of, is_meaningful, is_within, without_numbers
-from unweave.auto.memory import seen_text
-from unweave.auto.reading import reader, selector
-from unweave.auto.roles import Role, Scope, Spot
-from unweave.auto.rules import Rule
-from unweave.auto.shares import USUALLY
+from unweave.auto.parameters import USUALLY
+from unweave.auto.slots import Location, Scope, Slot
 from unweave.core.html import Element, escape_identifier
 from unweave.core.text import UNSEEN_TAGS, collapse
+from unweave.features.counting import commonest, mean
+from unweave.features.markup import classes_of, is_meaningful, is_within, without_numbers
+from unweave.features.memory import seen_text
+from unweave.rules import Rule, reader, selector
 
 # A label says by itself that a fact follows, so fewer pages need to have it than a class.
 _LABELLED_SHARE = 0.4
@@ -33,32 +32,36 @@ _UNSEEN = ",".join(sorted({*UNSEEN_TAGS, "select"}))
 
 
 @dataclass
-class _Sighting:
-    spot: Spot
+class _Occurrence:
+    location: Location
     value: str
     label: str = ""
     stop: str = ""
 
 
-def missed_facts(pages: Scope) -> list[Role]:
-    """Roles for the facts that stand once in a page, and that no role or list of `pages` holds."""
+def missed_facts(pages: Scope) -> list[Slot]:
+    """Slots for the facts that stand once in a page, and that no slot or list of `pages` holds."""
     worded = [_worded(tree) for tree in pages.records]
     holders = _Holders(pages)
     records = {anchor for inner in pages.lists for anchor in inner.anchors}
 
-    def whole(element: Element) -> _Sighting | None:
+    def whole(element: Element) -> _Occurrence | None:
         # In a list, a name that stands once marks the first or the current record.
         is_free = element.tag == "h1" or not is_within(element, records)
-        return _Sighting(Spot(element), text) if is_free and len(text := seen_text(element)) <= _LONGEST_FACT else None
+        return (
+            _Occurrence(Location(element), text)
+            if is_free and len(text := seen_text(element)) <= _LONGEST_FACT
+            else None
+        )
 
     found = []
     for key_of, share, sight in ((_label_of, _LABELLED_SHARE, _after_label), (_name_of, _NAMED_SHARE, whole)):
         for elements in _once_a_page(worded, key_of, share):
-            sightings = {page: seen for page, element in elements.items() if (seen := sight(element))}
-            varies = len({seen.value for seen in sightings.values()}) > 1
-            if varies and len(sightings) >= share * len(worded) and not holders.cover(sightings):
-                found.append(role := _role(sightings, pages))
-                holders.add(role)
+            occurrences = {page: seen for page, element in elements.items() if (seen := sight(element))}
+            varies = len({seen.value for seen in occurrences.values()}) > 1
+            if varies and len(occurrences) >= share * len(worded) and not holders.cover(occurrences):
+                found.append(slot := _slot(occurrences, pages))
+                holders.add(slot)
     return found
 
 
@@ -95,7 +98,7 @@ def _name_of(element: Element) -> str:
     return " ".join(name for name in names if without_numbers(name) == name)
 
 
-def _after_label(element: Element) -> _Sighting | None:
+def _after_label(element: Element) -> _Occurrence | None:
     label = seen_text(element)
     is_marked = label.endswith(COLONS) or element.tag in _KEY_TAGS
     parent: Any = element.parent
@@ -110,9 +113,9 @@ def _after_label(element: Element) -> _Sighting | None:
     line = reader(Rule(read="after", stop=stop))(element)
     if type(following) is Element and line in ("", value := seen_text(following)):
         is_value = following.tag not in _KEY_TAGS and not value.endswith(COLONS)
-        seen = _Sighting(Spot(following), value if is_value else "", label)
+        seen = _Occurrence(Location(following), value if is_value else "", label)
     else:
-        seen = _Sighting(Spot(parent, is_loose=True, after=element), line or "", label, stop)
+        seen = _Occurrence(Location(parent, is_loose=True, after=element), line or "", label, stop)
     return seen if 0 < len(seen.value) <= _LONGEST_FACT else None
 
 
@@ -120,67 +123,69 @@ def _is_worded(node: Any) -> bool:
     return getattr(node, "tag", "") not in UNSEEN_TAGS and has_letters_or_digits(node.text)
 
 
-def _role(sightings: dict[int, _Sighting], pages: Scope) -> Role:
-    is_loose = any(seen.spot.is_loose for seen in sightings.values())
-    usual = {page: seen for page, seen in sightings.items() if seen.spot.is_loose == is_loose}
+def _slot(occurrences: dict[int, _Occurrence], pages: Scope) -> Slot:
+    is_loose = any(seen.location.is_loose for seen in occurrences.values())
+    usual = {page: seen for page, seen in occurrences.items() if seen.location.is_loose == is_loose}
     label, _ = commonest(seen.label for seen in usual.values())
-    role = Role(
-        {page: seen.spot for page, seen in usual.items()},
+    slot = Slot(
+        {page: seen.location for page, seen in usual.items()},
         {page: seen.value for page, seen in usual.items()},
         stop=next(iter(usual.values())).stop,
         label=label,
         section=label,
     )
-    role.furniture = furniture_around(role.element, pages)
-    return role
+    slot.boilerplate = boilerplate_around(slot.element, pages)
+    return slot
 
 
 class _Holders:
-    """The roles and lists that already hold what an element shows, or a part of it."""
+    """The slots and lists that already hold what an element shows, or a part of it."""
 
     def __init__(self, pages: Scope) -> None:
-        self.inside: dict[Any, set[Role | Scope]] = {}
-        self.at: dict[Any, set[Role]] = {}
-        for role in pages.roles:
-            self.add(role)
+        self.inside: dict[Any, set[Slot | Scope]] = {}
+        self.at: dict[Any, set[Slot]] = {}
+        for slot in pages.slots:
+            self.add(slot)
         for inner in pages.lists:
             for anchor in inner.anchors:
                 self._mark(anchor, inner)
 
-    def add(self, role: Role) -> None:
-        if not role.attribute and len(set(role.values.values())) > 1:
-            for spot in role.spots.values():
-                self.at.setdefault(spot.element, set()).add(role)
-                self._mark(spot.element, role)
+    def add(self, slot: Slot) -> None:
+        if not slot.attribute and len(set(slot.values.values())) > 1:
+            for location in slot.locations.values():
+                self.at.setdefault(location.element, set()).add(slot)
+                self._mark(location.element, slot)
 
-    def _mark(self, element: Element, holder: Role | Scope) -> None:
+    def _mark(self, element: Element, holder: Slot | Scope) -> None:
         for node in (element, *element.ancestors):
             holders = self.inside.setdefault(node, set())
             if holder in holders:
                 return
             holders.add(holder)
 
-    def cover(self, sightings: dict[int, _Sighting]) -> bool:
+    def cover(self, occurrences: dict[int, _Occurrence]) -> bool:
         """Whether one of them usually has the fact. Its rule will then find the rest."""
-        counts = Counter(holder for page, seen in sightings.items() for holder in self._of(page, seen))
-        return max(counts.values(), default=0) >= USUALLY * len(sightings)
+        counts = Counter(holder for page, seen in occurrences.items() for holder in self._of(page, seen))
+        return max(counts.values(), default=0) >= USUALLY * len(occurrences)
 
-    def _of(self, page: int, seen: _Sighting) -> set[Role | Scope]:
-        element = seen.spot.element
+    def _of(self, page: int, seen: _Occurrence) -> set[Slot | Scope]:
+        element = seen.location.element
         found = {
-            holder for holder in self.inside.get(element, ()) if not seen.spot.is_loose or _is_part(holder, page, seen)
+            holder
+            for holder in self.inside.get(element, ())
+            if not seen.location.is_loose or _is_part(holder, page, seen)
         }
-        # A role around the element has the fact too, unless it is a long text that only mentions it.
+        # A slot around the element has the fact too, unless it is a long text that only mentions it.
         return found | {
-            role
+            slot
             for node in (element, *element.ancestors)
-            for role in self.at.get(node, ())
-            if seen.value in (value := role.values.get(page, "")) and len(value) < 2 * len(seen.value) + LONGEST_LABEL
+            for slot in self.at.get(node, ())
+            if seen.value in (value := slot.values.get(page, "")) and len(value) < 2 * len(seen.value) + LONGEST_LABEL
         }
 
 
-def _is_part(holder: Role | Scope, page: int, seen: _Sighting) -> bool:
-    if isinstance(holder, Role):
+def _is_part(holder: Slot | Scope, page: int, seen: _Occurrence) -> bool:
+    if isinstance(holder, Slot):
         return holder.values.get(page, "\0") in seen.value
     own = [record for record, owner in zip(holder.records, holder.owners, strict=True) if owner == page]
     return mean(seen_text(record) in seen.value for record in own) > USUALLY

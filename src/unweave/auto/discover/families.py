@@ -1,4 +1,4 @@
-"""Sort the children of a role into families: nodes whose tag, classes and structure suggest one origin."""
+"""Sort the children of a slot into families: nodes whose tag, classes and structure suggest one origin."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 
-from unweave.auto.discover.likeness import Profile, is_rich, overlap, profile, similarity
 from unweave.auto.discover.nodes import Node, grouped, repeats
-from unweave.auto.markup import CELL_TAGS, NAMING_ATTRIBUTES, classes_of, is_generated, without_numbers
-from unweave.auto.rules import TEXT
+from unweave.auto.discover.similarity import Profile, is_rich, overlap, profile, similarity
+from unweave.features.markup import CELL_TAGS, NAMING_ATTRIBUTES, classes_of, is_generated, without_numbers
+from unweave.rules import TEXT
 
 # Structures this alike come from one template, whatever their classes.
 _ALIKE = 0.55

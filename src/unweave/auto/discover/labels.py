@@ -6,15 +6,15 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from unweave.auto.counting import glance, mean
-from unweave.auto.discover.likeness import is_rich, likeness
 from unweave.auto.discover.nodes import Node, Row, grouped, repeats
-from unweave.auto.markup import HEADING_TAGS, HEADINGS, without_numbers
-from unweave.auto.rules import TEXT
-from unweave.auto.shares import NEARLY_ALL, SOME, USUALLY
+from unweave.auto.discover.similarity import is_rich, likeness
+from unweave.auto.parameters import NEARLY_ALL, SOME, USUALLY
 from unweave.core.html import Element, Text
 from unweave.core.text import UNSEEN_TAGS, collapse
 from unweave.core.values import is_single_value
+from unweave.features.counting import glance, mean
+from unweave.features.markup import HEADING_TAGS, HEADINGS, without_numbers
+from unweave.rules import TEXT
 
 LONGEST_LABEL = 50
 COLONS = (":", "：")

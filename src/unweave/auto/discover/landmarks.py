@@ -1,14 +1,14 @@
-"""Elements that their own markup identifies: as one of a kind, or as page furniture."""
+"""Elements that their own markup identifies: as one of a kind, or as page boilerplate."""
 
 import re
 from collections.abc import Sequence
 
-from unweave.auto.counting import spread
 from unweave.auto.discover.nodes import Node
-from unweave.auto.markup import classes_of, marks_of, words_in
-from unweave.auto.memory import seen_text
-from unweave.auto.roles import Furniture, Scope
+from unweave.auto.slots import Boilerplate, Scope
 from unweave.core.html import Element, escape_identifier
+from unweave.features.counting import spread
+from unweave.features.markup import classes_of, marks_of, words_in
+from unweave.features.memory import seen_text
 
 _NODES_READ = 5
 _CERTAIN_TAGS = frozenset({"select", "textarea", "dialog"})
@@ -41,27 +41,28 @@ def own_selector(elements: Sequence[Element]) -> str:
     return ".".join([tag, *map(escape_identifier, shared)])
 
 
-def furniture_in(nodes: Sequence[Node], scope: Scope) -> Furniture:
+def boilerplate_in(nodes: Sequence[Node], scope: Scope) -> Boilerplate:
     """How surely the markup calls these nodes a menu, a pager, an advert or the like."""
     some = spread(nodes, _NODES_READ)
-    verdicts = sorted(_named_furniture(node, in_page=not scope.anchors) for node in some)
+    verdicts = sorted(_named_boilerplate(node, in_page=not scope.anchors) for node in some)
     verdict = verdicts[(len(verdicts) - 1) // 2]
     if not verdict:
         return verdict
     if scope.anchors:
-        return Furniture.NO if some[0].element == scope.records[some[0].owner] else min(verdict, Furniture.LIKELY)
+        return Boilerplate.NO if some[0].element == scope.records[some[0].owner] else min(verdict, Boilerplate.LIKELY)
     # "has-nav" and "with-filters" name what is beside the content, on an element that holds the content too.
     holds_content = any(
-        node.element.select_one("h1, main") or (verdict is Furniture.LIKELY and 2 * len(node.text) > _page_length(node))
+        node.element.select_one("h1, main")
+        or (verdict is Boilerplate.LIKELY and 2 * len(node.text) > _page_length(node))
         for node in some[:2]
     )
-    return Furniture.NO if holds_content else verdict
+    return Boilerplate.NO if holds_content else verdict
 
 
-def furniture_around(element: Element, pages: Scope) -> Furniture:
+def boilerplate_around(element: Element, pages: Scope) -> Boilerplate:
     """The same for an element of a page and all its ancestors."""
     chain = (node for node in (element, *element.ancestors) if type(node) is Element)
-    return max(furniture_in([Node(node, 0)], pages) for node in chain)
+    return max(boilerplate_in([Node(node, 0)], pages) for node in chain)
 
 
 def is_navigation(element: Element) -> bool:
@@ -72,15 +73,15 @@ def _page_length(node: Node) -> int:
     return len(seen_text(node.element.closest("body") or node.element))
 
 
-def _named_furniture(node: Node, in_page: bool) -> Furniture:
+def _named_boilerplate(node: Node, in_page: bool) -> Boilerplate:
     element = node.element
     if element.tag in _CERTAIN_TAGS or element.attr("role") in _CERTAIN_ROLES or is_navigation(element):
-        return Furniture.CERTAIN
+        return Boilerplate.CERTAIN
     words = {word for mark in marks_of(element) for word in words_in(mark)}
     if words & _ADVERT_WORDS:
         is_slot = len(node.text) < _ADVERT_LENGTH and element.select_one("a[href], iframe") is not None
-        return Furniture.CERTAIN if is_slot else Furniture.LIKELY
+        return Boilerplate.CERTAIN if is_slot else Boilerplate.LIKELY
     if in_page and words & _OTHER_PAGES_WORDS:
-        return Furniture.ELSEWHERE
+        return Boilerplate.ELSEWHERE
     is_frame = in_page and (element.tag == "footer" or words & _FRAME_WORDS) and element.closest("article") is None
-    return Furniture.LIKELY if is_frame or words & _LIKELY_WORDS else Furniture.NO
+    return Boilerplate.LIKELY if is_frame or words & _LIKELY_WORDS else Boilerplate.NO

@@ -5,14 +5,14 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from unweave.auto.counting import glance
 from unweave.auto.discover.landmarks import own_selector
-from unweave.auto.discover.likeness import is_rich, profile, similarity
 from unweave.auto.discover.nodes import Node, grouped
 from unweave.auto.discover.runs import Listing
-from unweave.auto.markup import HEADING_TAGS, HEADINGS, element_before, is_generated, is_within
-from unweave.auto.roles import Scope
+from unweave.auto.discover.similarity import is_rich, profile, similarity
+from unweave.auto.slots import Scope
 from unweave.core.html import Element
+from unweave.features.counting import glance
+from unweave.features.markup import HEADING_TAGS, HEADINGS, element_before, is_generated, is_within
 
 # The records of one list are this alike. Without a shared container to vouch for them, they must be twins.
 _ALIKE = 0.6
@@ -87,7 +87,7 @@ def lifted(scope: Scope) -> Scope | None:
     """The list inside the records of `scope` in its place, if they hold nothing else, as the rows of a grid do."""
     if len(scope.lists) != 1 or scope.run or scope.headings or scope.records != scope.anchors:
         return None
-    if any(len(set(role.values.values())) > 1 for role in scope.roles):
+    if any(len(set(slot.values.values())) > 1 for slot in scope.slots):
         return None
 
     def moved(part: Scope) -> Scope:
@@ -99,7 +99,7 @@ def lifted(scope: Scope) -> Scope | None:
         headings=cells.headings and moved(cells.headings),
         label=scope.label,
         section=scope.section,
-        furniture=max(scope.furniture, cells.furniture),
+        boilerplate=max(scope.boilerplate, cells.boilerplate),
     )
 
 

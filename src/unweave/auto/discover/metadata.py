@@ -3,11 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from unweave.auto.embedded import TYPE_STEP, flattened, objects, parse_json, type_of
-from unweave.auto.reading import all_values
-from unweave.auto.roles import Role
-from unweave.auto.rules import JSON_LD, Rule
+from unweave.auto.slots import Slot
 from unweave.core.html import Document, css_string
+from unweave.rules import JSON_LD, TYPE_STEP, Rule, all_values, flattened, objects, parse_json, type_of
 
 # Deeper than this, JSON-LD describes other things than the page's own.
 _DEEPEST = 3
@@ -16,8 +14,8 @@ _META_PREFIXES = ("og:", "article:", "product:", "book:", "music:", "video:", "c
 LINE_BREAK = "\n"
 
 
-def metadata_roles(documents: Sequence[Document]) -> Iterator[Role]:
-    """Roles that need no locating, because their rule is their name."""
+def metadata_slots(documents: Sequence[Document]) -> Iterator[Slot]:
+    """Slots that need no locating, because their rule is their name."""
     rules: dict[Rule, str] = {}
     for document in documents:
         for script in document.tree.select(JSON_LD):
@@ -45,7 +43,7 @@ def metadata_roles(documents: Sequence[Document]) -> Iterator[Role]:
         many = bool(rule.json) and any(len(set(values)) > 1 for values in found.values())
         joined = {page: LINE_BREAK.join(values) if many else values[0] for page, values in found.items()}
         if joined:
-            yield Role({}, joined, rule.attribute, "lines" if many else "text", label=label, is_unseen=True, rule=rule)
+            yield Slot({}, joined, rule.attribute, "lines" if many else "text", label=label, is_unseen=True, rule=rule)
 
 
 def _paths(item: dict[str, Any], path: tuple[str, ...]) -> Iterator[tuple[str, ...]]:

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
-from unweave.auto.memory import seen_text
-from unweave.auto.roles import Spot
-from unweave.auto.rules import TEXT
+from unweave.auto.slots import Location
 from unweave.core.html import Element, Text
 from unweave.core.text import BREAKING_TAGS, UNSEEN_TAGS, collapse
+from unweave.features.memory import seen_text
+from unweave.rules import TEXT
 
 SEPARATOR_TAGS = frozenset({"br", "hr"})
 _IGNORED_TAGS = UNSEEN_TAGS | {"title", "wbr", "source", "link", "input", "map", "colgroup"}
@@ -43,8 +43,8 @@ class Node:
         return self.tag not in BREAKING_TAGS
 
     @property
-    def spot(self) -> Spot:
-        return Spot(self.element, self.tag == TEXT, self.after, self.before)
+    def location(self) -> Location:
+        return Location(self.element, self.tag == TEXT, self.after, self.before)
 
     def holds_data(self) -> bool:
         """Whether it shows words, a number, a picture or a link."""

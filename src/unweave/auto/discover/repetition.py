@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
-from unweave.auto.counting import glance, mean, spread
 from unweave.auto.discover.labels import labelled_lines
-from unweave.auto.discover.likeness import (
+from unweave.auto.discover.nodes import Node, Row, by_row, repeats
+from unweave.auto.discover.similarity import (
     KINDS_TRIED,
     ONE_KIND,
     TWINS,
@@ -18,12 +18,11 @@ from unweave.auto.discover.likeness import (
     profile,
     similarity,
 )
-from unweave.auto.discover.nodes import Node, Row, by_row, repeats
 from unweave.auto.discover.tuples import MOST_FIELDS, ROWS_COMPARED, by_column, by_place, is_grid, is_tuple
-from unweave.auto.markup import CELL_TAGS, HEADINGS, MOST_HEADER_ROWS, classes_of
-from unweave.auto.rules import TEXT
-from unweave.auto.shares import FEW, HALF, MOST, NEARLY_ALL, SOME, USUALLY
-from unweave.auto.siblings import span
+from unweave.auto.parameters import FEW, HALF, MOST, NEARLY_ALL, SOME, USUALLY
+from unweave.features.counting import glance, mean, spread
+from unweave.features.markup import CELL_TAGS, HEADINGS, MOST_HEADER_ROWS, classes_of
+from unweave.rules import TEXT, span
 
 # No record of a list is in nearly every parent this much longer than all the others together.
 _BODY_RATIO = 3
@@ -34,7 +33,7 @@ _PAGE_LENGTH = 1500
 
 @dataclass
 class Group:
-    """Nodes of one role: one in each parent, or any number if `many`."""
+    """Nodes of one slot: one in each parent, or any number if `many`."""
 
     nodes: list[Node]
     many: bool = False
@@ -42,7 +41,7 @@ class Group:
 
 
 def groups(family: Sequence[Node]) -> Iterator[Group]:
-    """The roles in a family."""
+    """The slots in a family."""
     if not repeats(family):
         yield Group(list(family))
         return

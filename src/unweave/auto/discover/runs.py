@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise, permutations
 
-from unweave.auto.counting import commonest, mean, spread
 from unweave.auto.discover.nodes import SEPARATOR_TAGS, Node, Row, by_row
 from unweave.auto.discover.repetition import Group
-from unweave.auto.rules import TEXT, Run
-from unweave.auto.shares import HALF, MOST, NEARLY_ALL, SOME
+from unweave.auto.parameters import HALF, MOST, NEARLY_ALL, SOME
+from unweave.features.counting import commonest, mean, spread
+from unweave.rules import TEXT, Run
 
 # A part that fewer records have is something that stands between them, such as an advert.
 _PART_SHARE = 0.25

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from unweave.auto.counting import commonest, mean, spread
-from unweave.auto.discover.likeness import (
+from unweave.auto.discover.nodes import Node, Row
+from unweave.auto.discover.similarity import (
     ONE_KIND,
     SENTENCE_LENGTH,
     TWINS,
@@ -14,10 +14,10 @@ from unweave.auto.discover.likeness import (
     likeness,
     shape,
 )
-from unweave.auto.discover.nodes import Node, Row
-from unweave.auto.markup import classes_of, without_numbers
-from unweave.auto.shares import USUALLY
-from unweave.auto.siblings import span
+from unweave.auto.parameters import USUALLY
+from unweave.features.counting import commonest, mean, spread
+from unweave.features.markup import classes_of, without_numbers
+from unweave.rules import span
 
 # More siblings than this are not written out one by one in a template, except for a table's cells.
 MOST_FIELDS = 8

@@ -1,4 +1,4 @@
-"""Step 2: for each role, find the simplest rule that selects its nodes in the samples."""
+"""Step 2: for each slot, find the simplest rule that selects its nodes in the samples."""
 
 from unweave.auto.locate.choose import locate
 

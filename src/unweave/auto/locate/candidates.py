@@ -1,11 +1,10 @@
-"""The rules that might find a role, with the cheap ones to make first."""
+"""The rules that might find a slot, with the cheap ones to make first."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from unweave.auto.counting import spread
 from unweave.auto.discover.labels import COLONS, leading_label
 from unweave.auto.locate.costs import (
     LARGE,
@@ -16,14 +15,15 @@ from unweave.auto.locate.costs import (
 )
 from unweave.auto.locate.labelled import labelled_selectors
 from unweave.auto.locate.paths import Targets, path_selectors, short_selectors
-from unweave.auto.markup import LAZY_SOURCES, element_before
-from unweave.auto.memory import seen_text
-from unweave.auto.roles import Role, Spot
-from unweave.auto.rules import Reading, Rule
+from unweave.auto.slots import Location, Slot
 from unweave.core.html import Element, xpath_string
+from unweave.features.counting import spread
+from unweave.features.markup import LAZY_SOURCES, element_before
+from unweave.features.memory import seen_text
+from unweave.rules import Reading, Rule
 
 _STYLE_TAGS = frozenset({"a", "b", "strong", "i", "em", "font", "span", "u", "small", "nobr"})
-_SPOTS_READ = 24
+_LOCATIONS_READ = 24
 
 
 class Candidate(NamedTuple):
@@ -44,16 +44,22 @@ def selecting(pairs: Sequence[tuple[Any, Element]], rule: Rule, many: bool = Fal
     return found
 
 
-def value_candidates(role: Role, records: Sequence[Any]) -> list[Candidate]:
-    """The rules that might give the values of `role`, the cheapest first."""
+def value_candidates(slot: Slot, records: Sequence[Any]) -> list[Candidate]:
+    """The rules that might give the values of `slot`, the cheapest first."""
     found = [
         Candidate(cost + surcharge, rule, label)
-        for surcharge, base, element_at in _readings(role, records)
-        if (pairs := [(records[index], element) for index, spot in role.spots.items() if (element := element_at(spot))])
-        for cost, rule, label in selecting(pairs, base, label=role.section)
+        for surcharge, base, element_at in _readings(slot, records)
+        if (
+            pairs := [
+                (records[index], element)
+                for index, location in slot.locations.items()
+                if (element := element_at(location))
+            ]
+        )
+        for cost, rule, label in selecting(pairs, base, label=slot.section)
     ]
-    found += _labelled_lines(role)
-    if role.attribute in LAZY_SOURCES:
+    found += _labelled_lines(slot)
+    if slot.attribute in LAZY_SOURCES:
         found = [
             item._replace(rule=replace(item.rule, otherwise=replace(item.rule, attribute="src"))) for item in found
         ]
@@ -67,61 +73,63 @@ def cheapest_first(candidates: Sequence[Candidate]) -> list[Candidate]:
     return list(distinct.values())
 
 
-def _readings(role: Role, records: Sequence[Any]) -> Iterator[tuple[float, Rule, Callable[[Spot], Element | None]]]:
+def _readings(slot: Slot, records: Sequence[Any]) -> Iterator[tuple[float, Rule, Callable[[Location], Element | None]]]:
     """The ways to read the value, each with the element that it starts from."""
-    some = spread(list(role.spots.items()), _SPOTS_READ)
-    spots = [spot for _, spot in some]
+    some = spread(list(slot.locations.items()), _LOCATIONS_READ)
+    locations = [location for _, location in some]
     is_whole = (
-        not role.attribute
-        and role.read == "text"
-        and all(not spot.is_loose or seen_text(spot.element) == role.values[index] for index, spot in some)
+        not slot.attribute
+        and slot.read == "text"
+        and all(not location.is_loose or seen_text(location.element) == slot.values[index] for index, location in some)
     )
-    if is_whole or not spots[0].is_loose:
-        rule = Rule(attribute=role.attribute, read=role.read, stop="" if is_whole else role.stop)
-        yield 0, rule, lambda spot: spot.element
-        if is_whole and _fills_its_parent(some, role, records):
+    if is_whole or not locations[0].is_loose:
+        rule = Rule(attribute=slot.attribute, read=slot.read, stop="" if is_whole else slot.stop)
+        yield 0, rule, lambda location: location.element
+        if is_whole and _fills_its_parent(some, slot, records):
             # On another page the link or the bold face may be missing, or there may be two of them.
-            yield -2 * TINY if spots[0].element.attr("class") is None else SMALL, rule, _parent
-        if is_whole and spots[0].element.tag == "a":
+            yield -2 * TINY if locations[0].element.attr("class") is None else SMALL, rule, _parent
+        if is_whole and locations[0].element.tag == "a":
             yield -STEP, Rule(read="after"), _label_before
         return
 
     def loose(read: Reading) -> Rule:
-        return Rule(read=read, stop=role.stop)
+        return Rule(read=read, stop=slot.stop)
 
-    yield SMALL, loose("own"), lambda spot: spot.element
-    if 2 * sum(spot.after is None for spot in spots) > len(spots):
-        yield STEP, loose("start"), lambda spot: spot.element
+    yield SMALL, loose("own"), lambda location: location.element
+    if 2 * sum(location.after is None for location in locations) > len(locations):
+        yield STEP, loose("start"), lambda location: location.element
     else:
-        yield STEP, loose("after"), lambda spot: spot.after
-    if 2 * sum(spot.before is not None for spot in spots) > len(spots):
-        yield LARGE, loose("before"), lambda spot: spot.before
+        yield STEP, loose("after"), lambda location: location.after
+    if 2 * sum(location.before is not None for location in locations) > len(locations):
+        yield LARGE, loose("before"), lambda location: location.before
 
 
-def _parent(spot: Spot) -> Element | None:
-    parent = spot.element.parent
+def _parent(location: Location) -> Element | None:
+    parent = location.element.parent
     return parent if type(parent) is Element else None
 
 
-def _fills_its_parent(spots: Sequence[tuple[int, Spot]], role: Role, records: Sequence[Any]) -> bool:
+def _fills_its_parent(locations: Sequence[tuple[int, Location]], slot: Slot, records: Sequence[Any]) -> bool:
     return all(
-        spot.element.tag in _STYLE_TAGS
-        and spot.element != records[index]
-        and (parent := _parent(spot)) is not None
+        location.element.tag in _STYLE_TAGS
+        and location.element != records[index]
+        and (parent := _parent(location)) is not None
         and parent.tag != "body"
-        and seen_text(parent) == role.values[index]
-        for index, spot in spots
+        and seen_text(parent) == slot.values[index]
+        for index, location in locations
     )
 
 
-def _labelled_lines(role: Role) -> Iterator[Candidate]:
+def _labelled_lines(slot: Slot) -> Iterator[Candidate]:
     """Loose text that starts with its own label, such as a line between two line breaks."""
-    labels = {leading_label(role.values[index]) if spot.is_loose else "" for index, spot in role.spots.items()}
+    labels = {
+        leading_label(slot.values[index]) if location.is_loose else "" for index, location in slot.locations.items()
+    }
     if len(labels) == 1 and (label := labels.pop()):
         test = f"starts-with(normalize-space(), {xpath_string(label)})"
         yield Candidate(MARKED_LABEL + SMALL, Rule(f".//text()[{test}]"), label)
 
 
-def _label_before(spot: Spot) -> Element | None:
-    label = element_before(spot.element)
+def _label_before(location: Location) -> Element | None:
+    label = element_before(location.element)
     return label if label is not None and label.text.strip().endswith(COLONS) else None

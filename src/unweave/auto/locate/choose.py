@@ -1,4 +1,4 @@
-"""Try candidate rules on the samples, and give each role and list the one most likely to hold on other pages."""
+"""Try candidate rules on the samples, and give each slot and list the one most likely to hold on other pages."""
 
 from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import replace as replace_fields
@@ -7,7 +7,6 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from unweave.auto.counting import spread
 from unweave.auto.discover.labels import label_key
 from unweave.auto.locate.candidates import Candidate, cheapest_first, selecting, value_candidates
 from unweave.auto.locate.costs import (
@@ -22,22 +21,22 @@ from unweave.auto.locate.costs import (
     USELESS,
     WRONG,
 )
-from unweave.auto.reading import finder, one_value, reader
-from unweave.auto.roles import Role, Scope
-from unweave.auto.rules import SELF, Rule, is_xpath
+from unweave.auto.slots import Scope, Slot
 from unweave.core.html import Element
+from unweave.features.counting import spread
+from unweave.rules import SELF, Rule, finder, is_xpath, one_value, reader
 
 _RECORDS_TRIED = 300
 _OTHERS_TRIED = 3
 
 
 def locate(scope: Scope) -> None:
-    """Give rules to all in `scope`. Roles that one rule explains become one, and those that none finds are removed."""
+    """Give rules to all in `scope`. Slots that one rule explains become one, and those that none finds are removed."""
     listed = _listed_values(scope)
-    for role in sorted(scope.roles, key=lambda role: -len(role.values)):
-        if role.rule is None and role in scope.roles:
-            _locate_role(role, scope, listed)
-    scope.roles = _join_namesakes([role for role in scope.roles if role.rule])
+    for slot in sorted(scope.slots, key=lambda slot: -len(slot.values)):
+        if slot.rule is None and slot in scope.slots:
+            _locate_slot(slot, scope, listed)
+    scope.slots = _join_namesakes([slot for slot in scope.slots if slot.rule])
     for inner in scope.lists:
         locate_list(inner, scope.records)
         if inner.headings:
@@ -64,56 +63,56 @@ def _listed_values(scope: Scope) -> set[tuple[int, str]]:
     return {
         (inner.owners[index], value)
         for inner in scope.lists
-        for index, value in (*_listed_values(inner), *(pair for role in inner.roles for pair in role.values.items()))
+        for index, value in (*_listed_values(inner), *(pair for slot in inner.slots for pair in slot.values.items()))
     }
 
 
-def _join_namesakes(roles: Sequence[Role]) -> list[Role]:
-    """`roles`, with those joined that have one label and never stand in one record."""
-    joined: list[Role] = []
-    for role in sorted(roles, key=lambda role: -len(role.values)):
+def _join_namesakes(slots: Sequence[Slot]) -> list[Slot]:
+    """`slots`, with those joined that have one label and never stand in one record."""
+    joined: list[Slot] = []
+    for slot in sorted(slots, key=lambda slot: -len(slot.values)):
         first = next(
             (
                 other
                 for other in joined
-                if role.label and other.label and other.read == role.read and _may_be_variant(other, role)
+                if slot.label and other.label and other.read == slot.read and _may_be_variant(other, slot)
             ),
             None,
         )
         if first and first.rule and not first.rule.otherwise:
-            first.rule, first.backup = replace(first.rule, otherwise=role.rule), None
-            first.values |= role.values
-            first.spots |= role.spots
+            first.rule, first.backup = replace(first.rule, otherwise=slot.rule), None
+            first.values |= slot.values
+            first.locations |= slot.locations
         else:
-            joined.append(role)
-    return [role for role in roles if role in joined]
+            joined.append(slot)
+    return [slot for slot in slots if slot in joined]
 
 
-def _locate_role(role: Role, scope: Scope, listed: set[tuple[int, str]]) -> None:
-    variants = [other for other in scope.roles if other.rule is None and _may_be_variant(role, other)]
-    candidates = value_candidates(role, scope.records)
-    trial = _Trial(role, scope.records, variants, listed=listed)
+def _locate_slot(slot: Slot, scope: Scope, listed: set[tuple[int, str]]) -> None:
+    variants = [other for other in scope.slots if other.rule is None and _may_be_variant(slot, other)]
+    candidates = value_candidates(slot, scope.records)
+    trial = _Trial(slot, scope.records, variants, listed=listed)
     best = best_of(candidates, trial.faults)
     if best is None:
         return
-    role.rule, role.cost = best.rule, best.cost
+    slot.rule, slot.cost = best.rule, best.cost
     values = _values(best.rule, scope.records)
     if not best.rule.otherwise and (
-        missed := {index: spot for index, spot in role.spots.items() if index not in values}
+        missed := {index: location for index, location in slot.locations.items() if index not in values}
     ):
-        rest = replace_fields(role, spots=missed, values={index: role.values[index] for index in missed})
+        rest = replace_fields(slot, locations=missed, values={index: slot.values[index] for index in missed})
         open_records = [index for index in range(len(scope.records)) if index not in values]
         second = best_of(value_candidates(rest, scope.records), _Trial(rest, scope.records, among=open_records).faults)
         if second and second.cost < LAST_RESORT:
-            role.rule = replace(best.rule, otherwise=second.rule)
-            values = _values(role.rule, scope.records)
+            slot.rule = replace(best.rule, otherwise=second.rule)
+            values = _values(slot.rule, scope.records)
     for other in variants:
         if all(values.get(index) == value for index, value in other.values.items()):
-            scope.roles.remove(other)
-            role.spots |= other.spots
-    role.values = values
-    role.label = _label(role, candidates)
-    role.backup = _backup(role, candidates, scope.records)
+            scope.slots.remove(other)
+            slot.locations |= other.locations
+    slot.values = values
+    slot.label = _label(slot, candidates)
+    slot.backup = _backup(slot, candidates, scope.records)
 
 
 def _values(rule: Rule, records: Sequence[Any]) -> dict[int, str]:
@@ -121,37 +120,37 @@ def _values(rule: Rule, records: Sequence[Any]) -> dict[int, str]:
     return {index: value for index, record in enumerate(records) if (value := value_of(record))}
 
 
-def _label(role: Role, candidates: Sequence[Candidate]) -> str:
+def _label(slot: Slot, candidates: Sequence[Candidate]) -> str:
     """The nearest words that stand before the value in every sample."""
     return next(
-        (candidate.label for candidate in candidates if candidate.label and candidate.cost < PLAUSIBLE), role.label
+        (candidate.label for candidate in candidates if candidate.label and candidate.cost < PLAUSIBLE), slot.label
     )
 
 
-def _may_be_variant(role: Role, other: Role) -> bool:
-    same_label = not (role.label and other.label) or label_key(role.label) == label_key(other.label)
+def _may_be_variant(slot: Slot, other: Slot) -> bool:
+    same_label = not (slot.label and other.label) or label_key(slot.label) == label_key(other.label)
     return (
-        other is not role
-        and other.attribute == role.attribute
+        other is not slot
+        and other.attribute == slot.attribute
         and same_label
-        and role.values.keys().isdisjoint(other.values)
+        and slot.values.keys().isdisjoint(other.values)
     )
 
 
 class _Trial:
-    """Compares what rules give with the values of a role."""
+    """Compares what rules give with the values of a slot."""
 
     def __init__(
         self,
-        role: Role,
+        slot: Slot,
         records: Sequence[Any],
-        variants: Sequence[Role] | None = None,
+        variants: Sequence[Slot] | None = None,
         among: Sequence[int] = (),
         listed: Container[tuple[int, str | None]] = (),
     ) -> None:
-        self.role, self.records, self.listed = role, records, listed
-        absent = [index for index in among or range(len(records)) if index not in role.values]
-        self.present = spread(list(role.values), _RECORDS_TRIED)
+        self.slot, self.records, self.listed = slot, records, listed
+        absent = [index for index in among or range(len(records)) if index not in slot.values]
+        self.present = spread(list(slot.values), _RECORDS_TRIED)
         self.absent = spread(absent, _RECORDS_TRIED)
         self.excused = None if variants is None else {pair for other in variants for pair in other.values.items()}
 
@@ -165,7 +164,7 @@ class _Trial:
         for index in (*self.present, *self.absent):
             places = find(self.records[index])
             value = read(places[0]) or None if places else None
-            wanted = self.role.values.get(index)
+            wanted = self.slot.values.get(index)
             if value == wanted:
                 if (
                     len(places) > 1
@@ -182,7 +181,7 @@ class _Trial:
         return faults + ambiguity
 
     def _excuses(self, candidate: Candidate, index: int, value: str | None) -> bool:
-        """Whether a value in a record that lacks the role is the role after all, which discovery missed."""
+        """Whether a value in a record that lacks the slot is the slot after all, which discovery missed."""
         if self.excused is None or ":nth-of-type" in candidate.rule.select or (index, value) in self.listed:
             return False
         if (index, value) in self.excused:
@@ -192,13 +191,13 @@ class _Trial:
         return bool(candidate.label) and candidate.cost < SURE
 
 
-def _backup(role: Role, candidates: Sequence[Candidate], records: Sequence[Any]) -> Rule | None:
+def _backup(slot: Slot, candidates: Sequence[Candidate], records: Sequence[Any]) -> Rule | None:
     """A rule that rests on words if the first rests on markup, or the other way round, and gives the same values."""
-    if role.rule is None or role.rule.otherwise:
+    if slot.rule is None or slot.rule.otherwise:
         return None
-    by_words = is_xpath(role.rule.select)
+    by_words = is_xpath(slot.rule.select)
     others = [item for item in candidates if is_xpath(item.rule.select) != by_words and item.cost < SURE]
-    trial = _Trial(role, records)
+    trial = _Trial(slot, records)
     return next((item.rule for item in others[:_OTHERS_TRIED] if trial.faults(item, ANY_FAULT) == 0), None)
 
 

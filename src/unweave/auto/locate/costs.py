@@ -44,7 +44,7 @@ AMBIGUOUS = 3.0
 SURE = 3.5
 """A cheaper rule may overrule discovery, or stand as a backup."""
 TRUSTED = 4.5
-"""A dearer rule does not find what the role is, only where it was."""
+"""A dearer rule does not find what the slot is, only where it was."""
 PLAUSIBLE = 9.0
 LAST_RESORT = 13.5
 USELESS = MISSED + ANY_FAULT

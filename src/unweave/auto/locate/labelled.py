@@ -6,9 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from unweave.auto.counting import spread
 from unweave.auto.discover.labels import COLONS, could_be_label, label_key, leading_label
-from unweave.auto.discover.likeness import ELLIPSES
+from unweave.auto.discover.similarity import ELLIPSES
 from unweave.auto.locate.costs import (
     FEATURE,
     LARGE,
@@ -19,9 +18,10 @@ from unweave.auto.locate.costs import (
     TINY,
 )
 from unweave.auto.locate.paths import Targets
-from unweave.auto.markup import HEADING_TAGS, classes_of, is_meaningful
 from unweave.core.html import Element, Node, Text, css_to_xpath, xpath_string
 from unweave.core.text import BREAKING_TAGS, UNSEEN_TAGS, collapse
+from unweave.features.counting import spread
+from unweave.features.markup import HEADING_TAGS, classes_of, is_meaningful
 
 _LEVELS_TRIED = 6
 _ELEMENTS_READ = 12

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from unweave.auto.counting import commonest, glance, spread
 from unweave.auto.locate.costs import (
     BARE_TAG,
     LARGE,
@@ -17,9 +16,10 @@ from unweave.auto.locate.costs import (
     WHOLE_PAGE,
 )
 from unweave.auto.locate.steps import Step, class_cost, own_steps, sibling_steps, tag_of
-from unweave.auto.markup import classes_of
-from unweave.auto.rules import SELF
 from unweave.core.html import Element, escape_identifier
+from unweave.features.counting import commonest, glance, spread
+from unweave.features.markup import classes_of
+from unweave.rules import SELF
 
 # Selectors are made from this many elements, and then tried on the rest.
 _ELEMENTS_READ = 24

@@ -6,7 +6,6 @@ from itertools import islice
 from os.path import commonprefix
 from typing import NamedTuple
 
-from unweave.auto.counting import commonest, spread
 from unweave.auto.locate.costs import (
     BARE_TAG,
     CLASS,
@@ -23,9 +22,10 @@ from unweave.auto.locate.costs import (
     TINY,
     UNEVEN,
 )
-from unweave.auto.markup import CELL_TAGS, NAMING_ATTRIBUTES, classes_of, is_generated, is_meaningful
-from unweave.auto.memory import remembered
 from unweave.core.html import Element, css_string, escape_identifier
+from unweave.features.counting import commonest, spread
+from unweave.features.markup import CELL_TAGS, NAMING_ATTRIBUTES, classes_of, is_generated, is_meaningful
+from unweave.features.memory import remembered
 
 _TELLING_TAGS = {"h1": MAIN_HEADING} | dict.fromkeys(("time", "address", "cite", "h2", "h3", "h4", "article"), TELLING)
 _OTHER_ATTRIBUTES = (
@@ -121,7 +121,7 @@ def _attribute_steps(tag: str, name: str, values: list[str]) -> Iterator[Step]:
 
 @remembered
 def sibling_steps(elements: tuple[Element, ...], members: frozenset[Element]) -> list[Step]:
-    """Selectors that tell `elements` from their siblings, the cheapest first. `members` are all of their role."""
+    """Selectors that tell `elements` from their siblings, the cheapest first. `members` are all of their slot."""
     steps = own_steps(elements)
     parents = list(dict.fromkeys(filter(None, (element.parent for element in elements))))
     kin = [child for parent in parents for child in parent.select(f":scope > {tag_of(elements)}")]

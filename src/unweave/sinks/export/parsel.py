@@ -4,13 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from unweave.auto.extraction import alternatives
-from unweave.auto.rules import SELF, AutoField, Rule
-from unweave.auto.template import AutoTemplate
 from unweave.core.errors import InputError
 from unweave.core.links import LINK_ATTRIBUTES
 from unweave.core.method import Template
 from unweave.core.schema import FieldPath
+from unweave.rules import SELF, AutoField, AutoTemplate, Rule, alternatives
 from unweave.sinks.export.bundle import bundle
 from unweave.sinks.export.selectors import NotExportable, literal, portable_css, selection, tag_of
 from unweave.sinks.names import Names

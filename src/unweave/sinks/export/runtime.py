@@ -13,10 +13,9 @@ from urllib.parse import urljoin
 
 from parsel import Selector, SelectorList
 
-from unweave.auto.cuts import cut_text
-from unweave.auto.embedded import follow, json_text
 from unweave.core.links import SAVED_BESIDE
 from unweave.core.text import BREAKING_TAGS, UNSEEN_TAGS
+from unweave.rules import cut_text, follow, json_text
 
 Found = Selector | SelectorList[Selector]
 

@@ -2,7 +2,7 @@
 
 import re
 
-from unweave.auto.rules import SELF, is_xpath
+from unweave.rules import SELF, is_xpath
 
 _STRING = re.compile(r"""'[^']*'|"[^"]*"|\\.""")
 _BRACKETED = re.compile(r"\[[^][]*\]|\([^()]*\)")

@@ -1,0 +1,5 @@
+"""Another way into step 2: examples say which values are wanted, and the unlabelled pages which rules are lucky."""
+
+from unweave.auto.examples.teacher import teach
+
+__all__ = ["teach"]

@@ -1,0 +1,72 @@
+"""Cuts that leave the examples' values of the longer texts that hold them."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
+
+from unweave.auto.examples.spelling import Typed, is_exact, is_same, spans
+from unweave.features.counting import commonest, mean
+from unweave.rules import Cut, cut_text
+
+_TOKEN = re.compile(r"\s+|[^\W\d_]+|\d+|.")
+# A mark is this many tokens next to the value. A longer one is more likely to hold words of another value.
+_MARK_SIZES = (5, 3, 2, 1)
+# Counting more marks than this from an end is counting words.
+_MOST_REPEATS = 8
+_CUTS_KEPT = 12
+# A right value outweighs the punctuation of several.
+_RIGHT = 10
+_LEFT_SIDE, _RIGHT_SIDE = -1, 1
+
+
+def fitting_cuts(pairs: Sequence[tuple[Typed, str]], unlabelled: Iterable[str | None] = ()) -> list[Cut]:
+    """The cuts that give the most of the values from their texts.
+
+    First come those whose words also stand in the `unlabelled` texts, and of equals those with the longest words.
+    """
+    held = [(text, found) for value, text in pairs if (found := spans(value, text))]
+    cuts: dict[Cut, None] = {}
+    for occurrence in (0, -1) if any(len(found) > 1 for _, found in held) else (0,):
+        lefts = [text[: found[occurrence][0]] for text, found in held]
+        rights = [text[found[occurrence][1] :] for text, found in held]
+        cuts |= dict.fromkeys(_cuts(lefts, rights) if any(lefts) or any(rights) else ())
+    scores = {cut: sum(_merit(value, cut_text(text, cut)) for value, text in pairs) for cut in cuts}
+    best = max(scores.values(), default=0)
+    fitting = [cut for cut, score in scores.items() if score == best > 0]
+    others = list(unlabelled) if fitting else []
+    return sorted(fitting, key=lambda cut: uncut_share(others, cut))[:_CUTS_KEPT]
+
+
+def uncut_share(texts: Iterable[str | None], cut: Cut | None) -> float:
+    """The share of `texts` that lack a word of `cut`, as they do if the examples had that word by chance."""
+    return mean(not all(word in text for word in cut.words) for text in texts if text) if cut else 0
+
+
+def _merit(value: Typed, piece: str | None) -> int:
+    return _RIGHT + is_exact(value, piece) if piece and is_same(value, piece) else 0
+
+
+def _cuts(lefts: Sequence[str], rights: Sequence[str]) -> Iterator[Cut]:
+    afters = list(_sides(rights, _RIGHT_SIDE))
+    for before in _sides(lefts, _LEFT_SIDE):
+        for after in afters:
+            words = (*before, *after)
+            piece, last = len(before) - 1, len(words) - 2
+            yield from (Cut(words, piece, free) for free in dict.fromkeys([piece, last, 0]))
+
+
+def _sides(texts: Sequence[str], way: int) -> Iterator[tuple[str, ...]]:
+    """The words that could stand on one side of the piece, in reading order."""
+    filled = [text for text in texts if text]
+    columns = zip(*(_TOKEN.findall(text)[::way] for text in filled), strict=False)
+    # Numbers in the examples' surroundings belong to other values, even if the examples share them.
+    shared = [tokens[0] for tokens in takewhile(lambda each: len(set(each)) == 1 and not each[0].isdigit(), columns)]
+    whole = "".join(shared[::way])
+    if whole and all(text == whole for text in filled):
+        yield (whole,)
+    for mark in dict.fromkeys("".join(shared[:size][::way]) for size in _MARK_SIZES if shared):
+        yield ("", mark)[::-way]
+        count, _ = commonest(text.count(mark) for text in filled)
+        if 1 < count <= _MOST_REPEATS:
+            yield ("", *[mark] * count)[::-way]
+    yield ("",)

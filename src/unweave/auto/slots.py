@@ -1,0 +1,91 @@
+"""What discovery finds, and the later steps work on: the slots of a template, and the scopes that hold them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Any
+
+from unweave.core.html import Element
+from unweave.rules import Cut, Reading, Rule, Run
+
+
+class Boilerplate(IntEnum):
+    """What the markup around a slot says about its being part of the page's boilerplate."""
+
+    NO = 0
+    LIKELY = 1
+    ELSEWHERE = 2
+    """It is about other pages, as "related items" are."""
+    CERTAIN = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Location:
+    """Where a value stands: an element, or loose text in it between two of its children."""
+
+    element: Element
+    is_loose: bool = False
+    after: Element | None = None
+    before: Element | None = None
+
+
+@dataclass(eq=False)
+class Slot:
+    """The values that one location of the template produced, by the index of their record."""
+
+    locations: dict[int, Location]
+    values: dict[int, str]
+    attribute: str = ""
+    read: Reading = "text"
+    stop: str = ""
+    label: str = ""
+    """The template's words for this value, if it has any."""
+    header: str = ""
+    """The words above its column, in a table."""
+    section: str = ""
+    """The nearest label before it, which may be that of several values."""
+    boilerplate: Boilerplate = Boilerplate.NO
+    is_unseen: bool = False
+    """It comes from the page's head or its JSON, not from what the reader sees."""
+    rule: Rule | None = None
+    backup: Rule | None = None
+    cost: float = 0
+    """How likely `rule` is to fail on pages not yet seen. Only its size beside others means anything."""
+    cut: Cut | None = None
+    hints: list[str] = field(default_factory=list)
+    """Names that other places of the page give to the same values."""
+
+    @property
+    def element(self) -> Element:
+        """The element of its first value. A slot that `is_unseen` has none."""
+        return next(iter(self.locations.values())).element
+
+
+@dataclass(eq=False)
+class Scope:
+    """The records of one list across all samples, or the pages themselves."""
+
+    records: list[Any]
+    pages: list[int]
+    """The page of each record."""
+    anchors: list[Element] = field(default_factory=list)
+    """The element that a rule must select for each record. It differs from a record that was pieced together."""
+    owners: list[int] = field(default_factory=list)
+    """The record of the enclosing scope that holds each record."""
+    judged: set[int] | None = None
+    """The enclosing records for which `anchors` is whole, if that is not all of them."""
+    run: Run | None = None
+    headings: Scope | None = None
+    label: str = ""
+    section: str = ""
+    boilerplate: Boilerplate = Boilerplate.NO
+    slots: list[Slot] = field(default_factory=list)
+    lists: list[Scope] = field(default_factory=list)
+    rule: Rule | None = None
+    backup: Rule | None = None
+
+    def nested(self) -> Iterator[Scope]:
+        """This scope and all inside it."""
+        yield self
+        for inner in (*self.lists, *filter(None, [self.headings])):
+            yield from inner.nested()

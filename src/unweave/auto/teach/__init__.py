@@ -1,5 +1,0 @@
-"""Another way into step 2: examples say which values are wanted, and the unlabelled pages which rules are lucky."""
-
-from unweave.auto.teach.teacher import teach
-
-__all__ = ["teach"]

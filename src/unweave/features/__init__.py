@@ -1,0 +1,1 @@
+"""Facts about nodes and values, each defined once."""

@@ -1,0 +1,44 @@
+"""The rule types, and the one interpreter that learning, extraction, the studio and export share."""
+
+from unweave.rules.cuts import cut_text
+from unweave.rules.embedded import TYPE_STEP, flattened, follow, json_text, objects, parse_json, type_of
+from unweave.rules.extraction import Visit, alternatives, record_finder, record_reader
+from unweave.rules.reading import Place, Reader, all_values, each_of, finder, one_value, reader, selector
+from unweave.rules.siblings import records_at, span
+from unweave.rules.template import AutoTemplate
+from unweave.rules.types import JSON_LD, SELF, TEXT, AutoField, Cut, Reading, Rule, Run, is_xpath
+
+__all__ = [
+    "JSON_LD",
+    "SELF",
+    "TEXT",
+    "TYPE_STEP",
+    "AutoField",
+    "AutoTemplate",
+    "Cut",
+    "Place",
+    "Reader",
+    "Reading",
+    "Rule",
+    "Run",
+    "Visit",
+    "all_values",
+    "alternatives",
+    "cut_text",
+    "each_of",
+    "finder",
+    "flattened",
+    "follow",
+    "is_xpath",
+    "json_text",
+    "objects",
+    "one_value",
+    "parse_json",
+    "reader",
+    "record_finder",
+    "record_reader",
+    "records_at",
+    "selector",
+    "span",
+    "type_of",
+]

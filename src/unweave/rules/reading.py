@@ -1,0 +1,156 @@
+"""Turn a rule into a function. Learning tries rules with the same functions that extraction runs."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache, partial
+from operator import methodcaller
+from typing import Any
+
+from msgspec.structs import replace
+
+from unweave.core.html import Element, Node, compiled_xpath
+from unweave.core.text import BREAKING_TAGS, collapse, text_of, text_of_nodes
+from unweave.rules.embedded import follow, json_in, json_text
+from unweave.rules.scanning import Scanned
+from unweave.rules.siblings import records_at
+from unweave.rules.types import SELF, Rule, is_xpath
+
+type Place = Any
+"""What a rule selects, and selects from: an element, a page's tree, a string from XPath, or a piece of JSON."""
+type Finder = Callable[[Place], list[Place]]
+type Reader = Callable[[Place], str | None]
+
+# Learning tries thousands of rules once each, and a wrapper keeps its own functions.
+_REMEMBERED_RULES = 2048
+# The scripts of one page, which several fields read in turn. An element as the key would keep its whole tree alive.
+_parsed = lru_cache(maxsize=8)(json_in)
+
+
+@lru_cache(_REMEMBERED_RULES)
+def selector(select: str) -> Finder:
+    """A function that gives all that `select` matches, in page order."""
+    if select == SELF:
+        return lambda scope: [scope.node if type(scope) is Scanned else scope]
+    if not is_xpath(select):
+        return methodcaller("select", select)
+    path = compiled_xpath(select)
+
+    def matches(scope: Place) -> list[Place]:
+        found = scope.evaluate(select, path) if type(scope) is Scanned else path(scope)
+        return found if type(found) is list else [str(found)]
+
+    return matches
+
+
+def finder(rule: Rule) -> Finder:
+    """A function that gives the places that `rule` itself points at."""
+    select = selector(rule.select)
+    if not rule.json:
+        return select
+    if rule.select == SELF:
+        return lambda scope: follow([scope], rule.json)
+    return lambda scope: follow([_parsed(each.text) for each in select(scope) if type(each) is Element], rule.json)
+
+
+def reader(rule: Rule) -> Reader:
+    """A function that gives the value at a place that `rule` found."""
+    if rule.within:
+        return one_value(rule.within)
+    if rule.json:
+        return json_text
+    read = partial(_attribute, rule.attribute) if rule.attribute else _text_reader(rule)
+    if not is_xpath(rule.select):
+        return read
+    return lambda place: read(place) if type(place) is Element else _loose(place)
+
+
+def one_value(rule: Rule) -> Reader:
+    """A function that gives the first value of `rule` in a record."""
+    read = reader(rule)
+    if rule.json or rule.select == SELF or is_xpath(rule.select):
+        find = finder(rule)
+
+        def value(scope: Place) -> str | None:
+            found = find(scope)
+            return read(found[0]) or None if found else None
+    else:
+        select = rule.select
+
+        def value(scope: Place) -> str | None:
+            element = scope.select_one(select)
+            return None if element is None else read(element) or None
+
+    if rule.otherwise is None:
+        return value
+    otherwise = one_value(rule.otherwise)
+    return lambda scope: value(scope) or otherwise(scope)
+
+
+def all_values(rule: Rule) -> Callable[[Place], list[str]]:
+    """A function that gives all the values of `rule` in a record."""
+    find, read = finder(rule), reader(rule)
+    otherwise = all_values(rule.otherwise) if rule.otherwise else lambda scope: []
+
+    def values(scope: Place) -> list[str]:
+        places = find(scope)
+        if rule.read == "lines":
+            return [line for place in places if type(place) is Element for line in lines_of(place)] or otherwise(scope)
+        if rule.within:
+            places = list(records_at([place for place in places if type(place) is Element], rule.run))
+        found = [value for place in places if (value := read(place))]
+        if rule.split:
+            found = [item for value in found for part in value.split(rule.split) if (item := part.strip())]
+        return found or otherwise(scope)
+
+    return values
+
+
+def lines_of(element: Element) -> list[str]:
+    """The text between the line breaks of `element`."""
+    lines: list[list[Node]] = [[]]
+    for node in element:
+        if type(node) is Element and node.tag == "br":
+            lines.append([])
+        else:
+            lines[-1].append(node)
+    return [text for line in lines if (text := text_of_nodes(line))]
+
+
+def _attribute(name: str, element: Element) -> str | None:
+    value = element.attr(name)
+    return value and collapse(value)
+
+
+def _loose(place: Place) -> str:
+    return collapse(place if isinstance(place, str) else place.text)
+
+
+def _text_reader(rule: Rule) -> Reader:
+    stop = rule.stop
+
+    def stops(node: Node) -> bool:
+        return bool(stop) and type(node) is Element and node.matches(stop)
+
+    def on_line(nodes: Iterable[Node]) -> Iterator[Node]:
+        for node in nodes:
+            if type(node) is Element and (node.tag in BREAKING_TAGS or stops(node)):
+                return
+            yield node
+
+    match rule.read:
+        case "own":
+            return lambda element: text_of_nodes(Element("br") if stops(node) else node for node in element)
+        case "start":
+            return lambda element: text_of_nodes(on_line(element))
+        case "after":
+            return lambda element: text_of_nodes(on_line(element.next_siblings))
+        case "before":
+            return lambda element: text_of_nodes([*on_line(element.previous_siblings)][::-1])
+    return text_of
+
+
+def each_of(items: Rule, value: Rule) -> Rule:
+    """A rule for the list of single values that `value` finds in each of `items`."""
+    otherwise = items.otherwise and each_of(items.otherwise, value)
+    if value.select == SELF and not items.run and not value.otherwise:
+        return replace(value, select=items.select, otherwise=otherwise)
+    return replace(items, within=value, otherwise=otherwise)
