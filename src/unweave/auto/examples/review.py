@@ -47,7 +47,7 @@ def review(template: AutoTemplate, cases: Sequence[Case], documents: Sequence[Do
     failed = {misfit.path for misfit, _ in misfits if misfit.path in fields and fields[misfit.path].rule is None}
     if failed and not any(item.rule for item in fields.values()):
         names = ", ".join(sorted(map(".".join, failed)))
-        raise LearnError(f"No one rule gives the examples for {names}. Check that they come from the same location.")
+        raise LearnError(f"No one rule gives the examples for {names}. Check that they come from one place.")
     remarks = [_remark(misfit, case) for misfit, case in misfits if misfit.path not in failed]
     if len(remarks) > _NAMED_EXAMPLES:
         remarks[_NAMED_EXAMPLES:] = [f"{counted(len(remarks) - _NAMED_EXAMPLES, 'more example')} did not fit."]
@@ -57,7 +57,7 @@ def review(template: AutoTemplate, cases: Sequence[Case], documents: Sequence[Do
 
 def _origin(name: str, item: AutoField, has_failed: bool) -> str:
     if has_failed:
-        return f"No one rule gives the examples for {name}, so it stays empty. Check that they come from the same location."
+        return f"No one rule gives the examples for {name}, so it stays empty. Check that they come from one place."
     if item.rule is None:
         return f"{name} has no example value, so it stays empty."
     return f"{name} comes from {'part of ' * bool(item.cut)}{_described(item.rule, item.label)}."
