@@ -16,7 +16,7 @@ from unweave.wrapper.jsontext import read_text, values_in
 
 type Examples = str | PathLike[str] | Mapping[str, Any] | Iterable[Example | Mapping[str, Any]]
 
-_EXAMPLE_KEYS = {"source", "data", "complete", "not"}
+_EXAMPLE_KEYS = {"source", "data", "complete", "not", "clicks"}
 # An example may be an edited line of output, whose other keys say nothing.
 _OUTPUT_KEYS = {"template", "problems"}
 # Far beyond any real schema, and far below Python's recursion limit.
