@@ -18,7 +18,7 @@ from starlette.staticfiles import StaticFiles
 import unweave
 from unweave.core.errors import InputError, UnweaveError
 from unweave.sinks import write
-from unweave.sinks.report.snapshot import DRESSED_POLICY, POLICY
+from unweave.sinks.report.snapshot import ONLINE_POLICY, POLICY
 from unweave.studio.edits import Edit
 from unweave.studio.view import pick_of, sample_of, state_of
 from unweave.studio.workbench import Workbench
@@ -67,7 +67,7 @@ class Routes:
 
     async def sample(self, request: Request) -> Response:
         dressed = "dressed" in request.query_params
-        policy = f"{DRESSED_POLICY if dressed else POLICY}; sandbox allow-same-origin; frame-ancestors 'self'"
+        policy = f"{ONLINE_POLICY if dressed else POLICY}; sandbox allow-same-origin; frame-ancestors 'self'"
         html = sample_of(self._bench, request.path_params["page"], dressed)
         return HTMLResponse(html.encode(errors="replace"), headers={"Content-Security-Policy": policy})
 

@@ -41,7 +41,7 @@ def state_of(bench: Workbench, page: int) -> dict[str, Any]:
 def sample_of(bench: Workbench, page: int, dressed: bool) -> str:
     """The page without its scripts. Each value is marked with the index of its column."""
     document, template = bench.document(page), bench.sheet(page).template
-    snapshot = Snapshot(document, numbered=True, dressed=dressed)
+    snapshot = Snapshot(document, numbered=True, online=dressed)
     hues = hues_of(template.fields)
     keys = {path: str(index) for index, path in enumerate(hues)}
     for path, element, value in template.places(document) if bench.verdict(page).data is not None else ():

@@ -9,7 +9,7 @@ from unweave.core.links import absolute
 
 POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; form-action 'none'; base-uri 'none'"
 """A second guard: were anything to slip through, the browser would still refuse to run or load it."""
-DRESSED_POLICY = (
+ONLINE_POLICY = (
     "default-src 'none'; style-src 'unsafe-inline' http: https:; img-src data: http: https:; "
     "font-src data: http: https:; form-action 'none'"
 )
@@ -39,23 +39,23 @@ class Snapshot:
     """Show its `html()` in an iframe with the `sandbox` attribute.
 
     With `numbered`, each element carries its index in `document.tree.iter_elements()`, for tools that take clicks.
-    A `dressed` copy still runs nothing, but loads its pictures and styles from the web.
+    An `online` copy still runs nothing, but loads its pictures and styles from the web.
     """
 
-    def __init__(self, document: Document, *, numbered: bool = False, dressed: bool = False) -> None:
-        self._base = document.base_url if dressed else None
+    def __init__(self, document: Document, *, numbered: bool = False, online: bool = False) -> None:
+        self._base = document.base_url if online else None
         self._tree = copy(document.tree)
         self._twins = dict(zip(document.tree.iter_elements(), self._tree.iter_elements(), strict=True))
         for element in self._tree.select(_REMOVED):
-            if not (dressed and element.matches("link[rel~=stylesheet i]")):
+            if not (online and element.matches("link[rel~=stylesheet i]")):
                 element.extract()
         self._labelled: set[tuple[str, int]] = set()
         self._kept = set(self._tree.iter_elements())
         for number, element in enumerate(self._twins.values()):
             if element in self._kept:
-                dress = _dress_of(element, document.base_url) if dressed else {}
-                _disarm(element, keeps_styles=dressed)
-                for name, value in dress.items():
+                loading = _loading_attributes(element, document.base_url) if online else {}
+                _disarm(element, keeps_styles=online)
+                for name, value in loading.items():
                     element.attrs[name] = value
                 if numbered:
                     element.attrs[NUMBER_ATTRIBUTE] = str(number)
@@ -87,7 +87,7 @@ class Snapshot:
         if (head := tree.select_one("head")) is not None:
             if self._base and _ON_THE_WEB.match(self._base):
                 head.insert(0, Element("base", {"href": self._base}))
-            policy = POLICY if self._base is None else DRESSED_POLICY
+            policy = POLICY if self._base is None else ONLINE_POLICY
             head.insert(0, Element("meta", {"http-equiv": "Content-Security-Policy", "content": policy}))
             head.append(Element("style", None, [Text(files(__package__).joinpath("snapshot.css").read_text("utf-8"))]))
         return tree.serialize()
@@ -98,16 +98,16 @@ def _add_name(element: Element, attribute: str, name: str) -> None:
     element.attrs[attribute] = " · ".join(dict.fromkeys(filter(None, [*names, name])))
 
 
-def _dress_of(element: Element, base: str) -> dict[str, str]:
+def _loading_attributes(element: Element, base: str) -> dict[str, str]:
     """The attributes with which `element` loads its picture or style sheet."""
     if element.tag == "link":
-        address, dress = element.attr("href"), {"rel": element.attr("rel") or ""}
+        address, kept = element.attr("href"), {"rel": element.attr("rel") or ""}
     elif element.tag == "img":
-        address, dress = element.attr("data-src") or element.attr("src"), {}
+        address, kept = element.attr("data-src") or element.attr("src"), {}
     else:
         return {}
     address = absolute(address, base) if address else ""
-    return dress | {"href" if dress else "src": address} if _ON_THE_WEB.match(address) else {}
+    return kept | {"href" if kept else "src": address} if _ON_THE_WEB.match(address) else {}
 
 
 def _disarm(element: Element, keeps_styles: bool) -> None:

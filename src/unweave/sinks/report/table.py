@@ -12,7 +12,7 @@ from unweave.core.wording import shorten
 _HUE_STEP = 137.5
 _FIRST_HUE = 255
 # Enough to judge a list or a text by. The output has the rest.
-SHOWN_ITEMS = 12
+_SHOWN_ITEMS = 12
 _SHOWN_LENGTH = 400
 # A text of more characters needs a wider column.
 _LONG_TEXT = 40
@@ -30,21 +30,35 @@ def hues_of(fields: Sequence[Field]) -> dict[FieldPath, int]:
 
 
 def nested_table(fields: Sequence[Field], pages: Sequence[tuple[str, Record]]) -> str:
-    """A table of the data of `pages`, each given with its source. `table.css` styles it.
-
-    For tools that take clicks, `data-at` holds the names and indexes that lead to a heading's field or a cell's value.
-    """
+    """A table of the data of `pages`, each given with its source. `table.css` styles it."""
     hues, fields = hues_of(fields), _main_list_in_view(fields)
-    depth = max((len(path) for path, _ in walk(fields)), default=1)
-    head: _Rows = [[] for _ in range(depth)]
-    _add_headings(head, fields, (), hues)
-    bodies = []
-    for source, record in pages:
-        rows: _Rows = [[] for _ in range(_height(fields, record))]
-        _add_record(rows, fields, record, ())
-        band = f'<th colspan="{sum(map(_width, fields))}" class="source"><span>{escape(source)}</span></th>'
-        bodies.append(f"<tbody>{_joined([[band], *rows])}</tbody>")
-    return f'<table class="nested"><thead>{_joined(head)}</thead>{"".join(bodies)}</table>'
+    bodies = "".join(f"<tbody>{page_rows(fields, source, record)}</tbody>" for source, record in pages)
+    return f'<table class="nested"><thead>{heading_rows(fields, hues)}</thead>{bodies}</table>'
+
+
+def heading_rows(fields: Sequence[Field], hues: Mapping[FieldPath, int]) -> str:
+    """The rows of the table's head. For tools that take clicks, `data-at` holds the path of a heading's field."""
+    rows: _Rows = [[] for _ in range(max((len(path) for path, _ in walk(fields)), default=1))]
+    _add_headings(rows, fields, (), hues)
+    return _joined(rows)
+
+
+def page_rows(fields: Sequence[Field], source: str, record: Record, limit: int = _SHOWN_ITEMS) -> str:
+    """The rows of one page, with at most `limit` items of each list. `data-at` holds the way to a cell's value."""
+    rows: _Rows = [[] for _ in range(row_count(fields, record, limit))]
+    _add_record(rows, fields, record, (), limit)
+    band = f'<th colspan="{sum(map(_width, fields))}" class="source"><span>{escape(source)}</span></th>'
+    return _joined([[band], *rows])
+
+
+def row_count(fields: Sequence[Field], record: Record, limit: int) -> int:
+    counts = [1]
+    for field in fields:
+        if field.fields:
+            records = _inner_records(record.get(field.name))
+            shown = sum(row_count(field.fields, inner, limit) for inner in records[:limit])
+            counts.append(shown + 1 if len(records) > limit else shown)
+    return max(counts)
 
 
 def _main_list_in_view(fields: Sequence[Field]) -> Sequence[Field]:
@@ -81,35 +95,29 @@ def _inner_records(value: Any) -> list[Record]:
     return value if isinstance(value, list) else [value] if value else []
 
 
-def _height(fields: Sequence[Field], record: Record) -> int:
-    heights = [1]
-    for field in fields:
-        if field.fields:
-            records = _inner_records(record.get(field.name))
-            shown = sum(_height(field.fields, inner) for inner in records[:SHOWN_ITEMS])
-            heights.append(shown + (len(records) > SHOWN_ITEMS))
-    return max(heights)
-
-
-def _add_record(rows: _Rows, fields: Sequence[Field], record: Record, address: _Address) -> None:
+def _add_record(rows: _Rows, fields: Sequence[Field], record: Record, address: _Address, limit: int) -> None:
     for field in fields:
         value, here = record.get(field.name), (*address, field.name)
         if field.fields:
-            _add_list(rows, field, _inner_records(value), here)
+            _add_list(rows, field, _inner_records(value), here, limit)
         else:
             look = f'class="{_style(field, value)}"'
-            rows[0].append(f'<td {_at(here)} rowspan="{len(rows)}" {look}>{_content(value)}</td>')
+            rows[0].append(f'<td {_at(here)} rowspan="{len(rows)}" {look}>{_content(value, limit)}</td>')
 
 
-def _add_list(rows: _Rows, field: Field, records: list[Record], address: _Address) -> None:
+def _add_list(rows: _Rows, field: Field, records: list[Record], address: _Address, limit: int) -> None:
     top = 0
-    for index, record in enumerate(records[:SHOWN_ITEMS]):
-        bottom = top + _height(field.fields, record)
-        _add_record(rows[top:bottom], field.fields, record, (*address, index))
+    for index, record in enumerate(records[:limit]):
+        bottom = top + row_count(field.fields, record, limit)
+        _add_record(rows[top:bottom], field.fields, record, (*address, index), limit)
         top = bottom
     if top < len(rows):
-        more = f"and {len(records) - SHOWN_ITEMS:,} more" if len(records) > SHOWN_ITEMS else ""
-        rows[top].append(f'<td rowspan="{len(rows) - top}" colspan="{_width(field)}" class="rest">{more}</td>')
+        size = f'rowspan="{len(rows) - top}" colspan="{_width(field)}"'
+        rows[top].append(f'<td {size} class="rest">{_more(records, limit)}</td>')
+
+
+def _more(items: Sequence[Any], limit: int) -> str:
+    return f'<span class="more">and {len(items) - limit:,} more</span>' if len(items) > limit else ""
 
 
 def _style(field: Field, value: Any) -> str:
@@ -122,13 +130,12 @@ def _style(field: Field, value: Any) -> str:
     return "prose" if " " in str(value) and field.type == "text" else "word"
 
 
-def _content(value: Any) -> str:
+def _content(value: Any, limit: int) -> str:
     if value is None or value == []:
         return '<span class="none">–</span>'
     if not isinstance(value, list):
         text = str(value)
         shown = escape(shorten(text, _SHOWN_LENGTH))
-        return f'<div class="{"long" * (len(text) > _LONG_TEXT)}" title="{shown}">{shown}</div>'
-    items = "".join(f'<span class="item">{escape(shorten(str(item)))}</span> ' for item in value[:SHOWN_ITEMS])
-    more = f'<span class="none">and {len(value) - SHOWN_ITEMS:,} more</span>' if len(value) > SHOWN_ITEMS else ""
-    return f"<div>{items}{more}</div>"
+        return f'<div class="{"long" if len(text) > _LONG_TEXT else ""}" title="{shown}">{shown}</div>'
+    items = "".join(f'<span class="item">{escape(shorten(str(item)))}</span> ' for item in value[:limit])
+    return f"<div>{items}{_more(value, limit)}</div>"
