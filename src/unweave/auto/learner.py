@@ -1,14 +1,10 @@
 """Learning without labels: discover, locate, present."""
 
-from unweave.auto.discover import discover
-from unweave.auto.discover.cutting import cut_slots
-from unweave.auto.discover.headers import read_headers
-from unweave.auto.discover.manuals import read_manual
-from unweave.auto.locate import locate
+from unweave.auto.candidates import candidates
 from unweave.auto.select.boilerplate import drop_boilerplate, drop_rare
 from unweave.auto.select.copies import drop_copies
 from unweave.auto.select.fields import fields_of
-from unweave.auto.select.tidying import drop_constants, drop_empty_lists, unwrap_lists
+from unweave.auto.select.tidying import drop_empty_lists, unwrap_lists
 from unweave.auto.slots import Scope
 from unweave.core.errors import LearnError
 from unweave.core.method import Learned, TrainingSet
@@ -17,21 +13,11 @@ from unweave.rules import AutoTemplate
 
 
 def learn_unlabelled(training_set: TrainingSet) -> Learned:
-    pages = discover(training_set.documents)
-    drop_constants(pages)
-    read_manual(pages, training_set.all_fields)
+    pages = candidates(training_set.documents)
     left_out = 0
     if not training_set.all_fields:
         before = _field_count(pages)
         drop_boilerplate(pages)
-        left_out += before - _field_count(pages)
-    locate(pages)
-    for scope in pages.nested():
-        read_headers(scope)
-        cut_slots(scope)
-    drop_constants(pages)
-    if not training_set.all_fields:
-        before = _field_count(pages)
         for scope in pages.nested():
             drop_rare(scope)
             drop_copies(scope)

@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import takewhile
 
+from unweave.auto.discover.constants import is_called_a_fact
 from unweave.auto.discover.landmarks import own_selector
 from unweave.auto.discover.similarity import SENTENCE_LENGTH
 from unweave.auto.parameters import HALF, NEARLY_ALL, SOME, USUALLY
-from unweave.auto.select.tidying import is_called_a_fact
 from unweave.auto.slots import Location, Scope, Slot
 from unweave.core.html import Element
 from unweave.features.counting import commonest, glance, mean

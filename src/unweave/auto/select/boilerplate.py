@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from itertools import islice, pairwise
 from math import sqrt
 
+from unweave.auto.discover.constants import is_called_a_fact
 from unweave.auto.discover.similarity import SENTENCE_LENGTH
 from unweave.auto.parameters import HALF, MOST, USUALLY
-from unweave.auto.select.tidying import is_called_a_fact
 from unweave.auto.slots import Boilerplate, Scope, Slot
 from unweave.core.html import Element
 from unweave.core.links import LINK_ATTRIBUTES

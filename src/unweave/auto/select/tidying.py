@@ -1,31 +1,8 @@
-"""Leave out the template's own words, which are the same in every sample."""
+"""Remove the lists that selection has emptied."""
 
-from unweave.auto.discover.labels import COLONS, label_key
 from unweave.auto.discover.lists import lifted
-from unweave.auto.discover.nodes import has_letters_or_digits
-from unweave.auto.discover.similarity import SENTENCE_LENGTH
 from unweave.auto.locate.choose import locate_list
-from unweave.auto.select.words import class_name, names_fact
-from unweave.auto.slots import Scope, Slot
-from unweave.features.markup import classes_of
-
-# A mark such as "sponsored" is short, and is a mark only if this share of the records or fewer have it.
-_MARK_LENGTH = 30
-_MARK_SHARE = 0.8
-# In so few records, one value is as much as an optional field can be expected to show.
-_FEW_RECORDS = 4
-
-
-def drop_constants(scope: Scope) -> None:
-    """Remove the slots that are part of the template, and the lists that are then empty."""
-    parts: list[Slot | Scope] = [*scope.slots, *scope.lists]
-    labels = {label_key(words) for part in parts for words in (part.label, part.section)}
-    scope.slots = [slot for slot in scope.slots if _varies(slot, scope, labels)]
-    for inner in scope.lists:
-        drop_constants(inner)
-        if inner.headings:
-            drop_constants(inner.headings)
-    scope.lists = [inner for inner in scope.lists if (inner.slots or inner.lists) and not _is_fixed(inner)]
+from unweave.auto.slots import Scope
 
 
 def drop_empty_lists(scope: Scope) -> None:
@@ -43,45 +20,3 @@ def unwrap_lists(scope: Scope) -> None:
             if inner.headings:
                 locate_list(inner.headings, scope.records)
             scope.lists[place] = inner if inner.rule else outer
-
-
-def is_called_a_fact(slot: Slot) -> bool:
-    """Whether a label, or a class such as "old-price", says that the slot is data however rare it is."""
-    if slot.attribute or slot.is_unseen:
-        return False
-    return bool(slot.label) or any(names_fact(class_name(name)) for name in classes_of(slot.element))
-
-
-def _varies(slot: Slot, scope: Scope, labels: set[str]) -> bool:
-    distinct = {value for value in set(slot.values.values()) if has_letters_or_digits(value)}
-    keys = set(map(label_key, distinct))
-    if len(keys) != 1:
-        return bool(keys)
-    value = min(distinct)
-    if value.endswith(COLONS) or (keys <= labels and not slot.is_unseen):
-        return False
-    if not slot.is_unseen and slot.element.closest("th, dt, label"):
-        return False
-    if len(slot.values) == 1:
-        return (
-            len(scope.records) == 1
-            or is_called_a_fact(slot)
-            or (len(scope.records) <= _FEW_RECORDS and (bool(scope.anchors) or _is_written(slot, value)))
-        )
-    is_optional = len(slot.values) < _MARK_SHARE * len(scope.records)
-    return len(distinct) > 1 or (
-        bool(scope.anchors) and not slot.attribute and is_optional and len(value) < _MARK_LENGTH
-    )
-
-
-def _is_written(slot: Slot, value: str) -> bool:
-    """Whether it is a text in the page's JSON-LD, such as the steps of a recipe."""
-    return slot.rule is not None and bool(slot.rule.json) and len(value) >= SENTENCE_LENGTH and " " in value
-
-
-def _is_fixed(inner: Scope) -> bool:
-    """Whether the list is the same in all the records that have it."""
-    contents: dict[int, str] = {}
-    for owner, record in zip(inner.owners, inner.records, strict=True):
-        contents[owner] = contents.get(owner, "") + "".join(record.text.split())
-    return len(contents) > 1 and len(set(contents.values())) == 1 and all(contents.values())

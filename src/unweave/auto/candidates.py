@@ -1,0 +1,25 @@
+"""Steps 1 and 2 together: every list and slot of the samples, each with its rule."""
+
+from collections.abc import Sequence
+
+from unweave.auto.discover import discover
+from unweave.auto.discover.constants import drop_constants
+from unweave.auto.discover.cutting import cut_slots
+from unweave.auto.discover.headers import read_headers
+from unweave.auto.discover.manuals import read_manual
+from unweave.auto.locate import locate
+from unweave.auto.slots import Scope
+from unweave.core.html import Document
+
+
+def candidates(documents: Sequence[Document]) -> Scope:
+    """All that `documents` could give, with no judgement of its worth."""
+    pages = discover(documents)
+    drop_constants(pages)
+    read_manual(pages, keep_all=True)
+    locate(pages)
+    for scope in pages.nested():
+        read_headers(scope)
+        cut_slots(scope)
+    drop_constants(pages)
+    return pages
