@@ -24,7 +24,7 @@ from unweave.sinks.frames import to_pandas, to_polars
 
 EDITIONS = Field(name="editions", many=True, fields=[Field(name="isbn"), Field(name="price", type="money")])
 BOOK = [Field(name="name"), Field(name="pages", type="integer"), Field(name="out", type="date")]
-BOOKS = Field(name="books", many=True, fields=[*BOOK, Field(name="tags", many=True), EDITIONS])
+BOOKS = Field(name="books", many=True, main=True, fields=[*BOOK, Field(name="tags", many=True), EDITIONS])
 AUTHOR = Template(name="author", fields=[Field(name="name"), BOOKS, Field(name="agent", fields=[Field(name="city")])])
 EVENT = Template(name="event", fields=[Field(name="source")])
 BROKEN = Result("x.html", None, None, [Problem("empty", None, "It is empty.")])

@@ -75,7 +75,7 @@ def test_a_file_saved_on_windows_loads(tmp_path, encoding):
         ("", "one JSON object"),
         (TEXT[:200], "line .*, column .* is not valid JSON"),
         ("[" * 100_000, "nested too deeply"),
-        ('{"format": 2, "anything": 1}', "upgrade unweave"),
+        ('{"format": 3, "anything": 1}', "upgrade unweave"),
         ('{"format": 1, "format": 1}', "'format' twice"),
         (edited(lambda c: c.update(templates=[])), "no templates"),
         (edited(lambda c: c["templates"][0].update(method="exec")), "one of auto, match, islands"),

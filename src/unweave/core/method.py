@@ -59,6 +59,8 @@ class Learned:
 
     template: Template
     notes: list[str] = field(default_factory=list)
+    main_is_decided: bool = False
+    """Whether the method has flagged the main list, or found that there is none. Otherwise it is guessed."""
 
 
 class Method(Protocol):

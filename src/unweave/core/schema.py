@@ -18,6 +18,8 @@ class Field(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
 
     name: str
     many: bool = field(default=False, name="list")
+    main: bool = False
+    """Whether this list's records are the rows of the page's table. A page without such a list is about one thing."""
     type: str = "text"
     format: str = ""
     """How the values of this type are written, such as the decimal mark or the order of day and month."""
@@ -51,9 +53,23 @@ def walk(fields: Sequence[Field], path: FieldPath = ()) -> Iterator[tuple[FieldP
         yield from walk(child.fields, (*path, child.name))
 
 
-def first_list(fields: Sequence[Field]) -> Field | None:
-    """The first list of records. The most telling fields come first, so no other list can be a page's main one."""
-    return next((field for field in fields if field.many and field.fields), None)
+def page_lists(fields: Sequence[Field], path: FieldPath = ()) -> Iterator[tuple[FieldPath, Field]]:
+    """The lists of records that stand in no other list. Only these can be the main one."""
+    for child in fields:
+        if not child.many:
+            yield from page_lists(child.fields, (*path, child.name))
+        elif child.fields:
+            yield (*path, child.name), child
+
+
+def main_list(fields: Sequence[Field]) -> Field | None:
+    """The list that pages with these `fields` are about, or None if each is about one thing."""
+    return next((field for _, field in page_lists(fields) if field.main), None)
+
+
+def main_path(fields: Sequence[Field]) -> FieldPath:
+    """The path of the main list, which is empty if there is none."""
+    return next((path for path, field in page_lists(fields) if field.main), ())
 
 
 def paths_called(name: str, paths: Collection[str]) -> list[str]:

@@ -7,10 +7,10 @@ from urllib.parse import urlsplit
 
 from unweave.core.html import Document
 from unweave.core.method import Template
+from unweave.core.schema import main_list
 from unweave.core.wording import numbered
 from unweave.features.markup import classes_of, is_generated
 from unweave.rules import objects, parse_json, type_of
-from unweave.wrapper.profile import main_list
 
 _FALLBACK = "page"
 _ASKED_PAGES = 3
@@ -29,7 +29,7 @@ _VAGUE = re.compile(
 
 def name_for(template: Template, documents: Sequence[Document], taken: Collection[str]) -> str:
     """A short name that is not among those `taken`."""
-    if records := main_list(template):
+    if records := main_list(template.fields):
         name = f"{records.name}_page"
     else:
         asked = documents[:_ASKED_PAGES]

@@ -49,7 +49,7 @@ def repair_templates(wrapper: Wrapper, sample_set: SampleSet) -> tuple[list[Trai
         template, own_changes = mend(old, matches, new.material.documents)
         if _is_found(own_changes):
             fresh = method_named(DEFAULT_METHOD)(new.material.training_set(all_fields=False)).template
-            repaired.append(Trained(template, new.material))
+            repaired.append(Trained(template, new.material, main_is_decided=True))
             changes += own_changes + new_fields(template, fresh, new.material.documents)
         new.material.free_trees()
     if not repaired:

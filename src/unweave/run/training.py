@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from unweave.core.errors import LearnError
 from unweave.core.method import Method, Template
+from unweave.core.schema import main_list
 from unweave.core.wording import counted
 from unweave.run.grouping import Group, are_related
 from unweave.run.naming import name_for
@@ -13,10 +14,11 @@ from unweave.run.training_sets import TrainingMaterial, taught_sets
 from unweave.run.variants import lacks_only_records, sort_variants
 from unweave.wrapper.finishing import finish
 from unweave.wrapper.methods import DEFAULT_METHOD, method_named
-from unweave.wrapper.profile import main_list
 
 # Each page that is alone of its kind costs a training set, and few of them hold a list.
 _MOST_LONE_PAGES = 10
+# One page shows a template only in a list of at least so many records.
+_LEAST_LONE_RECORDS = 3
 _NAMED_PAGES = 3
 
 
@@ -27,6 +29,7 @@ class Trained:
     template: Template
     material: TrainingMaterial
     notes: list[str] = field(default_factory=list)
+    main_is_decided: bool = False
 
     def finish(self, others: Sequence[Trained] = ()) -> None:
         """Profile the fields and choose the landmarks, as they stand now."""
@@ -36,6 +39,7 @@ class Trained:
             self.material.documents,
             [sample.shape for sample in self.material.samples],
             rivals,
+            main_is_decided=self.main_is_decided,
         )
 
 
@@ -74,7 +78,7 @@ class _Trainer:
         learned = self.method(material.training_set(self.all_fields))
         if not learned.template.fields:
             raise LearnError("The pages differ in no value, so there is nothing to extract.")
-        trained = Trained(learned.template, material, learned.notes)
+        trained = Trained(learned.template, material, learned.notes, learned.main_is_decided)
         trained.finish()
         trained.template.name = name_for(trained.template, material.documents, self.names)
         self.names.add(trained.template.name)
@@ -96,7 +100,7 @@ class _Trainer:
         trained = {group: found for group in groups if group not in lone and (found := self._attempt(materials[group]))}
         for group in lone[:_MOST_LONE_PAGES]:
             if found := self._attempt(TrainingMaterial(group.samples[:1])):
-                if main_list(found.template):
+                if (records := main_list(found.template.fields)) and records.seen >= _LEAST_LONE_RECORDS:
                     trained[group] = found
                 else:
                     self.names.remove(found.template.name)

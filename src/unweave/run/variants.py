@@ -9,9 +9,9 @@ from statistics import fmean
 
 from unweave.core.html import Document
 from unweave.core.method import Template
+from unweave.core.schema import main_list
 from unweave.run.grouping import Group, are_related
 from unweave.wrapper.findings import examine
-from unweave.wrapper.profile import main_list
 from unweave.wrapper.verdict import is_empty_list
 
 _ASKED_PAGES = 3
@@ -48,7 +48,7 @@ def _is_variant(guest: Group, host: Group, templates: Mapping[Group, Template]) 
     if not are_related(guest, host) or not _reads(templates[host], guest):
         return False
     # An article may end in the very cards of a list page, so the rules of a list prove nothing alone.
-    return _reads(templates[guest], host) if guest in templates else not main_list(templates[host])
+    return _reads(templates[guest], host) if guest in templates else not main_list(templates[host].fields)
 
 
 def _reads(template: Template, group: Group) -> bool:

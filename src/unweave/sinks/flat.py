@@ -6,12 +6,11 @@ from typing import Any, NamedTuple
 import msgspec
 
 from unweave.core.result import Result
-from unweave.core.schema import Field, FieldPath
+from unweave.core.schema import Field, FieldPath, main_path
 from unweave.core.wording import counted
 from unweave.sinks.names import Names
 from unweave.sinks.output import Schemas
 from unweave.sinks.tables import Table, chains_of, find_chain, table_of, value_at
-from unweave.wrapper.profile import is_about_one_thing
 
 # The summary is no place for all the lists of a large site.
 _NAMES_SHOWN = 6
@@ -80,10 +79,10 @@ def _columns(chain: Sequence[Table]) -> list[Column]:
 
 
 def main_table(name: str, fields: Sequence[Field]) -> FlatTable:
-    """The first list of records of a template, or its pages if it has none or they are about something else."""
+    """The main list of a template, or its pages if it has none."""
     page = table_of(fields, (name,))
-    lists = [table for table in page.lists.values() if table.holds_records]
-    return FlatTable([page] if is_about_one_thing(fields) else [page, *lists[:1]])
+    path = main_path(fields)
+    return FlatTable([page, page.lists[path]] if path else [page])
 
 
 def choose_table(schemas: Schemas, name: str | None, pages: Mapping[str | None, int]) -> FlatTable:

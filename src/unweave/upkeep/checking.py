@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from unweave.core.errors import InputError, Problem
 from unweave.core.method import Template
 from unweave.core.result import Result
-from unweave.core.schema import Field, FieldPath, Record, first_list, paths_called, values_at, walk
+from unweave.core.schema import FieldPath, Record, main_path, page_lists, paths_called, values_at, walk
 from unweave.core.wording import counted
 from unweave.upkeep.drift import FieldReport, drift_lines, field_reports
 from unweave.upkeep.tally import ProblemTally, Tally
@@ -65,7 +65,7 @@ class _Demands:
         meant = [_path_meant(name, all_paths) for name in required]
         self._required = {key: [known[name] for name in meant if name in known] for key, known in paths.items()}
         self._min_records = min_records
-        self._lists = {each.name: found.name for each in templates if (found := _counted_list(each))}
+        self._lists = {each.name: path for each in templates if (path := _counted_list(each))}
         if min_records and not self._lists:
             raise InputError("The wrapper has no list whose records could be counted.")
 
@@ -79,7 +79,9 @@ class _Demands:
             if not _is_always_filled(data, path):
                 name = ".".join(path)
                 yield Problem("required", name, f"Expected a value in the required field {name}, but found none.")
-        if (main := self._lists.get(template)) and (found := len(data[main])) < self._min_records:
+        listed = self._lists.get(template)
+        if listed and (found := len(values_at([data], listed))) < self._min_records:
+            main = ".".join(listed)
             message = f"Expected at least {counted(self._min_records, 'record')} in {main}, but found {found}."
             yield Problem("few_records", main, message)
 
@@ -92,9 +94,10 @@ def _path_meant(name: str, paths: Collection[str]) -> str:
     return found[0]
 
 
-def _counted_list(template: Template) -> Field | None:
-    """The user asks for records to be counted, so a list of single values will do where there is no other."""
-    return first_list(template.fields) or next((field for field in template.fields if field.many), None)
+def _counted_list(template: Template) -> FieldPath:
+    """The user asks for records to be counted, so any list will do where there is no main one."""
+    lists = [path for path, _ in page_lists(template.fields)] + [(each.name,) for each in template.fields if each.many]
+    return main_path(template.fields) or next(iter(lists), ())
 
 
 def _is_always_filled(data: Record, path: FieldPath) -> bool:

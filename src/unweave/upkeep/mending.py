@@ -54,14 +54,14 @@ def _transplanted(match: Match) -> AutoField:
     if not isinstance(match.new, AutoField):
         return _copy(old)
     inner = [*map(_transplanted, match.inner)]
-    return replace(match.new, name=old.name, many=old.many, taught_as=old.taught_as, fields=inner or ())
+    return replace(match.new, name=old.name, many=old.many, main=old.main, taught_as=old.taught_as, fields=inner or ())
 
 
 def _copy(old: Field) -> AutoField:
     inner = [*map(_copy, old.fields)] or ()
     if isinstance(old, AutoField):
         return replace(old, fields=inner)
-    return AutoField(name=old.name, many=old.many, taught_as=old.taught_as, fields=inner)
+    return AutoField(name=old.name, many=old.many, main=old.main, taught_as=old.taught_as, fields=inner)
 
 
 @dataclass

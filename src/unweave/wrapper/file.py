@@ -1,4 +1,4 @@
-"""The wrapper file, format 1."""
+"""The wrapper file."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -12,9 +12,10 @@ from unweave.core.schema import walk
 from unweave.wrapper.jsontext import lay_out, values_in
 from unweave.wrapper.landmarks import check_landmarks
 from unweave.wrapper.looks import LOOKS
+from unweave.wrapper.main_list import guess_main_list
 from unweave.wrapper.methods import METHOD_NAMES, template_class
 
-FORMAT = 1
+FORMAT = 2
 # What a reader looks for comes first in its object, and long lists for the machine come last.
 _KEY_RANKS = {
     "name": -2,
@@ -51,12 +52,14 @@ def decode(text: str) -> tuple[list[Template], list[Example]]:
     version = values[0]["format"]
     if type(version) is int and version > FORMAT:
         raise ValueError(f"it has format {version} and this release reads format {FORMAT}, so upgrade unweave")
-    if version != FORMAT:
+    if version not in (1, FORMAT):
         raise ValueError(f'its "format" should be {FORMAT}')
     content = msgspec.convert(values[0], _File)
     if not content.templates:
         raise ValueError("it has no templates")
     templates = [_template(stored, index) for index, stored in enumerate(content.templates)]
+    for template in templates if version == 1 else ():
+        guess_main_list(template.fields)
     _require_distinct((template.name for template in templates), "template")
     return templates, content.examples
 

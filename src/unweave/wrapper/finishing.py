@@ -7,11 +7,12 @@ from statistics import median
 
 from unweave.core.html import Document
 from unweave.core.method import Template
-from unweave.core.schema import Record
+from unweave.core.schema import Record, main_list
 from unweave.wrapper.headings import find_headings
 from unweave.wrapper.landmarks import mark
+from unweave.wrapper.main_list import guess_main_list
 from unweave.wrapper.methods import checks_layout, method_of, reads_tree
-from unweave.wrapper.profile import main_list, profile
+from unweave.wrapper.profile import profile
 from unweave.wrapper.shape import Shape
 from unweave.wrapper.verdict import is_empty_list
 
@@ -21,7 +22,14 @@ _STRAY_SHARE = 0.25
 _HTML_TAG = r"(?i)<(?:html|body|table|div)[\s>]"
 
 
-def finish(template: Template, documents: Sequence[Document], shapes: Sequence[Shape], rivals: Sequence[Shape]) -> None:
+def finish(
+    template: Template,
+    documents: Sequence[Document],
+    shapes: Sequence[Shape],
+    rivals: Sequence[Shape],
+    *,
+    main_is_decided: bool = False,
+) -> None:
     """Describe the samples in `template`. `rivals` are shapes of the wrapper's other templates."""
     template.pages = len(documents)
     data = [template.extract(document)[0] or {} for document in documents]
@@ -29,6 +37,8 @@ def finish(template: Template, documents: Sequence[Document], shapes: Sequence[S
     is_full = [_filled_count(record) >= least for record in data]
     full, records = list(compress(documents, is_full)), list(compress(data, is_full))
     profile(template.fields, records)
+    if not main_is_decided:
+        guess_main_list(template.fields)
     method = method_of(template)
     if checks_layout(method) or not (reads_tree(method) or all(map(_is_html, documents))):
         return
@@ -41,7 +51,7 @@ def finish(template: Template, documents: Sequence[Document], shapes: Sequence[S
     if empty_lists:
         profile(template.fields, records + [data[index] for index in empty_lists])
         template.frame_length = max(shapes[index].length for index in empty_lists)
-    listed = main_list(template)
+    listed = main_list(template.fields)
     template.headings = find_headings(full, listed.seen) if listed else {}
 
 

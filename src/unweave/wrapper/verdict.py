@@ -10,14 +10,13 @@ from typing import Any, NamedTuple
 from unweave.core.errors import Problem
 from unweave.core.html import Document
 from unweave.core.method import Template
-from unweave.core.schema import Record
+from unweave.core.schema import Record, main_list, main_path, values_at
 from unweave.core.wording import counted
 from unweave.wrapper.alarms import are_alarming
 from unweave.wrapper.findings import Findings, examine
 from unweave.wrapper.headings import shifted_headings
 from unweave.wrapper.landmarks import INTACT, SAME_LAYOUT, Layout, layout_of
 from unweave.wrapper.methods import checks_layout, method_of
-from unweave.wrapper.profile import main_list
 from unweave.wrapper.screening import says_at_most, stand_in
 
 # With this share of the landmarks, the layout is still to be traced.
@@ -65,9 +64,9 @@ def judge(template: Template, document: Document, layout: Layout) -> Verdict:
     if change := _layout_change(template, document, layout, findings):
         problems.append(Problem("layout_changed", None, f"Expected the layout of {template.name}, but found {change}."))
         data = _without_doubts(data, findings, problems)
-    if (shift := shifted_headings(template.headings, document)) and (records := main_list(template, least_records=0)):
+    if (shift := shifted_headings(template.headings, document)) and (path := main_path(template.fields)):
         problems.append(Problem("columns_moved", None, shift))
-        data = _emptied(data, {records.name}, "")
+        data = _emptied(data, {".".join(path)}, "")
     if findings.violations and (problems or are_alarming(template, findings)):
         problems += [violation.problem() for violation in findings.violations]
     return Verdict(template, data, problems)
@@ -79,7 +78,7 @@ def _lacks_only_optional_parts(
     """Every sample page may have shown a part that only some records have, and most landmarks may stand in it."""
     if not (findings.absent and findings.expected and layout.found) or findings.violations or layout.moved:
         return False
-    if (records := main_list(template, least_records=0)) and not data.get(records.name):
+    if (path := main_path(template.fields)) and not values_at([data], path):
         return False
     return layout_of(document, template.frame) == INTACT
 
@@ -110,8 +109,8 @@ def _is_trusted(template: Template, findings: Findings, layout: Layout) -> bool:
 
 def is_empty_list(template: Template, document: Document, data: Record) -> bool:
     """Whether the page is the frame of a template of lists, with no records, and nothing else in their place."""
-    records = main_list(template, least_records=0)
-    if not records or data.get(records.name):
+    records = main_list(template.fields)
+    if not records or values_at([data], main_path(template.fields)):
         return False
     if not template.frame or layout_of(document, template.frame).found <= SAME_LAYOUT:
         return False

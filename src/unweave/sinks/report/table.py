@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from html import escape
 from typing import Any
 
-from unweave.core.schema import Field, FieldPath, Record, first_list, walk
+from unweave.core.schema import Field, FieldPath, Record, main_list, walk
 from unweave.core.wording import shorten
 
 # The golden angle: however many fields there are, neighbours differ.
@@ -62,8 +62,8 @@ def row_count(fields: Sequence[Field], record: Record, limit: int) -> int:
 
 
 def _main_list_in_view(fields: Sequence[Field]) -> Sequence[Field]:
-    main = first_list(fields)
-    if main is None or fields.index(main) <= _COLUMNS_BEFORE_LIST:
+    main = main_list(fields)
+    if main is None or main not in fields or fields.index(main) <= _COLUMNS_BEFORE_LIST:
         return fields
     return [fields[0], main, *(field for field in fields[1:] if field is not main)]
 
