@@ -1,7 +1,7 @@
 """Small statistics that every step of learning uses."""
 
-from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
 
 # So many items show what is usual among any number.
 _GLANCE = 12
@@ -30,3 +30,10 @@ def spread[Item](items: Sequence[Item], most: int) -> Sequence[Item]:
 def glance[Item](items: Sequence[Item]) -> Sequence[Item]:
     """Enough of `items` for a test that would be slow on all."""
     return spread(items, _GLANCE)
+
+
+def grouped[Item, Key: Hashable](items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
+    groups: dict[Key, list[Item]] = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return dict(groups)

@@ -1,9 +1,10 @@
 """What an element's attributes say about its purpose."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
-from unweave.core.html import Element, Node
+from unweave.core.html import Element, Node, escape_identifier
 from unweave.core.text import collapse
 
 # Attributes that authors add to say what an element is, and that outlive a change of style.
@@ -95,3 +96,15 @@ def is_within(element: Element, holders: set[Element]) -> bool:
 def element_before(node: Node) -> Element | None:
     """The nearest sibling before `node` that is an element."""
     return next((other for other in node.previous_siblings if type(other) is Element), None)
+
+
+def own_selector(elements: Sequence[Element]) -> str:
+    """A selector of the id or the classes that all `elements` share, or ""."""
+    first = elements[0]
+    tag = escape_identifier(first.tag)
+    if (own_id := first.attr("id")) and all(element.attr("id") == own_id for element in elements):
+        return f"{tag}#{escape_identifier(own_id)}"
+    shared = [name for name in classes_of(first) if all(element.has_class(name) for element in elements)]
+    if not shared:
+        return "h1" if tag == "h1" else ""
+    return ".".join([tag, *map(escape_identifier, shared)])

@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from unweave.auto.discover.families import families
 from unweave.auto.discover.labels import sections
-from unweave.auto.discover.nodes import Node, Row, by_row, grouped, has_letters_or_digits, repeats
+from unweave.auto.discover.nodes import Node, Row, by_row, repeats
 from unweave.auto.discover.repetition import Group, groups
 from unweave.auto.discover.runs import Listing, largest_list
 from unweave.auto.discover.similarity import is_rich, overlap, profile, similarity
 from unweave.auto.parameters import MOST
+from unweave.features.counting import grouped
+from unweave.features.texts import has_letters_or_digits
 from unweave.rules import TEXT
 
 # Records in a variant of their markup still share this much of it.

@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from unweave.auto.discover.nodes import Node
-from unweave.auto.discover.similarity import ELLIPSES
 from unweave.auto.parameters import MOST, NEARLY_ALL, USUALLY
 from unweave.auto.slots import Slot
 from unweave.core.html import Element
 from unweave.core.text import collapse
 from unweave.features.counting import glance, mean, spread
 from unweave.features.markup import LAZY_SOURCES, classes_of, is_generated, words_in
+from unweave.features.texts import ELLIPSES
 
 # Lazy loading leaves a placeholder in `src`, so the others come first.
 _IMAGE_SOURCES = (*LAZY_SOURCES, "src")

@@ -1,10 +1,9 @@
 """Leave out the template's own words, which are the same in every sample."""
 
-from unweave.auto.discover.labels import COLONS, label_key
-from unweave.auto.discover.nodes import has_letters_or_digits
-from unweave.auto.discover.similarity import SENTENCE_LENGTH
 from unweave.auto.slots import Scope, Slot
+from unweave.features.labels import COLONS, label_key
 from unweave.features.markup import classes_of, is_meaningful
+from unweave.features.texts import SENTENCE_LENGTH, has_letters_or_digits
 
 # A mark such as "sponsored" is short, and is a mark only if this share of the records or fewer have it.
 _MARK_LENGTH = 30

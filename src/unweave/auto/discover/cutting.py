@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from unweave.auto.discover.fixed_words import ENOUGH_VALUES, MARKS, fixed_words
-from unweave.auto.discover.labels import COLONS, leading_label
-from unweave.auto.discover.similarity import SENTENCE_LENGTH
 from unweave.auto.discover.skeletons import are_single, is_single_value, skeleton_of, stem_of
 from unweave.auto.parameters import HALF, NEARLY_ALL, USUALLY
 from unweave.auto.slots import Scope, Slot
 from unweave.features.counting import commonest, glance, mean, spread
+from unweave.features.labels import COLONS, leading_label
 from unweave.features.markup import HEADING_TAGS, classes_of, is_meaningful
+from unweave.features.texts import SENTENCE_LENGTH
 from unweave.rules import Cut, cut_text
 
 _VALUES_READ = 60

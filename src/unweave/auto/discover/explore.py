@@ -10,7 +10,7 @@ from unweave.auto.discover import flow, prose
 from unweave.auto.discover.align import align
 from unweave.auto.discover.attributes import attribute_slots
 from unweave.auto.discover.facts import missed_facts
-from unweave.auto.discover.landmarks import boilerplate_in, is_navigation, own_selector
+from unweave.auto.discover.landmarks import boilerplate_in, is_navigation
 from unweave.auto.discover.lists import are_one_list, group_headings, lifted, outliers
 from unweave.auto.discover.metadata import metadata_slots
 from unweave.auto.discover.nodes import Node, Row, children
@@ -21,7 +21,7 @@ from unweave.auto.parameters import SOME
 from unweave.auto.slots import Boilerplate, Scope, Slot
 from unweave.core.html import Document, Element
 from unweave.features.counting import glance, mean
-from unweave.features.markup import is_within
+from unweave.features.markup import is_within, own_selector
 from unweave.rules import TEXT, Reading, Rule, Run, reader, records_at
 
 # A shorter text that never changes may be the caption of a link or picture that does.

@@ -9,16 +9,16 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from unweave.auto.discover.labels import COLONS, LONGEST_LABEL, could_be_label, label_key
 from unweave.auto.discover.landmarks import boilerplate_around
-from unweave.auto.discover.nodes import has_letters_or_digits
 from unweave.auto.parameters import USUALLY
 from unweave.auto.slots import Location, Scope, Slot
 from unweave.core.html import Element, escape_identifier
 from unweave.core.text import UNSEEN_TAGS, collapse
 from unweave.features.counting import commonest, mean
+from unweave.features.labels import COLONS, LONGEST_LABEL, could_be_label, label_key
 from unweave.features.markup import classes_of, is_meaningful, is_within, without_numbers
 from unweave.features.memory import seen_text
+from unweave.features.texts import has_letters_or_digits
 from unweave.rules import Rule, reader, selector
 
 # A label says by itself that a fact follows, so fewer pages need to have it than a class.

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 
-from unweave.auto.discover.nodes import Node, grouped, repeats
+from unweave.auto.discover.nodes import Node, repeats
 from unweave.auto.discover.similarity import Profile, is_rich, overlap, profile, similarity
+from unweave.features.counting import grouped
 from unweave.features.markup import CELL_TAGS, NAMING_ATTRIBUTES, classes_of, is_generated, without_numbers
 from unweave.rules import TEXT
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from unweave.auto.discover.labels import COLONS
 from unweave.auto.discover.skeletons import Stretch, are_single, is_single_value
 from unweave.auto.parameters import HALF, NEARLY_ALL
 from unweave.features.counting import glance, mean
+from unweave.features.labels import COLONS
 
 # Words such as "with" or "about" also stand inside names. Longer ones do not recur there.
 _LONGEST_LINKING_WORD = 6

@@ -5,14 +5,15 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
-from unweave.auto.discover.labels import COLONS, leading_label
-from unweave.auto.discover.nodes import Node, Row, grouped, has_letters_or_digits
-from unweave.auto.discover.similarity import HIGHLIGHT_TAGS, SENTENCE_LENGTH
+from unweave.auto.discover.nodes import Node, Row
+from unweave.auto.discover.similarity import HIGHLIGHT_TAGS
 from unweave.auto.parameters import HALF, MOST, SOME, USUALLY
 from unweave.core.html import Element, Text, escape_identifier
 from unweave.core.values import is_single_value
-from unweave.features.counting import commonest, glance, mean, spread
+from unweave.features.counting import commonest, glance, grouped, mean, spread
+from unweave.features.labels import COLONS, leading_label
 from unweave.features.markup import NAMING_ATTRIBUTES, classes_of, words_in
+from unweave.features.texts import SENTENCE_LENGTH, has_letters_or_digits
 from unweave.rules import TEXT, Reading
 
 ROWS_READ = 200

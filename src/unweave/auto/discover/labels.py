@@ -1,23 +1,21 @@
 """Labels: the template's words that tell apart values whose markup is the same."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from unweave.auto.discover.nodes import Node, Row, grouped, repeats
+from unweave.auto.discover.nodes import Node, Row, repeats
 from unweave.auto.discover.similarity import is_rich, likeness
 from unweave.auto.parameters import NEARLY_ALL, SOME, USUALLY
 from unweave.core.html import Element, Text
 from unweave.core.text import UNSEEN_TAGS, collapse
 from unweave.core.values import is_single_value
-from unweave.features.counting import glance, mean
+from unweave.features.counting import glance, grouped, mean
+from unweave.features.labels import COLONS, KEY_TAGS, could_be_label, label_key, leading_label
 from unweave.features.markup import HEADING_TAGS, HEADINGS, without_numbers
 from unweave.rules import TEXT
 
-LONGEST_LABEL = 50
-COLONS = (":", "：")
 # A line with more texts than this is a record or a section.
 _TEXTS_IN_A_LINE = 3
 _TEXTS_READ = 12
@@ -34,29 +32,11 @@ _LABEL_WORDS = 4
 _COUNT_WORDS = 3
 _LINKS_READ = 3
 
-_LEADING_LABEL = re.compile(rf"[^\W\d][^:：]{{0,{LONGEST_LABEL}}}?(?::(?!//)(?!(?<=\d:)\d)|：)")
-_KEY_TAGS = frozenset({"th", "dt", "label", "legend"})
-
 
 class _Label(NamedTuple):
     words: str
     is_marked: bool = False
     """A colon or its tag says that it is a label."""
-
-
-def could_be_label(text: str) -> bool:
-    return 0 < len(text) <= LONGEST_LABEL and any(map(str.isalpha, text))
-
-
-def leading_label(text: str) -> str:
-    """The "Size:" of "Size: 5", or ""."""
-    match = _LEADING_LABEL.match(text)
-    return match[0] if match else ""
-
-
-def label_key(label: str) -> str:
-    """What "Director:" and "Directors" have in common."""
-    return label.casefold().rstrip(":： ").replace("(s)", "").removesuffix("s")
 
 
 def visible_texts(element: Element) -> Iterator[str]:
@@ -151,7 +131,7 @@ def _first_words(node: Node, texts: Sequence[str]) -> _Label | None:
             if masked != first and len(first.split()) <= _COUNT_WORDS and not is_single_value(first)
             else None
         )
-    marker = next(node.element.iter_elements(_KEY_TAGS), None)
+    marker = next(node.element.iter_elements(KEY_TAGS), None)
     is_key = marker is not None and collapse(marker.text).startswith(first)
     if marker is not None and is_key and len(node.element.select(":scope > td")) < 2:
         return _Label(collapse(marker.text), is_marked=True)
@@ -203,7 +183,7 @@ def _heads(families: Sequence[Sequence[Node]], rows: int) -> set[Node]:
         heads.update(node for node in recurring if tag != TEXT and node.element.select_one(HEADINGS))
         if len(recurring) < SOME * len(family):
             continue
-        if tag in _KEY_TAGS:
+        if tag in KEY_TAGS:
             heads.update(node for line in unique for node in line)
         elif tag in HEADING_TAGS:
             heads.update(recurring)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from unweave.auto.discover.nodes import Node
 from unweave.auto.slots import Boilerplate, Scope
-from unweave.core.html import Element, escape_identifier
+from unweave.core.html import Element
 from unweave.features.counting import spread
-from unweave.features.markup import classes_of, marks_of, words_in
+from unweave.features.markup import marks_of, words_in
 from unweave.features.memory import seen_text
 
 _NODES_READ = 5
@@ -27,18 +27,6 @@ _OTHER_PAGES_WORDS = frozenset(
 )
 # An advert's slot is small. A larger element with that word is a classified advert, or the space beside one.
 _ADVERT_LENGTH = 200
-
-
-def own_selector(elements: Sequence[Element]) -> str:
-    """A selector of the id or the classes that all `elements` share, or ""."""
-    first = elements[0]
-    tag = escape_identifier(first.tag)
-    if (own_id := first.attr("id")) and all(element.attr("id") == own_id for element in elements):
-        return f"{tag}#{escape_identifier(own_id)}"
-    shared = [name for name in classes_of(first) if all(element.has_class(name) for element in elements)]
-    if not shared:
-        return "h1" if tag == "h1" else ""
-    return ".".join([tag, *map(escape_identifier, shared)])
 
 
 def boilerplate_in(nodes: Sequence[Node], scope: Scope) -> Boilerplate:

@@ -5,14 +5,13 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from unweave.auto.discover.landmarks import own_selector
-from unweave.auto.discover.nodes import Node, grouped
+from unweave.auto.discover.nodes import Node
 from unweave.auto.discover.runs import Listing
 from unweave.auto.discover.similarity import is_rich, profile, similarity
 from unweave.auto.slots import Scope
 from unweave.core.html import Element
-from unweave.features.counting import glance
-from unweave.features.markup import HEADING_TAGS, HEADINGS, element_before, is_generated, is_within
+from unweave.features.counting import glance, grouped
+from unweave.features.markup import HEADING_TAGS, HEADINGS, element_before, is_generated, is_within, own_selector
 
 # The records of one list are this alike. Without a shared container to vouch for them, they must be twins.
 _ALIKE = 0.6

@@ -8,14 +8,13 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from unweave.auto.discover.constants import is_called_a_fact
-from unweave.auto.discover.landmarks import own_selector
-from unweave.auto.discover.similarity import SENTENCE_LENGTH
 from unweave.auto.parameters import HALF, NEARLY_ALL, SOME, USUALLY
 from unweave.auto.slots import Location, Scope, Slot
 from unweave.core.html import Element
 from unweave.features.counting import commonest, glance, mean
-from unweave.features.markup import HEADINGS, is_within, page_title
+from unweave.features.markup import HEADINGS, is_within, own_selector, page_title
 from unweave.features.memory import seen_text
+from unweave.features.texts import SENTENCE_LENGTH
 
 _PARAGRAPHS = "p, pre, div.para"
 # A template has a few places for paragraphs, and most pages use each. An author uses many, or several rarely.

@@ -1,12 +1,13 @@
 """The nodes of the samples, read from the parser's tree only as far as discovery descends."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from unweave.auto.slots import Location
 from unweave.core.html import Element, Text
 from unweave.core.text import BREAKING_TAGS, UNSEEN_TAGS, collapse
+from unweave.features.counting import grouped
 from unweave.features.memory import seen_text
+from unweave.features.texts import has_letters_or_digits
 from unweave.rules import TEXT
 
 SEPARATOR_TAGS = frozenset({"br", "hr"})
@@ -86,13 +87,6 @@ def children(parent: Node, row: int = 0, page: int = 0, flows: Callable[[Element
     return found
 
 
-def grouped[Item, Key: Hashable](items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
-    groups: dict[Key, list[Item]] = defaultdict(list)
-    for item in items:
-        groups[key(item)].append(item)
-    return dict(groups)
-
-
 def by_row(nodes: Iterable[Node]) -> list[Row]:
     """`nodes` by their parent, in page order."""
     return list(grouped(sorted(nodes, key=lambda node: (node.row, node.place)), lambda node: node.row).values())
@@ -100,7 +94,3 @@ def by_row(nodes: Iterable[Node]) -> list[Row]:
 
 def repeats(nodes: Sequence[Node]) -> bool:
     return len({node.row for node in nodes}) < len(nodes)
-
-
-def has_letters_or_digits(text: str) -> bool:
-    return any(map(str.isalnum, text))

@@ -7,15 +7,14 @@ from operator import itemgetter
 
 from unweave.auto.discover.align import align
 from unweave.auto.discover.flow import REGULAR, ROWS_READ
-from unweave.auto.discover.labels import leading_label
-from unweave.auto.discover.landmarks import own_selector
-from unweave.auto.discover.nodes import Node, Row, children, grouped, repeats
+from unweave.auto.discover.nodes import Node, Row, children, repeats
 from unweave.auto.discover.repetition import Group
-from unweave.auto.discover.similarity import SENTENCE_LENGTH
 from unweave.auto.parameters import HALF, MOST, SOME, USUALLY
-from unweave.features.counting import commonest, glance, mean, spread
-from unweave.features.markup import HEADING_TAGS
+from unweave.features.counting import commonest, glance, grouped, mean, spread
+from unweave.features.labels import leading_label
+from unweave.features.markup import HEADING_TAGS, own_selector
 from unweave.features.memory import seen_text
+from unweave.features.texts import SENTENCE_LENGTH
 from unweave.rules import TEXT
 
 # Fewer texts say too little about how their number of paragraphs varies.

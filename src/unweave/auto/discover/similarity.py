@@ -1,24 +1,21 @@
 """How alike nodes are, by their structure and the look of their text."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
-from unweave.auto.discover.nodes import Node, grouped
-from unweave.features.counting import mean, spread
+from unweave.auto.discover.nodes import Node
+from unweave.features.counting import grouped, mean, spread
 from unweave.features.markup import without_numbers
+from unweave.features.texts import look
 from unweave.rules import TEXT
 
 # The first elements of a subtree tell its kind, and reading on only costs time.
 _ELEMENTS_READ = 60
 _CELLS_READ = 12
 _PROFILE_NODES = 16
-# Text of this length is a sentence rather than a name.
-SENTENCE_LENGTH = 80
 # With this many features a structure does not recur by chance.
 RICH_FEATURES = 4
-ELLIPSES = ("...", "…")
 HIGHLIGHT_TAGS = frozenset({"b", "strong", "em", "i", "mark", "u", "sub", "sup", "wbr"})
 
 # Nodes this alike are of one kind.
@@ -29,21 +26,9 @@ TWINS = 0.75
 KINDS_TRIED = 30
 
 _LOOKS = ("empty", "words", "number", "measure")
-_LETTER = re.compile(r"[^\W\d_]")
-_DIGIT = re.compile(r"\d")
 
 type Profile = dict[str, float]
 """The share of some nodes that have each feature."""
-
-
-def look(text: str) -> str:
-    """A coarse kind of text, on which the values of one field tend to agree."""
-    if not text:
-        return "empty"
-    if len(text) >= SENTENCE_LENGTH:
-        return "words"
-    digits, letters = len(_DIGIT.findall(text)), len(_LETTER.findall(text))
-    return "number" if digits > letters else "measure" if text[0].isdigit() or digits * 3 > letters else "words"
 
 
 def shape(node: Node) -> frozenset[str]:

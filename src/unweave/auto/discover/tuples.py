@@ -5,18 +5,11 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from unweave.auto.discover.nodes import Node, Row
-from unweave.auto.discover.similarity import (
-    ONE_KIND,
-    SENTENCE_LENGTH,
-    TWINS,
-    by_structure,
-    is_rich,
-    likeness,
-    shape,
-)
+from unweave.auto.discover.similarity import ONE_KIND, TWINS, by_structure, is_rich, likeness, shape
 from unweave.auto.parameters import USUALLY
 from unweave.features.counting import commonest, mean, spread
 from unweave.features.markup import classes_of, without_numbers
+from unweave.features.texts import SENTENCE_LENGTH
 from unweave.rules import span
 
 # More siblings than this are not written out one by one in a template, except for a table's cells.

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from unweave.auto.discover.landmarks import own_selector
 from unweave.auto.examples.occurrences import Occurrence
 from unweave.auto.slots import Location
 from unweave.core.html import Element, Node, Text, escape_identifier
 from unweave.core.text import BREAKING_TAGS, UNSEEN_TAGS, text_of, text_of_nodes
+from unweave.features.markup import own_selector
 
 # A parent is read too if it adds no more than the element's own length and a label of this length.
 _LABEL_LENGTH = 40

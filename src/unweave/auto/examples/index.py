@@ -8,7 +8,6 @@ from functools import cached_property
 from itertools import accumulate, islice
 from typing import Any, NamedTuple
 
-from unweave.auto.discover.landmarks import own_selector
 from unweave.auto.examples.extents import extents
 from unweave.auto.examples.occurrences import Occurrence
 from unweave.auto.examples.spelling import (
@@ -26,6 +25,7 @@ from unweave.auto.slots import Location
 from unweave.core.html import Element, Text
 from unweave.core.links import LINK_ATTRIBUTES, absolute
 from unweave.core.text import UNSEEN_TAGS, collapse
+from unweave.features.markup import own_selector
 from unweave.rules import JSON_LD, SELF, TYPE_STEP, Place, Rule, flattened, json_text, objects, parse_json, type_of
 
 # A digit or a common word stands in hundreds of places. So many are looked at, and the best few kept.

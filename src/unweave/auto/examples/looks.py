@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from unweave.auto.discover.similarity import ELLIPSES, look
 from unweave.features.counting import mean, spread
+from unweave.features.texts import ELLIPSES, look
 
 _VALUES_READ = 40
 # Texts of one field differ this many times in length without being of another kind.

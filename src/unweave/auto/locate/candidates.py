@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from unweave.auto.discover.labels import COLONS, leading_label
 from unweave.auto.locate.costs import (
     LARGE,
     MARKED_LABEL,
@@ -18,6 +17,7 @@ from unweave.auto.locate.paths import Targets, path_selectors, short_selectors
 from unweave.auto.slots import Location, Slot
 from unweave.core.html import Element, xpath_string
 from unweave.features.counting import spread
+from unweave.features.labels import COLONS, leading_label
 from unweave.features.markup import LAZY_SOURCES, element_before
 from unweave.features.memory import seen_text
 from unweave.rules import Reading, Rule

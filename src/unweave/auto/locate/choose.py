@@ -7,7 +7,6 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from unweave.auto.discover.labels import label_key
 from unweave.auto.locate.candidates import Candidate, cheapest_first, selecting, value_candidates
 from unweave.auto.locate.costs import (
     AMBIGUOUS,
@@ -24,6 +23,7 @@ from unweave.auto.locate.costs import (
 from unweave.auto.slots import Scope, Slot
 from unweave.core.html import Element
 from unweave.features.counting import spread
+from unweave.features.labels import label_key
 from unweave.rules import SELF, Rule, finder, is_xpath, one_value, reader
 
 _RECORDS_TRIED = 300

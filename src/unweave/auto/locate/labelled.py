@@ -6,8 +6,6 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from unweave.auto.discover.labels import COLONS, could_be_label, label_key, leading_label
-from unweave.auto.discover.similarity import ELLIPSES
 from unweave.auto.locate.costs import (
     FEATURE,
     LARGE,
@@ -21,7 +19,9 @@ from unweave.auto.locate.paths import Targets
 from unweave.core.html import Element, Node, Text, css_to_xpath, xpath_string
 from unweave.core.text import BREAKING_TAGS, UNSEEN_TAGS, collapse
 from unweave.features.counting import spread
+from unweave.features.labels import COLONS, could_be_label, label_key, leading_label
 from unweave.features.markup import HEADING_TAGS, classes_of, is_meaningful
+from unweave.features.texts import ELLIPSES
 
 _LEVELS_TRIED = 6
 _ELEMENTS_READ = 12

@@ -6,7 +6,6 @@ from itertools import islice, pairwise
 from math import sqrt
 
 from unweave.auto.discover.constants import is_called_a_fact
-from unweave.auto.discover.similarity import SENTENCE_LENGTH
 from unweave.auto.parameters import HALF, MOST, USUALLY
 from unweave.auto.slots import Boilerplate, Scope, Slot
 from unweave.core.html import Element
@@ -15,6 +14,7 @@ from unweave.core.values import infer_type
 from unweave.features.counting import glance, mean, spread
 from unweave.features.markup import marks_of, page_title, words_in
 from unweave.features.memory import seen_text
+from unweave.features.texts import SENTENCE_LENGTH
 
 # A list that holds this share of the text that varies is never boilerplate, whatever it looks like.
 _MAIN_SHARE = 0.35

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from unweave.auto.discover.labels import label_key
 from unweave.auto.discover.metadata import LINE_BREAK
-from unweave.auto.discover.nodes import grouped
-from unweave.auto.discover.similarity import ELLIPSES
 from unweave.auto.slots import Scope, Slot
 from unweave.core.links import LINK_ATTRIBUTES
-from unweave.features.counting import commonest, mean, spread
+from unweave.features.counting import commonest, grouped, mean, spread
+from unweave.features.labels import label_key
+from unweave.features.texts import ELLIPSES
 
 _RECORDS_READ = 60
 # A copy may differ in a few records, where the template cut it short or wrote it another way.

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from unweave.auto.discover.similarity import SENTENCE_LENGTH
 from unweave.auto.parameters import HALF, MOST
 from unweave.auto.select.words import snake_case
 from unweave.core.values import infer_type
 from unweave.features.counting import mean, spread
+from unweave.features.texts import SENTENCE_LENGTH
 
 PLAIN = "text"
 NUMBER = "number"

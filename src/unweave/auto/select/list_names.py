@@ -2,7 +2,6 @@
 
 from itertools import islice
 
-from unweave.auto.discover.labels import COLONS
 from unweave.auto.parameters import HALF
 from unweave.auto.select.kinds import VAGUE
 from unweave.auto.select.names import PEERS_READ, names_in
@@ -10,6 +9,7 @@ from unweave.auto.select.words import class_name, label_name, plural, snake_case
 from unweave.auto.slots import Scope
 from unweave.core.html import Element
 from unweave.features.counting import commonest, spread
+from unweave.features.labels import COLONS
 from unweave.features.markup import HEADING_TAGS, HEADINGS, marks_of, words_in
 from unweave.features.memory import seen_text
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 
-from unweave.auto.discover.similarity import SENTENCE_LENGTH, look
 from unweave.auto.parameters import FEW, MOST
 from unweave.auto.select.kinds import LONG, NUMBER, PLAIN, VAGUE, value_name
 from unweave.auto.select.words import class_name, key_name, label_name, names_fact, snake_case
@@ -15,6 +14,7 @@ from unweave.core.links import LINK_ATTRIBUTES
 from unweave.features.counting import mean
 from unweave.features.markup import HEADINGS, NAMING_ATTRIBUTES, marks_of, page_title, words_in
 from unweave.features.memory import seen_text
+from unweave.features.texts import SENTENCE_LENGTH, look
 from unweave.rules import Cut
 
 _ANCESTORS_READ = 4

@@ -1,0 +1,24 @@
+"""What kind of text a value is."""
+
+import re
+
+# Text of this length is a sentence rather than a name.
+SENTENCE_LENGTH = 80
+ELLIPSES = ("...", "…")
+
+_LETTER = re.compile(r"[^\W\d_]")
+_DIGIT = re.compile(r"\d")
+
+
+def look(text: str) -> str:
+    """A coarse kind of text, on which the values of one field tend to agree."""
+    if not text:
+        return "empty"
+    if len(text) >= SENTENCE_LENGTH:
+        return "words"
+    digits, letters = len(_DIGIT.findall(text)), len(_LETTER.findall(text))
+    return "number" if digits > letters else "measure" if text[0].isdigit() or digits * 3 > letters else "words"
+
+
+def has_letters_or_digits(text: str) -> bool:
+    return any(map(str.isalnum, text))
