@@ -5,13 +5,21 @@ from importlib import import_module
 # Type checkers know this name without `typing`, whose import would come before the command can answer Ctrl-C.
 TYPE_CHECKING = False
 
+__version__ = "0.2.0"
+
 __all__ = [
+    "BadRunError",
+    "InputError",
+    "LearnError",
     "Mismatch",
     "Page",
     "Problem",
     "Result",
+    "Results",
     "UnweaveError",
     "Wrapper",
+    "WrapperError",
+    "__version__",
     "extract",
     "learn",
     "load",
@@ -21,12 +29,17 @@ __all__ = [
 
 # These are imported on first use, so that a short run does not pay for the parts that it does not need.
 _HOMES = {
+    "BadRunError": "unweave.core.errors",
+    "InputError": "unweave.core.errors",
+    "LearnError": "unweave.core.errors",
     "Mismatch": "unweave.core.errors",
     "Page": "unweave.core.page",
     "Problem": "unweave.core.errors",
     "Result": "unweave.core.result",
+    "Results": "unweave.run.extraction",
     "UnweaveError": "unweave.core.errors",
     "Wrapper": "unweave.wrapper",
+    "WrapperError": "unweave.core.errors",
     "extract": "unweave.run.extraction",
     "learn": "unweave.run.learning",
     "load": "unweave.wrapper",
@@ -35,10 +48,10 @@ _HOMES = {
 }
 
 if TYPE_CHECKING:
-    from unweave.core.errors import Mismatch, Problem, UnweaveError
+    from unweave.core.errors import BadRunError, InputError, LearnError, Mismatch, Problem, UnweaveError, WrapperError
     from unweave.core.page import Page
     from unweave.core.result import Result
-    from unweave.run.extraction import extract
+    from unweave.run.extraction import Results, extract
     from unweave.run.learning import learn
     from unweave.run.repairing import repair
     from unweave.sources import read

@@ -10,6 +10,7 @@ from typing import Any, cast
 
 import click
 
+from unweave import __version__
 from unweave.cli.console import printable
 from unweave.core.errors import UnweaveError
 
@@ -53,7 +54,7 @@ def _discard_output() -> None:
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
-@click.version_option(package_name="unweave", message="%(package)s %(version)s")
+@click.version_option(__version__, message="unweave %(version)s")
 def main() -> None:
     """Learn a website's template from a few pages, and turn the rest into nested, named data.
 

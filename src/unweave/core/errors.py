@@ -1,6 +1,7 @@
 """Errors, which stop a call, and problems, which are reported beside a page's data."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
@@ -28,6 +29,17 @@ class WrapperError(UnweaveError):
 
 class LearnError(UnweaveError):
     """No wrapper can be learned from these pages or examples."""
+
+
+class BadRunError(UnweaveError):
+    """A run was too bad to replace an earlier output. What it gave is in the file at `path`."""
+
+    def __init__(self, message: str, path: Path) -> None:
+        super().__init__(message, path)
+        self.path = path
+
+    def __str__(self) -> str:
+        return str(self.args[0])
 
 
 class Mismatch(UnweaveError):

@@ -23,7 +23,7 @@ def write(results: Iterable[Result], output: Output) -> list[str]:
         if output.key is not None and output.path.is_file():
             return _store(results, tables, output, output.path)
         _refuse_to_lose_data(output.path)
-        with replacing(output.path) as temporary:
+        with replacing(output.path, is_database=True) as temporary:
             return _store(results, tables, output, temporary)
     except sqlite3.Error as error:
         raise UnweaveError(f"Cannot write {output.path}: {error}.") from error
