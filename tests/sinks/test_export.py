@@ -9,7 +9,7 @@ from shop import run
 
 import unweave
 from unweave.core.html import Document
-from unweave.rules import JSON_LD, AutoField, AutoTemplate, Cut, Reading, Rule, Run
+from unweave.rules import JSON_LD, AutoField, AutoTemplate, Cut, Label, Reading, Rule, Run
 from unweave.sinks.export import to_jsonschema, to_parsel
 
 BOOKSHOP = Path(__file__).parents[2] / "examples/bookshop/pages"
@@ -45,14 +45,14 @@ EVERY_KIND = [
     field("date", Rule("#by"), cut=Cut(BYLINE, piece=1)),
     field("own", Rule("#line", read="own", stop="b, a")),
     field("start", Rule("#line", read="start", stop="b")),
-    field("after", Rule(".//b[.='Price:']", read="after", stop="a")),
+    field("after", Rule(label=Label(("Price:",), "b"), read="after", stop="a")),
     field("before", Rule("#line a", read="before", stop="b")),
     field("lines", Rule("#line", read="lines"), many=True),
     field("words", Rule("#by", split=" on "), many=True),
     field("url", Rule("#none", attribute="href", otherwise=Rule("#line a", attribute="href"))),
     field("image", Rule("picture > img", attribute="src")),
     field("saved", Rule("#saved", attribute="src")),
-    field("link", Rule(".//p/a/@href")),
+    field("link", Rule(xpath=".//p/a/@href", attribute="href")),
     field("price", Rule(JSON_LD, json=("@type=Book", "offers", 0, "price"))),
     field("offers", Rule(JSON_LD, json=("@type=Book", "offers")), field("price", Rule(json=("price",))), many=True),
     field("box", Rule("div.box"), field("inner", Rule("div"), many=True), field("all", Rule())),
@@ -86,7 +86,7 @@ def test_the_exported_code_reads_every_kind_of_rule_as_the_wrapper_does():
 
 def test_the_test_above_leaves_out_no_part_of_a_rule():
     stored = msgspec.json.encode(EVERY_KIND).decode()
-    parts = {*Rule.__struct_fields__, *Run.__struct_fields__, *get_args(Reading)} - {"text"}
+    parts = {*Rule.__struct_fields__, *Run.__struct_fields__, *get_args(Reading)} - {"text", "by_position"}
     assert [part for part in parts if f'"{part}"' not in stored] == []
 
 

@@ -6,7 +6,8 @@ from unweave.rules.extraction import Visit, alternatives, record_finder, record_
 from unweave.rules.reading import Place, Reader, all_values, each_of, finder, one_value, reader, selector
 from unweave.rules.siblings import records_at, span
 from unweave.rules.template import AutoTemplate
-from unweave.rules.types import JSON_LD, SELF, TEXT, AutoField, Cut, Reading, Rule, Run, is_xpath
+from unweave.rules.types import JSON_LD, SELF, TEXT, AutoField, Cut, Label, Reading, Rule, Run
+from unweave.rules.written import with_typed_rules
 
 __all__ = [
     "JSON_LD",
@@ -16,6 +17,7 @@ __all__ = [
     "AutoField",
     "AutoTemplate",
     "Cut",
+    "Label",
     "Place",
     "Reader",
     "Reading",
@@ -29,7 +31,6 @@ __all__ = [
     "finder",
     "flattened",
     "follow",
-    "is_xpath",
     "json_text",
     "objects",
     "one_value",
@@ -41,4 +42,5 @@ __all__ = [
     "selector",
     "span",
     "type_of",
+    "with_typed_rules",
 ]

@@ -1,12 +1,12 @@
 """Run the rules of a template's fields on a page."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from unweave.core.errors import Problem
 from unweave.core.html import Document, Element
-from unweave.core.links import LINK_ATTRIBUTES, absolute
+from unweave.core.links import absolute
 from unweave.core.schema import FieldPath, Record
 from unweave.rules.cuts import cut_text
 from unweave.rules.reading import Place, Reader, all_values, finder, one_value, reader
@@ -45,7 +45,7 @@ def record_reader(fields: Sequence[AutoField], path: FieldPath = ()) -> Callable
     columns = [_column(item, (*path, item.name)) for item in fields]
     # In a list, a backup is run for just the first record.
     rules = [rule for item in fields for rule in (item.rule, None if path else item.backup)]
-    at_labels = shortcuts((each.select for rule in rules for each in alternatives(rule)), in_page=not path)
+    at_labels = shortcuts((each for rule in rules for each in alternatives(rule)), in_page=not path)
 
     def read(records: Records, visit: Visit) -> list[Record]:
         if not columns:
@@ -60,13 +60,23 @@ def record_reader(fields: Sequence[AutoField], path: FieldPath = ()) -> Callable
 
 def record_finder(item: AutoField) -> Callable[[Place], Records]:
     """A function that finds the records of `item` in the record that holds them."""
-    rules = [(rule, finder(rule)) for rule in (*alternatives(item.rule), *alternatives(item.backup))]
+    return _first_found([*alternatives(item.rule), *alternatives(item.backup)])
+
+
+def _first_found(rules: Iterable[Rule]) -> Callable[[Place], Records]:
+    finders = [(rule, finder(rule), rule.within and _first_found(alternatives(rule.within))) for rule in rules]
 
     def find_records(holder: Place) -> Records:
-        for rule, find in rules:
+        for rule, find, find_inner in finders:
             kind: type[Any] = dict if rule.json else Element
-            if anchors := [place for place in find(holder) if type(place) is kind]:
-                return Records(anchors if rule.json else records_at(anchors, rule.run), anchors, holder)
+            anchors = [place for place in find(holder) if type(place) is kind]
+            places = anchors if rule.json else records_at(anchors, rule.run)
+            if find_inner:
+                inner = [*map(find_inner, places)]
+                by_anchor = {pair[0]: pair[1] for each in inner for pair in zip(each.anchors, each.places, strict=True)}
+                anchors, places = [*by_anchor], [*by_anchor.values()]
+            if anchors:
+                return Records(places, anchors, holder)
         return Records([])
 
     return find_records
@@ -94,7 +104,7 @@ def _column(item: AutoField, path: FieldPath) -> Column:
     if item.many:
         return _list_column(item, item.rule)
     raw = _heading_column(item.rule) if item.rule.heading else _value_column(item.rule, item.backup, path)
-    if not item.cut and not _is_link(item.rule):
+    if not item.cut and not item.rule.is_link:
         return raw
     finish = _finisher(item, item.rule)
     return lambda records, visit: finish(raw(records, visit), visit)
@@ -152,14 +162,8 @@ def _disagreement(path: FieldPath, first: str, second: str) -> Problem:
     return Problem("rules_disagree", name, f"Expected both rules of {name} to give one value, but found {found}.")
 
 
-def _is_link(rule: Rule) -> bool:
-    if rule.within:
-        return _is_link(rule.within)
-    return (rule.attribute or rule.select.rpartition("/@")[2]) in LINK_ATTRIBUTES
-
-
 def _finisher(item: AutoField, rule: Rule) -> Callable[[list[str | None], Visit], list[str | None]]:
-    cut, is_link = item.cut, _is_link(rule)
+    cut, is_link = item.cut, rule.is_link
 
     def finish(values: list[str | None], visit: Visit) -> list[str | None]:
         if cut:

@@ -12,7 +12,7 @@ from unweave.core.text import BREAKING_TAGS, collapse, text_of, text_of_nodes
 from unweave.rules.embedded import follow, json_in, json_text
 from unweave.rules.scanning import Scanned
 from unweave.rules.siblings import records_at
-from unweave.rules.types import SELF, Rule, is_xpath
+from unweave.rules.types import Rule
 
 type Place = Any
 """What a rule selects, and selects from: an element, a page's tree, a string from XPath, or a piece of JSON."""
@@ -25,17 +25,22 @@ _REMEMBERED_RULES = 2048
 _parsed = lru_cache(maxsize=8)(json_in)
 
 
+def selector(rule: Rule) -> Finder:
+    """A function that gives all that the selector of `rule` matches, in page order."""
+    match rule.kind:
+        case "self":
+            return lambda scope: [scope.node if type(scope) is Scanned else scope]
+        case "css":
+            return methodcaller("select", rule.css)
+    return _xpath_finder(rule.selector)
+
+
 @lru_cache(_REMEMBERED_RULES)
-def selector(select: str) -> Finder:
-    """A function that gives all that `select` matches, in page order."""
-    if select == SELF:
-        return lambda scope: [scope.node if type(scope) is Scanned else scope]
-    if not is_xpath(select):
-        return methodcaller("select", select)
-    path = compiled_xpath(select)
+def _xpath_finder(xpath: str) -> Finder:
+    path = compiled_xpath(xpath)
 
     def matches(scope: Place) -> list[Place]:
-        found = scope.evaluate(select, path) if type(scope) is Scanned else path(scope)
+        found = scope.evaluate(xpath, path) if type(scope) is Scanned else path(scope)
         return found if type(found) is list else [str(found)]
 
     return matches
@@ -43,10 +48,10 @@ def selector(select: str) -> Finder:
 
 def finder(rule: Rule) -> Finder:
     """A function that gives the places that `rule` itself points at."""
-    select = selector(rule.select)
+    select = selector(rule)
     if not rule.json:
         return select
-    if rule.select == SELF:
+    if rule.kind == "self":
         return lambda scope: follow([scope], rule.json)
     return lambda scope: follow([_parsed(each.text) for each in select(scope) if type(each) is Element], rule.json)
 
@@ -58,7 +63,7 @@ def reader(rule: Rule) -> Reader:
     if rule.json:
         return json_text
     read = partial(_attribute, rule.attribute) if rule.attribute else _text_reader(rule)
-    if not is_xpath(rule.select):
+    if rule.kind in ("self", "css"):
         return read
     return lambda place: read(place) if type(place) is Element else _loose(place)
 
@@ -66,17 +71,17 @@ def reader(rule: Rule) -> Reader:
 def one_value(rule: Rule) -> Reader:
     """A function that gives the first value of `rule` in a record."""
     read = reader(rule)
-    if rule.json or rule.select == SELF or is_xpath(rule.select):
+    if rule.json or rule.kind != "css":
         find = finder(rule)
 
         def value(scope: Place) -> str | None:
             found = find(scope)
             return read(found[0]) or None if found else None
     else:
-        select = rule.select
+        css = rule.css
 
         def value(scope: Place) -> str | None:
-            element = scope.select_one(select)
+            element = scope.select_one(css)
             return None if element is None else read(element) or None
 
     if rule.otherwise is None:
@@ -151,6 +156,6 @@ def _text_reader(rule: Rule) -> Reader:
 def each_of(items: Rule, value: Rule) -> Rule:
     """A rule for the list of single values that `value` finds in each of `items`."""
     otherwise = items.otherwise and each_of(items.otherwise, value)
-    if value.select == SELF and not items.run and not value.otherwise:
-        return replace(value, select=items.select, otherwise=otherwise)
+    if value.kind == "self" and not items.run and not value.otherwise:
+        return replace(value.selecting_as(items), otherwise=otherwise)
     return replace(items, within=value, otherwise=otherwise)

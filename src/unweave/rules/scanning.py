@@ -4,19 +4,12 @@
 matching nodes gives the same result, and one pass finds those parents for all labels of a kind.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from unweave.core.html import Element, Node, XPath, compiled_xpath, xpath_string
-
-_LABEL = r"""normalize-space\(\)=(?:'([^']+)'|"([^"]+)")"""
-_AT_LABEL = re.compile(
-    r"\.//(?P<node>text\(\)|[a-z][a-z0-9]*)"
-    r"(?P<narrow>\[contains\(@class, '(?P<word>[\w-]+)'\)\]|\[not\(\.//[a-z]+\)\]|)"
-    rf"\[(?P<test>{_LABEL}(?: or {_LABEL})*)\]"
-)
+from unweave.core.html import Element, Node, XPath, compiled_xpath, css_string, xpath_string
+from unweave.rules.types import TEXT, Label, Rule
 
 
 class _Search(NamedTuple):
@@ -31,31 +24,36 @@ class Shortcut(NamedTuple):
     from_parents: XPath
 
 
-def shortcuts(selects: Iterable[str], in_page: bool) -> dict[str, Shortcut]:
-    """A shortcut for each of `selects` that starts at a label and gains by one."""
-    kinds: defaultdict[tuple[str, ...], list[re.Match[str]]] = defaultdict(list)
-    for start in filter(None, map(_AT_LABEL.match, selects)):
-        kinds[start.group("node", "narrow", "word")].append(start)
+def shortcuts(rules: Iterable[Rule], in_page: bool) -> dict[str, Shortcut]:
+    """A shortcut for each of `rules` that starts at a label and gains by one, by the rule's selector."""
+    kinds: defaultdict[str, list[tuple[Label, Rule]]] = defaultdict(list)
+    for rule in rules:
+        if (label := rule.label) and label.match == "whole" and not label.parent and label.tag != "*":
+            kinds[label.node].append((label, rule))
     found: dict[str, Shortcut] = {}
-    for (node, narrow, word), starts in kinds.items():
+    for node, alike in kinds.items():
+        first = alike[0][0]
         # With nothing to share, only the index of tags can help, and only a whole page has one.
-        if len(starts) == 1 and (node == "text()" or not in_page):
+        if len(alike) == 1 and (first.tag == TEXT or not in_page):
             continue
-        test = _any_of({start["test"] for start in starts})
-        if node == "text()":
-            search = _Search("", XPath(f".//text(){narrow}{test}/.."))
+        test = _any_of([label for label, _ in alike])
+        if first.tag == TEXT:
+            search = _Search("", XPath(f".//{node}{test}/.."))
         else:
-            search = _Search(f"{node}[class*='{word}']" if word else node, XPath(f"$tagged{narrow}{test}/.."))
-        found |= {each.string: Shortcut(search, compiled_xpath(f"$parents/{each.string[3:]}")) for each in starts}
+            css = f"{first.tag}[class*={css_string(first.in_class)}]" if first.in_class else first.tag
+            search = _Search(css, XPath(f"$tagged[self::{node}]{test}/.."))
+        for label, rule in alike:
+            path = "/".join(filter(None, ("$parents", f"{node}[{label.test}]", rule.xpath)))
+            found[rule.selector] = Shortcut(search, compiled_xpath(path))
     return found
 
 
-def _any_of(tests: set[str]) -> str:
-    """Predicates that pass what any of `tests` does, and perhaps a part of a label, at the cost of about two tests."""
-    if len(tests) == 1:
-        return f"[{min(tests)}]"
-    labels = "".join(f"|{single or double}" for test in sorted(tests) for single, double in re.findall(_LABEL, test))
-    return f"[normalize-space()][contains({xpath_string(labels)}, normalize-space())]"
+def _any_of(labels: list[Label]) -> str:
+    """Predicates that pass each of `labels`, and perhaps a part of one, at the cost of about two tests."""
+    if len({label.words for label in labels}) == 1:
+        return f"[{labels[0].test}]"
+    words = "|".join(dict.fromkeys(words for label in labels for words in label.words))
+    return f"[normalize-space()][contains({xpath_string(words)}, normalize-space())]"
 
 
 class Scanned:

@@ -11,7 +11,8 @@ from unweave.core.method import Template
 from unweave.core.schema import FieldPath, Record
 from unweave.rules.extraction import Records, Visit, alternatives, record_reader
 from unweave.rules.reading import selector
-from unweave.rules.types import AutoField, Rule
+from unweave.rules.types import SELF, AutoField, Rule
+from unweave.rules.written import written_rule
 
 
 class AutoTemplate(Template, kw_only=True, tag="auto"):
@@ -39,24 +40,17 @@ class AutoTemplate(Template, kw_only=True, tag="auto"):
 
     def with_selector(self, path: FieldPath, select: str) -> AutoTemplate:
         """This template with the field at `path` overruled, or added, by a CSS or XPath selector."""
-        changed = replace(self, fields=_with_rule(self.fields, path, _expert_rule(select)))
+        changed = replace(self, fields=_with_rule(self.fields, path, written_rule(select)))
         changed.validate()
         return changed
-
-
-def _expert_rule(select: str) -> Rule:
-    """A rule for a selector, which may end as Scrapy's do."""
-    css, found, attribute = select.partition("::attr(")
-    if found and attribute.endswith(")"):
-        return Rule(css or Rule().select, attribute=attribute[:-1].strip("'\" "))
-    return Rule(select.removesuffix("::text").strip())
 
 
 def _with_rule(fields: Sequence[AutoField], path: FieldPath, rule: Rule) -> list[AutoField]:
     name, inner = path[0], path[1:]
     old = next((item for item in fields if item.name == name), None)
     if not inner:
-        new = AutoField(name=name, rule=rule, many=bool(old and old.many), fields=old.fields if old else ())
+        shape = old or AutoField(name=name)
+        new = AutoField(name=name, rule=rule, many=shape.many, main=shape.main, fields=shape.fields)
     elif old and old.fields:
         new = replace(old, fields=_with_rule(old.fields, inner, rule))
     else:
@@ -84,10 +78,14 @@ def _validate(fields: Sequence[AutoField], in_json: bool) -> None:
 
 
 def _validate_rule(rule: Rule, in_json: bool) -> None:
-    if in_json != (bool(rule.json) and rule.select == Rule().select) or (rule.json and (rule.within or rule.heading)):
+    if in_json != (bool(rule.json) and rule.kind == "self") or (rule.json and (rule.within or rule.heading)):
         raise ValueError("only a `json` path alone can be read from a record in JSON, and only there")
+    if rule.css != SELF and rule.kind != "css":
+        raise ValueError("a rule with `css` can have no `label` or `xpath`")
+    if rule.label and not (rule.label.words and all(rule.label.words)):
+        raise ValueError("its label has no words")
     probe = Element("p")
-    selector(rule.select)(probe)
+    selector(rule)(probe)
     if rule.stop:
         probe.matches(rule.stop)
     for inner in alternatives(rule.within):

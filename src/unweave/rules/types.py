@@ -4,13 +4,23 @@ from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from unweave.core.html import xpath_string
+from unweave.core.links import LINK_ATTRIBUTES
 from unweave.core.schema import Field
 
 SELF = ":scope"
 TEXT = "#text"
 JSON_LD = "script[type='application/ld+json']"
 
+_WORD_TESTS = {
+    "whole": "normalize-space()={}",
+    "start": "starts-with(normalize-space(), {})",
+    "part": "contains(., {})",
+}
+
+type Kind = Literal["self", "css", "xpath", "label"]
 type Reading = Literal["text", "own", "start", "after", "before", "lines"]
 
 
@@ -42,11 +52,43 @@ class Cut(_Stored, frozen=True):
     free: int = 0
 
 
-class Rule(_Stored, frozen=True):
-    """Where a value or a list stands, relative to the record that holds it."""
+class Label(_Stored, frozen=True):
+    """Words of the template, from which a rule starts."""
 
-    select: str = SELF
-    """A CSS selector, or XPath if it starts as only XPath does (see `is_xpath`)."""
+    words: tuple[str, ...]
+    """Its spellings, with white space as XPath's `normalize-space` leaves it."""
+    tag: str = TEXT
+    """The tag of the element that holds the words. By default they are loose text."""
+    match: Literal["whole", "start", "part"] = "whole"
+    in_class: str = ""
+    """A part of that element's class. It spares reading the text of all others."""
+    innermost: bool = False
+    """The element holds no other of its tag."""
+    parent: str = ""
+    """XPath from the record to the label's parent. By default it may stand anywhere."""
+
+    @property
+    def node(self) -> str:
+        """An XPath step for the nodes that may hold the words."""
+        in_class = f"[contains(@class, {xpath_string(self.in_class)})]" if self.in_class else ""
+        innermost = f"[not(.//{self.tag})]" if self.innermost else ""
+        return ("text()" if self.tag == TEXT else self.tag) + in_class + innermost
+
+    @property
+    def test(self) -> str:
+        """An XPath predicate for the words."""
+        return " or ".join(_WORD_TESTS[self.match].format(xpath_string(words)) for words in self.words)
+
+
+class Rule(_Stored, frozen=True):
+    """Where a value or a list stands, relative to the record that holds it. See `kind` for how it gets there."""
+
+    css: str = SELF
+    label: Label | None = None
+    xpath: str = ""
+    """A path from the `label` if there is one, or else from the record."""
+    by_position: bool = False
+    """It counts siblings, so after a redesign it finds a neighbour as readily as its own value."""
     attribute: str = ""
     read: Reading = "text"
     """All of the element's `text`, its `lines`, its `own` text without the children that match `stop`, or the loose
@@ -60,9 +102,35 @@ class Rule(_Stored, frozen=True):
     heading: bool = False
     """Select from the record that holds the list, and take the nearest match above this record."""
     within: Rule | None = None
-    """Find the value inside what was selected."""
+    """Find the value, or the records, inside what was selected."""
     otherwise: Rule | None = None
     """An alternative, for records in which this rule finds nothing."""
+
+    @property
+    def kind(self) -> Kind:
+        """What it selects by. A rule of the kind "self" reads the record itself."""
+        if self.label:
+            return "label"
+        if self.xpath:
+            return "xpath"
+        return "self" if self.css == SELF else "css"
+
+    @property
+    def selector(self) -> str:
+        """All that it selects by, as one CSS selector or, for the kinds "label" and "xpath", one XPath."""
+        if self.label is None:
+            return self.xpath or self.css
+        start = f"{self.label.parent or './'}/{self.label.node}[{self.label.test}]"
+        return f"{start}/{self.xpath}" if self.xpath else start
+
+    @property
+    def is_link(self) -> bool:
+        """Whether its values are addresses, which are made absolute."""
+        return self.within.is_link if self.within else self.attribute in LINK_ATTRIBUTES
+
+    def selecting_as(self, other: Rule) -> Rule:
+        """This rule's way of reading, at the places that `other` selects."""
+        return replace(self, css=other.css, label=other.label, xpath=other.xpath, by_position=other.by_position)
 
 
 class AutoField(Field, kw_only=True):
@@ -73,8 +141,3 @@ class AutoField(Field, kw_only=True):
     backup: Rule | None = None
     cut: Cut | None = None
     fields: Sequence[AutoField] = ()
-
-
-def is_xpath(selector: str) -> bool:
-    """Whether `selector` is XPath, which unlike CSS can start with a path, a bracket or an axis."""
-    return selector.startswith(("/", "./", "..", "(", "@")) or selector == "." or "::" in selector.partition("[")[0]

@@ -44,7 +44,6 @@ COPY_AGREEMENT = 0.7
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _RUNS = re.compile(r"(.)\1+")
 _HEADING = re.compile(r"\bh[1-6]\b")
-_POSITION = re.compile(r":nth-")
 _NUMBERED = re.compile(r"_\d+$")
 # So many of a column's values show its vocabulary.
 _STUDIED_VALUES = 300
@@ -106,7 +105,7 @@ def columns_of(fields: Sequence[Field], records: Sequence[Record]) -> list[Colum
 def likeness(old: Column, new: Column) -> float:
     """Points for `new` being the old field. `old` holds what the old rule finds on the new pages."""
     rule = old.field.rule if isinstance(old.field, AutoField) else None
-    weight = _OLD_POSITION_AGREES if rule and _POSITION.search(rule.select) else _OLD_RULE_AGREES
+    weight = _OLD_POSITION_AGREES if rule and rule.by_position else _OLD_RULE_AGREES
     agreement = _overlap(old.distinct, new.distinct)
     return value_likeness(old.field, new) + _place_likeness(old.field, new.field) + weight * agreement
 
@@ -138,7 +137,7 @@ def _place_likeness(old: Field, new: Field) -> float:
         elif new.label:
             points += _NEW_LABEL
         if old.rule and new.rule:
-            points += _BOTH_HEADINGS * all(_HEADING.search(rule.select) for rule in (old.rule, new.rule))
+            points += _BOTH_HEADINGS * all(_HEADING.search(rule.css) for rule in (old.rule, new.rule))
             points += _SAME_SOURCE * (
                 (old.rule.attribute, old.rule.json, old.cut) == (new.rule.attribute, new.rule.json, new.cut)
             )

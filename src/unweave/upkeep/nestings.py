@@ -5,7 +5,7 @@ from typing import TypeGuard
 
 from msgspec.structs import replace
 
-from unweave.rules import SELF, AutoField, AutoTemplate, Rule, is_xpath
+from unweave.rules import AutoField, AutoTemplate, Rule
 
 _WHOLE_PAGE = Rule("html")
 
@@ -26,9 +26,8 @@ def _nestings(outer: AutoField) -> Iterator[AutoField]:
         return
     for inner in outer.fields:
         if inner.many and inner.fields and _is_plain_css(inner.rule):
-            select = f"{outer.rule.select} {inner.rule.select.removeprefix(SELF).strip()}"
-            yield replace(inner, rule=replace(inner.rule, select=select), backup=None)
+            yield replace(inner, rule=replace(outer.rule, within=inner.rule), backup=None)
 
 
 def _is_plain_css(rule: Rule | None) -> TypeGuard[Rule]:
-    return rule is not None and not (is_xpath(rule.select) or "," in rule.select or rule.json or rule.otherwise)
+    return rule is not None and rule.kind == "css" and not (rule.json or rule.otherwise or rule.within)

@@ -9,6 +9,7 @@ import msgspec
 from unweave.core.examples import Example
 from unweave.core.method import Template
 from unweave.core.schema import walk
+from unweave.rules import with_typed_rules
 from unweave.wrapper.jsontext import lay_out, values_in
 from unweave.wrapper.landmarks import check_landmarks
 from unweave.wrapper.looks import LOOKS
@@ -74,7 +75,7 @@ def _template(stored: dict[str, Any], index: int) -> Template:
     if stored.get("method") not in METHOD_NAMES:
         raise ValueError(f'"method" should be one of {", ".join(METHOD_NAMES)} - at `{place}`')
     try:
-        template = msgspec.convert(stored, template_class(stored["method"]))
+        template = msgspec.convert(with_typed_rules(stored), template_class(stored["method"]))
     except msgspec.ValidationError as error:
         cause, _, inner_place = str(error).partition(" - at `$")
         raise ValueError(f"{cause} - at `{place}{inner_place.removesuffix('`')}`") from None

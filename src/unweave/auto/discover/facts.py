@@ -27,7 +27,7 @@ _NAMED_SHARE = 0.8
 # A longer text after a label is a section of the page.
 _LONGEST_FACT = 300
 _KEY_TAGS = frozenset({"th", "dt", "label"})
-_WORDED = selector("/html/body//*[text()[normalize-space()]]")
+_WORDED = selector(Rule(xpath="/html/body//*[text()[normalize-space()]]"))
 _UNSEEN = ",".join(sorted({*UNSEEN_TAGS, "select"}))
 
 

@@ -30,5 +30,5 @@ def heading_field(name: str, records: Sequence[Case], outer: Scope) -> AutoField
         locate_list(headings, outer.records)
         cases = [Case(headings.records.index(element), element, case.document, case.data) for case, _, element in seen]
         if headings.rule and (inner := value_field(name, headings, cases)):
-            return replace(inner, rule=Rule(headings.rule.select, heading=True, within=inner.rule), backup=None)
+            return replace(inner, rule=Rule(heading=True, within=inner.rule).selecting_as(headings.rule), backup=None)
     return None

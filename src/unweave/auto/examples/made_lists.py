@@ -104,7 +104,7 @@ def in_json(name: str, scope: Scope, cases: Sequence[Case]) -> Iterator[Scope]:
         for first in found[0] if found else ():
             depth = sum(all(id(holder) in each for each in holding) for holder in first.holders) - 1
             if first.json and depth > 0:
-                rules[Rule(first.json.select, json=first.json.json[:depth])] += 1
+                rules[Rule(first.json.css, json=first.json.json[:depth])] += 1
     if rules:
         rule = max(rules, key=lambda rule: (rules[rule], len(rule.json)))
         found_in = enumerate(map(finder(rule), scope.records))

@@ -11,7 +11,7 @@ from unweave.auto.locate.choose import locate_list
 from unweave.auto.slots import Scope
 from unweave.features.counting import spread
 from unweave.features.markup import is_within
-from unweave.rules import finder, is_xpath
+from unweave.rules import finder
 
 # A discovered list that holds this share of the examples' values is theirs, and nothing else is tried.
 _CONVINCING = 0.95
@@ -76,7 +76,8 @@ def _lacks_only_outside(match: Match) -> bool:
 def _rests_on_heading(match: Match) -> bool:
     """Whether the list is found by words that the examples call a value, so that it is only one group of several."""
     rule = match.scope.rule
-    return bool(rule and is_xpath(rule.select) and any(spans(value, rule.select) for _, value in match.lacking()))
+    words = rule.label.words if rule and rule.label else ()
+    return any(spans(value, spelling) for spelling in words for _, value in match.lacking())
 
 
 def _locate(known: Scope, scope: Scope, told: set[int]) -> None:

@@ -10,7 +10,7 @@ from unweave.core.errors import LearnError
 from unweave.core.html import Document
 from unweave.core.schema import FieldPath, Record, walk
 from unweave.core.wording import counted, shorten
-from unweave.rules import SELF, AutoField, AutoTemplate, Rule
+from unweave.rules import AutoField, AutoTemplate, Rule
 
 # The summary should fit on a screen.
 _NAMED_EXAMPLES = 5
@@ -66,7 +66,7 @@ def _origin(name: str, item: AutoField, has_failed: bool) -> str:
 def _described(rule: Rule, label: str) -> str:
     if rule.json:
         return f"the page's JSON, at {'.'.join(map(str, rule.json))}"
-    source = "its record" if rule.select == SELF else shorten(rule.select, _SELECTOR_LENGTH)
+    source = "its record" if rule.kind == "self" else shorten(rule.selector, _SELECTOR_LENGTH)
     return f"the {(rule.within or rule).attribute or 'text'} " + (f"beside {label!r}" if label else f"of {source}")
 
 

@@ -92,7 +92,7 @@ class Trial:
     def twin(self, choice: Choice, candidates: Iterable[Candidate]) -> Choice | None:
         """The cheapest rule that reads the same texts as `choice` in every record, if it is nearly as safe."""
         best, limit = None, choice.price + _RUNNERS_UP
-        for cost, rule, label in cheapest_first([*candidates]):
+        for cost, rule, label, _ in cheapest_first([*candidates]):
             if cost >= limit:
                 break
             value_of = one_value(rule)

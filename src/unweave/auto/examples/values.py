@@ -8,7 +8,7 @@ from unweave.auto.examples.cases import Case
 from unweave.auto.examples.sources import Source, sources_of
 from unweave.auto.examples.trial import Choice, Trial
 from unweave.auto.slots import Scope
-from unweave.rules import AutoField, Rule, is_xpath
+from unweave.rules import AutoField, Rule
 
 
 def value_field(name: str, scope: Scope, cases: Sequence[Case]) -> AutoField | None:
@@ -54,4 +54,4 @@ def _secured(name: str, best: Choice, trial: Trial, sources: Sequence[Source]) -
 
 def _is_independent(one: Rule, other: Rule) -> bool:
     """Whether one rests on words and the other on markup, so that one change of the page spoils only one."""
-    return ":nth-" not in one.select and is_xpath(one.select) != is_xpath(other.select)
+    return not one.by_position and bool(one.label) != bool(other.label)

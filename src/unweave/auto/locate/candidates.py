@@ -14,13 +14,14 @@ from unweave.auto.locate.costs import (
 )
 from unweave.auto.locate.labelled import labelled_selectors
 from unweave.auto.locate.paths import Targets, path_selectors, short_selectors
+from unweave.auto.locate.steps import Basis
 from unweave.auto.slots import Location, Slot
-from unweave.core.html import Element, xpath_string
+from unweave.core.html import Element
 from unweave.features.counting import spread
 from unweave.features.labels import COLONS, leading_label
 from unweave.features.markup import LAZY_SOURCES, element_before
 from unweave.features.memory import seen_text
-from unweave.rules import Reading, Rule
+from unweave.rules import Label, Reading, Rule
 
 _STYLE_TAGS = frozenset({"a", "b", "strong", "i", "em", "font", "span", "u", "small", "nobr"})
 _LOCATIONS_READ = 24
@@ -30,16 +31,20 @@ class Candidate(NamedTuple):
     cost: float
     rule: Rule
     label: str = ""
+    basis: Basis = Basis(0)
 
 
 def selecting(pairs: Sequence[tuple[Any, Element]], rule: Rule, many: bool = False, label: str = "") -> list[Candidate]:
     """`rule` with each selector that might find these elements in their records."""
     targets = Targets(pairs)
-    found = [Candidate(cost, replace(rule, select=css)) for cost, css in short_selectors(targets)]
-    found += (Candidate(cost, replace(rule, select=css)) for cost, css in path_selectors(targets))
+    found = [
+        Candidate(cost, replace(rule, css=css, by_position=bool(basis & (Basis.POSITION | Basis.COLUMN))), "", basis)
+        for cost, css, basis, _ in (*short_selectors(targets), *path_selectors(targets))
+    ]
+    is_read = rule.read == "text" and not rule.attribute
     found += (
-        Candidate(cost, replace(rule, select=xpath), words)
-        for cost, xpath, words in labelled_selectors(targets, many, label, rule.read == "text" and not rule.attribute)
+        Candidate(cost, replace(rule, label=start, xpath=xpath), words)
+        for cost, start, xpath, words in labelled_selectors(targets, many, label, is_read)
     )
     return found
 
@@ -47,7 +52,7 @@ def selecting(pairs: Sequence[tuple[Any, Element]], rule: Rule, many: bool = Fal
 def value_candidates(slot: Slot, records: Sequence[Any]) -> list[Candidate]:
     """The rules that might give the values of `slot`, the cheapest first."""
     found = [
-        Candidate(cost + surcharge, rule, label)
+        item._replace(cost=item.cost + surcharge)
         for surcharge, base, element_at in _readings(slot, records)
         if (
             pairs := [
@@ -56,7 +61,7 @@ def value_candidates(slot: Slot, records: Sequence[Any]) -> list[Candidate]:
                 if (element := element_at(location))
             ]
         )
-        for cost, rule, label in selecting(pairs, base, label=slot.section)
+        for item in selecting(pairs, base, label=slot.section)
     ]
     found += _labelled_lines(slot)
     if slot.attribute in LAZY_SOURCES:
@@ -126,8 +131,7 @@ def _labelled_lines(slot: Slot) -> Iterator[Candidate]:
         leading_label(slot.values[index]) if location.is_loose else "" for index, location in slot.locations.items()
     }
     if len(labels) == 1 and (label := labels.pop()):
-        test = f"starts-with(normalize-space(), {xpath_string(label)})"
-        yield Candidate(MARKED_LABEL + SMALL, Rule(f".//text()[{test}]"), label)
+        yield Candidate(MARKED_LABEL + SMALL, Rule(label=Label((label,), match="start")), label)
 
 
 def _label_before(location: Location) -> Element | None:

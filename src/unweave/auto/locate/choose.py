@@ -20,11 +20,12 @@ from unweave.auto.locate.costs import (
     USELESS,
     WRONG,
 )
+from unweave.auto.locate.steps import Basis
 from unweave.auto.slots import Scope, Slot
 from unweave.core.html import Element
 from unweave.features.counting import spread
 from unweave.features.labels import label_key
-from unweave.rules import SELF, Rule, finder, is_xpath, one_value, reader
+from unweave.rules import Rule, finder, one_value, reader
 
 _RECORDS_TRIED = 300
 _OTHERS_TRIED = 3
@@ -182,21 +183,23 @@ class _Trial:
 
     def _excuses(self, candidate: Candidate, index: int, value: str | None) -> bool:
         """Whether a value in a record that lacks the slot is the slot after all, which discovery missed."""
-        if self.excused is None or ":nth-of-type" in candidate.rule.select or (index, value) in self.listed:
+        if self.excused is None or Basis.POSITION in candidate.basis or (index, value) in self.listed:
             return False
         if (index, value) in self.excused:
-            return (
-                candidate.cost < PLAUSIBLE and not candidate.rule.select.startswith(SELF)
-            ) or candidate.cost < TRUSTED
+            return (candidate.cost < PLAUSIBLE and not _from_record(candidate)) or candidate.cost < TRUSTED
         return bool(candidate.label) and candidate.cost < SURE
+
+
+def _from_record(candidate: Candidate) -> bool:
+    return candidate.rule.kind == "self" or Basis.FROM_RECORD in candidate.basis
 
 
 def _backup(slot: Slot, candidates: Sequence[Candidate], records: Sequence[Any]) -> Rule | None:
     """A rule that rests on words if the first rests on markup, or the other way round, and gives the same values."""
     if slot.rule is None or slot.rule.otherwise:
         return None
-    by_words = is_xpath(slot.rule.select)
-    others = [item for item in candidates if is_xpath(item.rule.select) != by_words and item.cost < SURE]
+    by_words = bool(slot.rule.label)
+    others = [item for item in candidates if bool(item.rule.label) != by_words and item.cost < SURE]
     trial = _Trial(slot, records)
     return next((item.rule for item in others[:_OTHERS_TRIED] if trial.faults(item, ANY_FAULT) == 0), None)
 
@@ -218,10 +221,10 @@ def locate_list(known: Scope, records: Sequence[Any]) -> None:
         rest = _ListTrial(known, records, open_records)
         second = best_of(rest.candidates(), rest.faults)
         known.rule = replace(best.rule, otherwise=second and second.rule)
-    elif is_xpath(best.rule.select):
+    elif best.rule.label:
         # A whole list should not hang on a few words, least of all on words that are not marked as its label.
         most = TRUSTED if best.label else USELESS
-        others = (item for item in candidates if not is_xpath(item.rule.select) and item.cost < most)
+        others = (item for item in candidates if not item.rule.label and item.cost < most)
         known.backup = next(
             (item.rule for item in others if all(wanted.values()) and trial.faults(item, ANY_FAULT) == 0), None
         )

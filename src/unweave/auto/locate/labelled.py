@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from unweave.auto.locate.costs import (
     FEATURE,
     LARGE,
@@ -16,12 +18,13 @@ from unweave.auto.locate.costs import (
     TINY,
 )
 from unweave.auto.locate.paths import Targets
-from unweave.core.html import Element, Node, Text, css_to_xpath, xpath_string
+from unweave.core.html import Element, Node, Text
 from unweave.core.text import BREAKING_TAGS, UNSEEN_TAGS, collapse
 from unweave.features.counting import spread
 from unweave.features.labels import COLONS, could_be_label, label_key, leading_label
 from unweave.features.markup import HEADING_TAGS, classes_of, is_meaningful
 from unweave.features.texts import ELLIPSES
+from unweave.rules import TEXT, Label
 
 _LEVELS_TRIED = 6
 _ELEMENTS_READ = 12
@@ -45,7 +48,9 @@ _PLAIN_TAG = re.compile(r"[a-z][a-z0-9-]*")
 
 class Labelled(NamedTuple):
     cost: float
+    start: Label
     xpath: str
+    """The way from the label to the elements."""
     label: str
     """The words, if they stand close enough to name the value."""
 
@@ -72,38 +77,31 @@ def labelled_selectors(targets: Targets, many: bool, known: str = "", is_read: b
         found = [*_after_label(elements, are_items, known)]
         if not are_items and besides < _SECTION_LENGTH:
             found += _by_words(elements, known, values)
-        down, risk = _way_down(targets, level) if found else ("", 0)
-        for cost, xpath, label in found:
+        down, risk = _way_down(targets, level) if found else ([], 0)
+        for cost, start, xpath, label in found:
             is_close = besides <= _BESIDE_LENGTH + len(label) and (
                 cost < SURE or (level < 2 and _is_pair(elements[0], label))
             )
-            cost, label = cost + risk + LARGE * (not is_close), label if is_close else ""
-            yield Labelled(cost, xpath + down, label)
-            if is_close and len(targets.levels) - level <= _LEVELS_TRIED:
+            path = "/".join(filter(None, [xpath, *down]))
+            if not is_close:
+                yield Labelled(cost + risk + LARGE, start, path, "")
+                continue
+            yield Labelled(cost + risk, start, path, label)
+            if len(targets.levels) - level <= _LEVELS_TRIED:
                 # An inner list may use the same label, and only the way down from the record tells them apart.
                 way, way_risk = _way_down(targets, len(targets.levels), level + 1)
-                start = "./html" if targets.in_page else "."
-                yield Labelled(
-                    cost + LARGE + way_risk / _LABEL_RELIEF, f"{start}{way}{xpath.removeprefix('./')}{down}", label
-                )
+                placed = replace(start, parent="/".join(["./html" if targets.in_page else ".", *way]))
+                yield Labelled(cost + risk + LARGE + way_risk / _LABEL_RELIEF, placed, path, label)
 
 
 def _size(elements: Sequence[Element]) -> int:
     return sum(len(collapse(element.text)) for element in elements)
 
 
-def _way_down(targets: Targets, level: int, end: int = 0) -> tuple[str, float]:
+def _way_down(targets: Targets, level: int, end: int = 0) -> tuple[list[str], float]:
+    """The XPath steps from the ancestors at `level` to those at `end`, and their risk."""
     steps = [targets.exact(below)[0] for below in reversed(range(end, level))]
-    path = "".join(f"/{_xpath_step(step.css)}" for step in steps)
-    return path, sum(TINY + step.risk for step in steps)
-
-
-def _xpath_step(css: str) -> str:
-    if position := re.fullmatch(r"([a-z0-9]+):nth-(of-type|child)\((\d+)\)", css):
-        return f"{position[1] if position[2] == 'of-type' else '*'}[{position[3]}]"
-    if simple := re.fullmatch(r"([a-z][a-z0-9]*)(?:\.([\w-]+))?", css):
-        return simple[1] + (f"[contains(concat(' ', @class, ' '), ' {simple[2]} ')]" if simple[2] else "")
-    return css_to_xpath(css, prefix="")
+    return [step.xpath for step in steps], sum(TINY + step.risk for step in steps)
 
 
 def _name(elements: Sequence[Element]) -> str:
@@ -111,15 +109,14 @@ def _name(elements: Sequence[Element]) -> str:
     return tag if _PLAIN_TAG.fullmatch(tag) and all(element.tag == tag for element in elements) else "*"
 
 
-def _narrow(elements: Sequence[Element]) -> str:
-    """A quick first test, because reading the text of every block of a page is slow."""
+def _holder(elements: Sequence[Element]) -> Label:
+    """A label for `elements`, as yet without words. It has a quick first test, because reading every block is slow."""
     name = _name(elements)
     shared = [word for word in classes_of(elements[0]) if all(element.has_class(word) for element in elements)]
     if shared and name in ("div", "span", "li", "p", "*", "section"):
-        return f"{name}[contains(@class, {xpath_string(max(shared, key=is_meaningful))})]"
-    if name in ("div", "td", "tr", "table") and not any(element.select_one(name) for element in elements):
-        return f"{name}[not(.//{name})]"
-    return name
+        return Label((), name, in_class=max(shared, key=is_meaningful))
+    may_nest = name in ("div", "td", "tr", "table")
+    return Label((), name, innermost=may_nest and not any(element.select_one(name) for element in elements))
 
 
 def _spaced(text: str) -> str:
@@ -127,17 +124,11 @@ def _spaced(text: str) -> str:
     return _XML_SPACE.sub(" ", text).strip(" ")
 
 
-def _is_one_of(texts: Sequence[str]) -> str:
-    """An XPath test for a label, in each of its spellings."""
-    spellings = list(dict.fromkeys(map(_spaced, texts)))
-    if len(spellings) == 1 and (stem := re.fullmatch(r"([A-Za-z ]{4,}?)(s?):", spellings[0])):
-        # "Author:" becomes "Authors:" on the first page that has two.
-        return (
-            f"normalize-space()='{stem[1]}:' or normalize-space()='{stem[1]}s:'"
-            if stem[1].endswith(("or", "er")) or stem[2]
-            else f"normalize-space()={xpath_string(spellings[0])}"
-        )
-    return " or ".join(f"normalize-space()={xpath_string(text)}" for text in spellings)
+def _spellings(texts: Sequence[str]) -> tuple[str, ...]:
+    spellings = tuple(dict.fromkeys(map(_spaced, texts)))
+    stem = re.fullmatch(r"([A-Za-z ]{4,}?)(s?):", spellings[0]) if len(spellings) == 1 else None
+    # "Author:" becomes "Authors:" on the first page that has two.
+    return (f"{stem[1]}:", f"{stem[1]}s:") if stem and (stem[2] or stem[1].endswith(("or", "er"))) else spellings
 
 
 def _is_shared(texts: Sequence[str]) -> bool:
@@ -188,25 +179,23 @@ def _after_label(elements: Sequence[Element], many: bool, known: str) -> Iterato
     )
     if cost is None or is_item or 0 < len(marks) < len(labels):
         return
-    test, name = _is_one_of([node.text for node in labels]), _name(elements)
+    start = replace(_holder(marks) if marks else Label((), TEXT), words=_spellings([node.text for node in labels]))
+    name = _name(elements)
     holders = [parent for element in elements if type(parent := element.parent) is Element]
-    start = f".//{_narrow(marks)}[{test}]" if marks else f".//text()[{test}]"
     label = collapse(labels[0].text) if is_adjacent else ""
     between = {_elements_between(node, element) for node, element in zip(labels, elements, strict=True)}
     if between == {0} and not many:
-        yield Labelled(cost, f"{start}/following-sibling::*[1]" + f"[self::{name}]" * (name != "*"), label)
+        yield Labelled(cost, start, "following-sibling::*[1]" + ("" if name == "*" else f"[self::{name}]"), label)
         return
-    own = _narrow(elements) if classes_of(elements[0]) else name
-    if not marks:
-        section = f"[preceding-sibling::text()[contains(., ':')][1][{test}]]" * labels[0].text.strip().endswith(":")
-    elif any(len(holder.select(f":scope > {_name(marks)}")) > 1 for holder in holders):
-        section = f"[preceding-sibling::{_narrow(marks)}[1][{test}]]"
-    else:
-        section = ""
-    path = f"{start}/following-sibling::{own}{section}"
-    yield Labelled(cost + SMALL, path + "[1]" * (not many), label)
+    path = f"following-sibling::{_holder(elements).node if classes_of(elements[0]) else name}"
+    # The elements belong to the nearest label before them.
+    if not marks and labels[0].text.strip().endswith(":"):
+        path += f"[preceding-sibling::text()[contains(., ':')][1][{start.test}]]"
+    elif marks and any(len(holder.select(f":scope > {_name(marks)}")) > 1 for holder in holders):
+        path += f"[preceding-sibling::{start.node}[1][{start.test}]]"
+    yield Labelled(cost + SMALL, start, path if many else f"{path}[1]", label)
     if not many and not is_adjacent:
-        yield from (Labelled(cost + FEATURE, f"{path}[{place}]", "") for place in (2, 3))
+        yield from (Labelled(cost + FEATURE, start, f"{path}[{place}]", "") for place in (2, 3))
 
 
 def _elements_between(label: Node, element: Element) -> int:
@@ -221,7 +210,7 @@ def _elements_between(label: Node, element: Element) -> int:
 def _by_words(elements: Sequence[Element], known: str, values: set[str]) -> Iterator[Labelled]:
     """The elements by the words that their own text starts with, or holds."""
     texts = [_spaced(element.text[:_SECTION_LENGTH]) for element in elements]
-    name = _narrow(elements)
+    holder = _holder(elements)
     firsts = [_spaced(next((text for text in element.stripped_strings if text.strip()), "")) for element in elements]
     starts = [leading_label(first) or first for first in firsts]
     if collapse(starts[0]) in values:
@@ -231,21 +220,19 @@ def _by_words(elements: Sequence[Element], known: str, values: set[str]) -> Iter
         and (starts[0].endswith(COLONS) or not _is_link(elements[0]))
         and (cost := _cost(starts[0], "", len(starts), known)) is not None
     ):
+        label = collapse(starts[0])
         if texts == starts:
-            yield Labelled(cost, f".//{name}[{_is_one_of(starts)}]", collapse(starts[0]))
+            yield Labelled(cost, replace(holder, words=_spellings(starts)), "", label)
         elif all(text.startswith(start) for text, start in zip(texts, starts, strict=True)):
-            test = " or ".join(
-                f"starts-with(normalize-space(), {xpath_string(start)})" for start in dict.fromkeys(starts)
-            )
-            yield Labelled(cost + 2 * TINY, f".//{name}[{test}]", collapse(starts[0]))
+            yield Labelled(cost + 2 * TINY, replace(holder, words=(*dict.fromkeys(starts),), match="start"), "", label)
         else:
-            yield Labelled(cost + 3 * TINY, f".//{name}[contains(., {xpath_string(starts[0])})]", collapse(starts[0]))
+            yield Labelled(cost + 3 * TINY, replace(holder, words=(starts[0],), match="part"), "", label)
     elif len(set(texts)) > 1 and max(map(len, texts)) < _LINE_LENGTH and not elements[0].select_one("li"):
         counts = Counter(word for text in texts for word in dict.fromkeys(_stems(text)))
         shared = [word for word, count in counts.items() if count == len(texts)]
         if shared:
-            word = max(shared, key=len)
-            yield Labelled(PLAIN_WORDS - LARGE * bool(known), f".//{name}[contains(., {xpath_string(word)})]", "")
+            cost = PLAIN_WORDS - LARGE if known else PLAIN_WORDS
+            yield Labelled(cost, replace(holder, words=(max(shared, key=len),), match="part"), "", "")
 
 
 def _stems(text: str) -> list[str]:

@@ -15,7 +15,7 @@ from unweave.auto.locate.costs import (
     TINY,
     WHOLE_PAGE,
 )
-from unweave.auto.locate.steps import Step, class_cost, own_steps, sibling_steps, tag_of
+from unweave.auto.locate.steps import Basis, Step, class_cost, own_steps, sibling_steps, tag_of
 from unweave.core.html import Element, escape_identifier
 from unweave.features.counting import commonest, glance, spread
 from unweave.features.markup import classes_of
@@ -114,24 +114,26 @@ def path_selectors(targets: Targets) -> Iterator[Step]:
         return
     for own in targets.exact(0)[:_OWN_STEPS_TRIED]:
         exact = loose = own
-        yield Step(own.cost + BARE_TAG + WHOLE_PAGE * targets.in_page, own.css)
+        yield Step(own.cost + BARE_TAG + WHOLE_PAGE * targets.in_page, own.css, own.basis)
         for level in range(1, len(levels)):
             marks = own_steps(levels[level])
             for mark in marks[:2]:
-                if mark.cost < BARE_TAG or mark.css == "body" or "[" in mark.css:
+                if mark.cost < BARE_TAG or mark.css == "body" or Basis.ATTRIBUTE in mark.basis:
                     for below in dict.fromkeys([exact, loose]):
-                        yield Step(mark.cost + below.cost + STEP, f"{mark.css} > {below.css}")
-                    yield Step(mark.cost + own.cost + LARGE + REACH * level, f"{mark.css} {own.css}")
+                        yield Step(mark.cost + below.cost + STEP, f"{mark.css} > {below.css}", below.basis)
+                    yield Step(mark.cost + own.cost + LARGE + REACH * level, f"{mark.css} {own.css}", own.basis)
             step = targets.exact(level)[0]
-            exact = Step(exact.cost + _risk(step), f"{step.css} > {exact.css}")
-            loose = Step(loose.cost + STEP + TINY, f"{marks[0].css} > {loose.css}")
+            exact = Step(exact.cost + _risk(step), f"{step.css} > {exact.css}", step.basis | exact.basis)
+            loose = Step(loose.cost + STEP + TINY, f"{marks[0].css} > {loose.css}", loose.basis)
         if not targets.in_page:
             yield from (
-                Step(path.cost + _FROM_RECORD, f"{SELF} > {path.css}") for path in dict.fromkeys([exact, loose])
+                Step(path.cost + _FROM_RECORD, f"{SELF} > {path.css}", path.basis | Basis.FROM_RECORD)
+                for path in dict.fromkeys([exact, loose])
             )
             if len(levels) > 2:
                 top = targets.exact(len(levels) - 1)[0]
-                yield Step(top.cost + own.cost + _FROM_RECORD + LARGE, f"{SELF} > {top.css} {own.css}")
+                basis = top.basis | own.basis | Basis.FROM_RECORD
+                yield Step(top.cost + own.cost + _FROM_RECORD + LARGE, f"{SELF} > {top.css} {own.css}", basis)
 
 
 def _risk(step: Step) -> float:

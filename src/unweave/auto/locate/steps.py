@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from enum import Flag, auto
 from itertools import islice
 from os.path import commonprefix
 from typing import NamedTuple
@@ -22,7 +23,7 @@ from unweave.auto.locate.costs import (
     TINY,
     UNEVEN,
 )
-from unweave.core.html import Element, css_string, escape_identifier
+from unweave.core.html import Element, css_string, css_to_xpath, escape_identifier
 from unweave.features.counting import commonest, spread
 from unweave.features.markup import CELL_TAGS, NAMING_ATTRIBUTES, classes_of, is_generated, is_meaningful
 from unweave.features.memory import remembered
@@ -50,9 +51,30 @@ _MOST_TESTS = 4
 _LONGEST_VALUE = 40
 
 
+class Basis(Flag):
+    """What a selector rests on, besides tags, ids and classes."""
+
+    ATTRIBUTE = auto()
+    COLUMN = auto()
+    POSITION = auto()
+    FROM_RECORD = auto()
+
+
+_PLAIN = Basis(0)
+
+
 class Step(NamedTuple):
+    """A CSS selector for an element by itself, or for a path of them."""
+
     cost: float
     css: str
+    basis: Basis = _PLAIN
+    short_xpath: str = ""
+    """The same step in XPath, where that can be said more briefly than a translation would."""
+
+    @property
+    def xpath(self) -> str:
+        return self.short_xpath or css_to_xpath(self.css, prefix="")
 
     @property
     def risk(self) -> float:
@@ -82,7 +104,10 @@ def own_steps(elements: Sequence[Element]) -> list[Step]:
             steps += _attribute_steps(prefix, name, [value or "" for value in values])
     shared = [name for name in classes_of(first) if all(element.has_class(name) for element in elements)]
     # Of two classes, the later and longer one is usually the more specific.
-    steps += (Step(class_cost(name) - len(name) / 1000, f"{prefix}.{escape_identifier(name)}") for name in shared)
+    steps += (
+        Step(class_cost(name) - len(name) / 1000, f"{prefix}.{escape_identifier(name)}", _PLAIN, _by_class(tag, name))
+        for name in shared
+    )
     if len(shared) > 1:
         steps.append(
             Step(
@@ -90,6 +115,11 @@ def own_steps(elements: Sequence[Element]) -> list[Step]:
             )
         )
     return sorted(steps)
+
+
+def _by_class(tag: str, name: str) -> str:
+    is_plain = _PLAIN_NAME.fullmatch(tag) and escape_identifier(name) == name
+    return f"{tag}[contains(concat(' ', @class, ' '), ' {name} ')]" if is_plain else ""
 
 
 def _attribute_steps(tag: str, name: str, values: list[str]) -> Iterator[Step]:
@@ -102,11 +132,15 @@ def _attribute_steps(tag: str, name: str, values: list[str]) -> Iterator[Step]:
     elif name in ("id", "href") or (name in NAMING_ATTRIBUTES and not is_same):
         start = re.match(r"\D*" if name != "href" else r"(?:[^?#\d]*[/?=])?", commonprefix(values))
         if start and len(start[0]) > 2 and len(values) > 1 and not re.fullmatch(r"https?://", start[0]):
-            yield Step(TELLING if name != "href" else FEATURE + SMALL, f"{tag}[{name}^={css_string(start[0])}]")
+            yield Step(
+                TELLING if name != "href" else FEATURE + SMALL,
+                f"{tag}[{name}^={css_string(start[0])}]",
+                Basis.ATTRIBUTE,
+            )
         elif name == "href":
-            yield Step(BARE_TAG + TINY, f"{tag}[href]")
+            yield Step(BARE_TAG + TINY, f"{tag}[href]", Basis.ATTRIBUTE)
     elif is_same and name in NAMING_ATTRIBUTES:
-        yield Step(NAMED, f"{tag}[{name}={css_string(value)}]")
+        yield Step(NAMED, f"{tag}[{name}={css_string(value)}]", Basis.ATTRIBUTE)
     elif (
         is_same
         and len(value) < _LONGEST_VALUE
@@ -114,9 +148,9 @@ def _attribute_steps(tag: str, name: str, values: list[str]) -> Iterator[Step]:
         and (name in _OTHER_ATTRIBUTES or name.startswith("data-"))
     ):
         is_telling = name.startswith("data-") and is_meaningful(value)
-        yield Step(TELLING if is_telling else FEATURE + LARGE, f"{tag}[{name}={css_string(value)}]")
+        yield Step(TELLING if is_telling else FEATURE + LARGE, f"{tag}[{name}={css_string(value)}]", Basis.ATTRIBUTE)
     elif name.startswith("data-") and not is_same:
-        yield Step(STYLE_CLASS, f"{tag}[{name}]")
+        yield Step(STYLE_CLASS, f"{tag}[{name}]", Basis.ATTRIBUTE)
 
 
 @remembered
@@ -128,14 +162,14 @@ def sibling_steps(elements: tuple[Element, ...], members: frozenset[Element]) ->
     rivals = spread([child for child in kin if child not in members], _MOST_RIVALS)
     if not rivals:
         # Nothing is to be told apart, so nothing is at risk.
-        return [Step(LARGE * min(step.cost / BARE_TAG, 1), step.css) for step in steps]
+        return [step._replace(cost=LARGE * min(step.cost / BARE_TAG, 1)) for step in steps]
     exact = [step for step in steps if not any(rival.matches(step.css) for rival in rivals)]
     if not exact or exact[0].cost > CLASS:
-        base = next(step for step in steps if "[" not in step.css)
+        base = next(step for step in steps if Basis.ATTRIBUTE not in step.basis)
         close = [rival for rival in rivals if rival.matches(base.css)][:_RIVALS_READ]
         exact += (Step(cost, base.css + test) for cost, test in _distinctions(elements, close))
         exact += _positions(elements, members)
-    return sorted(exact) or [Step(POSITION, steps[0].css)]
+    return sorted(exact) or [steps[0]._replace(cost=POSITION)]
 
 
 @remembered
@@ -187,6 +221,7 @@ def _positions(elements: Sequence[Element], members: frozenset[Element]) -> Iter
     tag = tag_of(elements)
     is_cell = tag in CELL_TAGS
     kind = "child" if is_cell or tag == "*" else "of-type"
+    basis = Basis.COLUMN if is_cell else Basis.POSITION
     places, from_end, counts = [], [], []
     for element in elements:
         kin = element.parent.select(f":scope > {tag if kind == 'of-type' else '*'}") if element.parent else [element]
@@ -196,11 +231,13 @@ def _positions(elements: Sequence[Element], members: frozenset[Element]) -> Iter
         counts.append(len(mine))
     (place, share), (last, last_share) = commonest(places), commonest(from_end)
     if max(counts) > 1:
-        tests = f":nth-{kind}(n+{place})" * (place > 1) + f":nth-last-{kind}(n+{last})" * (last > 1)
-        yield from [Step(POSITION - LARGE + UNEVEN * (2 - share - last_share), tag + tests)] if tests else []
+        tests = "".join(f":{nth}-{kind}(n+{n})" for nth, n in (("nth", place), ("nth-last", last)) if n > 1)
+        if tests:
+            yield Step(POSITION - LARGE + UNEVEN * (2 - share - last_share), tag + tests, basis)
         return
     # Nothing that is added further down moves the first of its kind.
     cost = COLUMN if is_cell else FEATURE if place == 1 else POSITION
-    yield Step(cost + UNEVEN * (1 - share), f"{tag}:nth-{kind}({place})")
+    xpath = f"{'*' if kind == 'child' else tag}[{place}]" if tag.isalnum() else ""
+    yield Step(cost + UNEVEN * (1 - share), f"{tag}:nth-{kind}({place})", basis, xpath)
     if last_share > share:
-        yield Step(POSITION + UNEVEN * (1 - last_share), f"{tag}:nth-last-{kind}({last})")
+        yield Step(POSITION + UNEVEN * (1 - last_share), f"{tag}:nth-last-{kind}({last})", basis)

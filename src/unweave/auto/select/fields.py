@@ -44,7 +44,7 @@ def _heading_fields(headings: Scope) -> list[Unnamed]:
     return [
         (
             [in_group.get(name, name) for name in namer.names(slot)],
-            AutoField(name="", rule=Rule(headings.rule.select, heading=True, within=slot.rule), cut=slot.cut),
+            AutoField(name="", rule=Rule(heading=True, within=slot.rule).selecting_as(headings.rule), cut=slot.cut),
         )
         for slot in headings.slots
     ]

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from unweave.core.errors import InputError
-from unweave.core.links import LINK_ATTRIBUTES
 from unweave.core.method import Template
 from unweave.core.schema import FieldPath
-from unweave.rules import SELF, AutoField, AutoTemplate, Rule, alternatives
+from unweave.rules import AutoField, AutoTemplate, Rule, alternatives
 from unweave.sinks.export.bundle import bundle
 from unweave.sinks.export.selectors import NotExportable, literal, portable_css, selection, tag_of
 from unweave.sinks.names import Names
@@ -74,8 +73,8 @@ class _Module:
 
     def _nested(self, field: AutoField, scope: _Scope, path: FieldPath) -> str:
         rules = [*alternatives(field.rule), *alternatives(field.backup)]
-        found = " or ".join(_places(rule, scope, as_records=True) for rule in rules)
-        tags = {_tag_of_record(rule) for rule in rules} or {scope.tag}
+        found = " or ".join(_records(rule, scope) for rule in rules)
+        tags = {None if rule.within else _tag_of_record(rule) for rule in rules} or {scope.tag}
         inner = _Scope("node", tags.pop() if len(tags) == 1 else None)
         has_headings = _has_headings(field.fields)
         name = self._reserve(f"read_{field.name}")
@@ -85,7 +84,7 @@ class _Module:
             return "[]" if field.many else f"{name}({scope.name}, base{', holder, place' * has_headings})"
         if has_headings:
             # A record may be a copy, so its heading is sought from the element that was selected.
-            places = " or ".join(_places(rule, scope) for rule in rules)
+            places = " or ".join(_records(rule, scope, whole=False) for rule in rules)
             records = f"records({name}(item, base, {scope.name}, at) for item, at in zip({found}, {places}))"
         else:
             records = f"records({name}(item, base) for item in {found})"
@@ -98,22 +97,31 @@ def _has_headings(fields: Sequence[AutoField]) -> bool:
 
 
 def _tag_of_record(rule: Rule) -> str | None:
-    return "unweave-run" if rule.run else tag_of(rule.select)
+    return "unweave-run" if rule.run else tag_of(rule)
+
+
+def _records(rule: Rule, scope: _Scope, *, whole: bool = True) -> str:
+    """Code for the records of `rule`, or unless `whole` for the elements that stand for them."""
+    if rule.within is None:
+        return _places(rule, scope, as_records=whole)
+    outer = _Scope(f"in_{scope.name}", _tag_of_record(rule))
+    inner = " or ".join(_records(choice, outer, whole=whole) for choice in alternatives(rule.within))
+    return f"[item for {outer.name} in {_places(rule, scope, as_records=True)} for item in {inner}]"
 
 
 def _places(rule: Rule, scope: _Scope, *, as_records: bool = False) -> str:
     """Code for all that `rule` itself points at."""
     path = ", ".join(map(literal, rule.json))
-    if rule.json and rule.select == SELF:
+    if rule.json and rule.kind == "self":
         return f"follow([{scope.name}], [{path}])"
     if rule.heading:
-        return f"above(place, {selection('holder', rule.select, None)})"
-    found = selection(scope.name, rule.select, scope.tag)
+        return f"above(place, {selection('holder', rule, None)})"
+    found = selection(scope.name, rule, scope.tag)
     if rule.json:
         return f"in_json({found}, {path})"
     if as_records and (run := rule.run):
         return f"runs({found}, {literal(run.tags)}, {run.longest}{f', lead={literal(run.lead)}' * bool(run.lead)})"
-    return f"rows({found})" if as_records and tag_of(rule.select) == "tr" else found
+    return f"rows({found})" if as_records and tag_of(rule) == "tr" else found
 
 
 def _leaf(field: AutoField, scope: _Scope) -> str:
@@ -127,10 +135,10 @@ def _leaf(field: AutoField, scope: _Scope) -> str:
 def _one_value(rule: Rule, scope: _Scope) -> str:
     choices = []
     for choice in alternatives(rule):
-        is_scope = choice.select == SELF and not (choice.json or choice.heading or choice.within)
+        is_scope = choice.kind == "self" and not (choice.json or choice.heading or choice.within)
         found = scope.name if is_scope else _places(choice, scope)
         if choice.within:
-            inner = _Scope(f"inner_{scope.name}", tag_of(choice.select))
+            inner = _Scope(f"inner_{scope.name}", tag_of(choice))
             choices.append(f"next(({_one_value(choice.within, inner)} for {inner.name} in {found}), None)")
         else:
             choices.append(f"json_value({found})" if choice.json else _reading(choice, found))
@@ -162,8 +170,4 @@ def _reading(rule: Rule, found: str) -> str:
 def _finished(field: AutoField, value: str) -> str:
     if cut := field.cut:
         return f"piece({value}, {literal(cut.words)}{f', {cut.piece}, free={cut.free}' * bool(cut.piece or cut.free)})"
-    rule = field.rule
-    while rule and rule.within:
-        rule = rule.within
-    is_link = rule and (rule.attribute or rule.select.rpartition("/@")[2]) in LINK_ATTRIBUTES
-    return f"link({value}, base)" if is_link else value
+    return f"link({value}, base)" if field.rule and field.rule.is_link else value

@@ -2,7 +2,7 @@
 
 import re
 
-from unweave.rules import SELF, is_xpath
+from unweave.rules import Rule
 
 _STRING = re.compile(r"""'[^']*'|"[^"]*"|\\.""")
 _BRACKETED = re.compile(r"\[[^][]*\]|\([^()]*\)")
@@ -30,11 +30,12 @@ def literal(value: object) -> str:
     return f'"{written[1:-1]}"' if isinstance(value, str) and '"' not in value else written
 
 
-def selection(scope: str, select: str, scope_tag: str | None) -> str:
-    """Code for the matches of `select` in `scope`, an element with the tag `scope_tag`, or None if that is unknown."""
-    if select == SELF:
+def selection(scope: str, rule: Rule, scope_tag: str | None) -> str:
+    """Code for the matches of `rule` in `scope`, an element with the tag `scope_tag`, or None if that is unknown."""
+    select = rule.selector
+    if rule.kind == "self":
         return f"SelectorList([{scope}])"
-    if is_xpath(select):
+    if rule.kind != "css":
         if unknown := set(re.findall(r"([a-z][a-z-]*)\s*\(", _STRING.sub("_", select))) - _XPATH_FUNCTIONS:
             raise NotExportable(f"lxml has no XPath function {min(unknown)}()")
         return f"{scope}.xpath({literal(select)})"
@@ -42,7 +43,7 @@ def selection(scope: str, select: str, scope_tag: str | None) -> str:
     # parsel's search includes the scope itself, unlike a browser's.
     outline = _outline(select)
     may_match_scope = not re.search(r"[ >+~,]|^:scope", outline) and (
-        scope_tag is None or tag_of(select) in (None, scope_tag)
+        scope_tag is None or tag_of(rule) in (None, scope_tag)
     )
     return f"{scope}.css({literal(f':scope {select}' if may_match_scope and scope_tag != 'html' else select)})"
 
@@ -58,10 +59,10 @@ def portable_css(select: str) -> str:
     return re.sub(rf"{_STRING.pattern}|([.#])--", lambda match: f"{match[1]}\\--" if match[1] else match[0], select)
 
 
-def tag_of(select: str) -> str | None:
+def tag_of(rule: Rule) -> str | None:
     """The tag of what a selector matches, if it names one."""
-    outline = _outline(select)
-    last = re.split(r"/|::" if is_xpath(select) else r"[ >+~]", outline)[-1]
+    outline = _outline(rule.selector)
+    last = re.split(r"/|::" if rule.kind in ("xpath", "label") else r"[ >+~]", outline)[-1]
     match = re.match(r"[a-z][a-z0-9-]*", last)
     return match[0] if match and not re.search("[,|]", outline) else None
 
