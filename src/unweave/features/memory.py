@@ -6,11 +6,11 @@ from functools import cache
 from threading import RLock
 from typing import cast
 
-from unweave.core.html import Element, Text
-from unweave.core.text import BREAKING_TAGS, UNSEEN_TAGS, collapse
+from unweave.core.html import Element
+from unweave.core.text import collapse, marked_text
 
-_spaced_texts: dict[Element, str] = {}
-_forgetters: list[Callable[[], None]] = [_spaced_texts.clear]
+_marked_texts: dict[Element, str] = {}
+_forgetters: list[Callable[[], None]] = [_marked_texts.clear]
 _one_at_a_time = RLock()
 
 
@@ -35,16 +35,7 @@ def learning_memory() -> Iterator[None]:
 @remembered
 def seen_text(element: Element) -> str:
     """What `text_of` gives. With that, a descent would read each text once for each of its ancestors."""
-    if element not in _spaced_texts:
-        # Children come before their parents, since pages nest too deeply for recursion.
+    if element not in _marked_texts:
         for inner in reversed([element, *element.iter_elements()]):
-            _spaced_texts[inner] = "".join(_pieces(inner))
-    return collapse(_spaced_texts[element])
-
-
-def _pieces(element: Element) -> Iterator[str]:
-    for node in element:
-        if type(node) is Text:
-            yield " " if node.data.isspace() else node.data
-        elif type(node) is Element and (tag := node.tag) not in UNSEEN_TAGS:
-            yield f" {_spaced_texts[node]} " if tag in BREAKING_TAGS else _spaced_texts[node]
+            _marked_texts[inner] = marked_text(inner, _marked_texts)
+    return collapse(_marked_texts[element])

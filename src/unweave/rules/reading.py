@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from unweave.core.html import Element, Node, compiled_xpath
-from unweave.core.text import BREAKING_TAGS, collapse, text_of, text_of_nodes
+from unweave.core.text import BREAKING_TAGS, collapse, paragraphs_of, text_of, text_of_nodes
 from unweave.rules.embedded import follow, json_in, json_text
 from unweave.rules.scanning import Scanned
 from unweave.rules.siblings import records_at
@@ -142,6 +142,10 @@ def _text_reader(rule: Rule) -> Reader:
             yield node
 
     match rule.read:
+        case "paragraphs" if stop:
+            return lambda element: paragraphs_of(Element("p") if stops(node) else node for node in element)
+        case "paragraphs":
+            return lambda element: paragraphs_of([element])
         case "own":
             return lambda element: text_of_nodes(Element("br") if stops(node) else node for node in element)
         case "start":

@@ -21,7 +21,7 @@ _WORD_TESTS = {
 }
 
 type Kind = Literal["self", "css", "xpath", "label"]
-type Reading = Literal["text", "own", "start", "after", "before", "lines"]
+type Reading = Literal["text", "paragraphs", "own", "start", "after", "before", "lines"]
 
 
 class _Stored(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -92,7 +92,8 @@ class Rule(_Stored, frozen=True):
     attribute: str = ""
     read: Reading = "text"
     """All of the element's `text`, its `lines`, its `own` text without the children that match `stop`, or the loose
-    text at its `start`, `after` it or `before` it, as far as a line break or an element that matches `stop`."""
+    text at its `start`, `after` it or `before` it, as far as a line break or an element that matches `stop`.
+    `paragraphs` is `own` with a blank line between paragraphs, and with the lines of lists and `<pre>`."""
     stop: str = ""
     json: tuple[str | int, ...] = ()
     """A path into the JSON that the element holds. Lists are flattened, and "@type=X" keeps objects of that type."""
