@@ -95,7 +95,7 @@ def test_a_page_on_which_no_record_has_the_optional_inner_list_still_fits():
     assert len(values(wrapper.extract(page(9, with_tools=False)))) == 8
 
 
-def test_a_variant_with_the_same_landmarks_keeps_the_fields_that_it_has():
+def test_a_variant_with_the_same_fingerprint_keeps_the_fields_that_it_has():
     page = product_html(9, price=None).replace("Maker:", "Made by").replace("Weight:", "Grams")
     result = PRODUCTS.result(page.replace('<div class="story">', '<div><div class="story">'))
     assert result.problems
@@ -104,7 +104,7 @@ def test_a_variant_with_the_same_landmarks_keeps_the_fields_that_it_has():
 
 def test_a_grammar_is_the_only_check_of_a_layout_for_match():
     wrapper = unweave.learn(products(range(4)), method="match")
-    assert not wrapper.templates[0].landmarks
+    assert not wrapper.templates[0].fingerprint
     assert codes(wrapper.result(shelf_html(1))) == ["mismatch"]
     assert codes(wrapper.result(SHELL)) == ["javascript_shell"]
 

@@ -9,6 +9,8 @@ from shop import name_of, product_html, products, save, shelves, tool
 
 import unweave
 from unweave.core.errors import WrapperError
+from unweave.core.schema import TYPES
+from unweave.core.values.infer import READERS
 
 TEXT = unweave.learn(products(range(6)) + shelves(range(3))).dumps()
 
@@ -21,6 +23,30 @@ def edited(change):
 
 def first_fields(content):
     return content["templates"][0]["fields"]
+
+
+def first_statistics(content):
+    return content["templates"][0]["checks"]["fields"][first_fields(content)[0]["id"]]
+
+
+def test_the_fields_hold_no_statistics():
+    assert {"seen", "samples"} <= first_statistics(json.loads(TEXT)).keys()
+    assert not {"filled", "seen", "samples"} & first_fields(json.loads(TEXT))[0].keys()
+
+
+def test_a_renamed_field_is_still_checked_unless_it_is_made_optional():
+    price = name_of(unweave.Wrapper.loads(TEXT).extract(product_html(50)), tool(50)["price"])
+
+    def problems(**keys):
+        text = edited(lambda c: next(field for field in first_fields(c) if field["name"] == price).update(keys))
+        return [problem.field for problem in unweave.Wrapper.loads(text).result(product_html(9, price=None)).problems]
+
+    assert problems(name="prix") == ["prix"]
+    assert problems(name="prix", filled=0.5) == []
+
+
+def test_every_type_that_learning_infers_can_be_loaded():
+    assert set(READERS) <= set(TYPES)
 
 
 def test_the_same_pages_give_the_same_file_whatever_their_order_and_paths(tmp_path):
@@ -79,9 +105,16 @@ def test_a_file_saved_on_windows_loads(tmp_path, encoding):
         ('{"format": 1, "format": 1}', "'format' twice"),
         (edited(lambda c: c.update(templates=[])), "no templates"),
         (edited(lambda c: c["templates"][0].update(method="exec")), "one of auto, match, islands"),
-        (edited(lambda c: c["templates"][0].update(landmarks=["p >"])), "no CSS selector"),
+        (edited(lambda c: c["templates"][0]["checks"].update(fingerprint=["p >"])), "no CSS selector"),
         (edited(lambda c: first_fields(c)[1].update(name=first_fields(c)[0]["name"])), "2 fields are named"),
         (edited(lambda c: first_fields(c)[1].update(nmae="x")), r"`nmae` - at `\$.templates\[0\].fields\[1\]`"),
+        (edited(lambda c: first_statistics(c).update(filled=7)), r"<= 1.0 - at `\$.templates\[0\].checks.fields"),
+        (edited(lambda c: first_statistics(c).update(seen=-1)), ">= 0"),
+        (edited(lambda c: first_statistics(c).update(value_kind="odd")), "should be one of link"),
+        (edited(lambda c: first_fields(c)[0].update(id="prix")), "no statistics for the id 'prix'"),
+        (edited(lambda c: first_fields(c)[0].update(filled=7)), "<= 1"),
+        (edited(lambda c: first_fields(c)[0].update(type="price")), "should be one of text"),
+        (edited(lambda c: first_fields(c)[0].update(main=True)), 'cannot be "main"'),
         (edited(lambda c: first_fields(c)[0].update(name="\ud800")), "surrogate"),
     ],
     ids=lambda value: value[:20],

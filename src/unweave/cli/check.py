@@ -10,9 +10,8 @@ import unweave
 from unweave.cli import options
 from unweave.cli.console import EXIT_PROBLEMS, passed_over, problem_lines, progress_over, say, show_text
 from unweave.core.wording import counted
-from unweave.upkeep.checking import check_results
-from unweave.upkeep.drift import FieldReport
-from unweave.wrapper.display import table_text
+from unweave.upkeep import FieldReport, check_results
+from unweave.wrapper import table_text
 
 
 @click.command()

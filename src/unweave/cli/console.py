@@ -9,7 +9,7 @@ import click
 from unweave.core.wording import counted
 from unweave.run.inputs import Progress, unwatched
 from unweave.sources import Pages
-from unweave.upkeep.tally import ProblemTally
+from unweave.upkeep import ProblemTally
 
 EXIT_PROBLEMS = 3
 # Fewer pages are done before a bar could be read.

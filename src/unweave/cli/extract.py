@@ -12,8 +12,7 @@ from unweave import sinks
 from unweave.cli import options
 from unweave.cli.console import EXIT_PROBLEMS, passed_over, problem_lines, progress_over, say
 from unweave.core.wording import counted
-from unweave.upkeep.drift import drift_lines, field_reports
-from unweave.upkeep.tally import Tally
+from unweave.upkeep import Tally, drift_lines, field_reports
 
 
 @click.command()

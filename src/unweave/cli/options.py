@@ -12,7 +12,7 @@ import click
 import unweave
 from unweave.cli.console import printable, progress_over, say
 from unweave.sources import Pages
-from unweave.wrapper.methods import METHOD_NAMES
+from unweave.wrapper import METHOD_NAMES
 
 Pairs = Sequence[tuple[str, str]]
 FILE = click.Path(path_type=Path, readable=False)

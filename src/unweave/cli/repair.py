@@ -9,7 +9,7 @@ import click
 import unweave
 from unweave.cli import options
 from unweave.cli.console import EXIT_PROBLEMS, passed_over, progress_over, say
-from unweave.upkeep.changes import LOSSES
+from unweave.upkeep import LOSSES
 
 
 @click.command()

@@ -9,24 +9,29 @@ from msgspec import Struct
 from unweave.core.errors import Problem
 from unweave.core.examples import Example
 from unweave.core.html import Document
-from unweave.core.schema import Field, Record
+from unweave.core.schema import Count, Field, Record
 
 
-class Template(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, dict=True, tag_field="method"):
-    """What was learned about one kind of page, as the wrapper file stores it. Each method has a tagged subclass."""
+class Checks(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """What the samples of a template looked like. Each page is compared with it."""
+
+    pages: Count = 0
+    """How many sample pages it was learned from."""
+    fingerprint: Sequence[str] = ()
+    """CSS selectors for slots where the samples held data. They tell this template's pages from others."""
+    frame: Sequence[str] = ()
+    """CSS selectors for slots where all samples held the same words, as other pages of the site may too."""
+    frame_length: Count = 0
+    """How many characters all such slots held."""
+    headings: dict[str, list[str]] = {}
+    """The cells of the main table's first row, by that row's CSS selector."""
+
+
+class Template(Checks, kw_only=True, dict=True, tag_field="method"):
+    """What was learned about one kind of page. Each method has a tagged subclass."""
 
     name: str = "page"
     fields: Sequence[Field]
-    pages: int = 0
-    """How many sample pages it was learned from."""
-    landmarks: Sequence[str] = ()
-    """CSS selectors for spots where the samples held data. They tell this template's pages from others."""
-    frame: Sequence[str] = ()
-    """CSS selectors for spots where all samples held the same words, as other pages of the site may too."""
-    frame_length: int = 0
-    """How many characters all such spots held."""
-    headings: dict[str, list[str]] = {}
-    """The cells of the main table's first row, by that row's CSS selector."""
 
     def extract(self, document: Document) -> tuple[Record | None, list[Problem]]:
         """The page's data, with a key for each of `fields`, and what the method itself found wrong."""

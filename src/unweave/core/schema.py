@@ -1,15 +1,35 @@
 """The shape of a template's data, which every method describes in the same way."""
 
 from collections.abc import Collection, Iterator, Sequence
-from typing import Any
+from typing import Annotated, Any
 
-from msgspec import Struct, field
+from msgspec import Meta, Struct, field
 
 type Record = dict[str, Any]
 type FieldPath = tuple[str, ...]
+type Share = Annotated[float, Meta(ge=0, le=1)]
+type Count = Annotated[int, Meta(ge=0, le=2**53)]
+
+TYPES = ("text", "url", "image", "integer", "decimal", "money", "percentage", "date", "time", "datetime")
 
 
-class Field(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+class Statistics(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """What the samples held in one field. Checks and repair compare with it, and extraction does not read it."""
+
+    filled: Share = 1.0
+    """The share of the samples' records that had a value."""
+    seen: Count = 0
+    """How many values, or records, the samples held."""
+    distinct: Count = 0
+    """How many of those values differed."""
+    length: Count = 0
+    """Their median length."""
+    value_kind: str = ""
+    """What all of them were, such as "number" or "link"."""
+    samples: Sequence[str] = ()
+
+
+class Field(Statistics, kw_only=True):
     """One key of a record. A method adds to this what it needs to find the value.
 
     Without `fields` the value is a string, or with `many` a list of strings. With `fields` it is a record, or with
@@ -23,19 +43,8 @@ class Field(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
     type: str = "text"
     format: str = ""
     """How the values of this type are written, such as the decimal mark or the order of day and month."""
-    filled: float = 1.0
-    """The share of the samples' records that had a value."""
-    seen: int = 0
-    """How many values, or records, the samples held."""
-    distinct: int = 0
-    """How many of those values differed."""
-    length: int = 0
-    """Their median length."""
-    look: str = ""
-    """What all of them looked like, such as "number" or "link"."""
     taught_as: str = ""
     """The key that stands for this field in the wrapper's examples, so that `name` is free to change."""
-    samples: Sequence[str] = ()
     fields: Sequence[Field] = ()
 
     @property

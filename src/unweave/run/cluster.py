@@ -17,7 +17,7 @@ from unweave.sources import Pages, Part
 from unweave.sources.names import escaped
 from unweave.sources.parts import File
 from unweave.sources.remote import is_remote
-from unweave.upkeep.tally import Tally
+from unweave.upkeep import Tally
 from unweave.wrapper import Wrapper
 
 # Some seconds of work, so that the scheduler has little to do and a lost part is soon made up.

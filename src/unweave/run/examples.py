@@ -12,7 +12,7 @@ import msgspec
 from unweave.core.errors import InputError
 from unweave.core.examples import Example
 from unweave.core.schema import FieldPath
-from unweave.wrapper.jsontext import read_text, values_in
+from unweave.wrapper import read_text, values_in
 
 type Examples = str | PathLike[str] | Mapping[str, Any] | Iterable[Example | Mapping[str, Any]]
 

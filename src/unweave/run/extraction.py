@@ -11,7 +11,7 @@ from unweave.run.pool import map_pages
 from unweave.wrapper import Wrapper
 
 if TYPE_CHECKING:
-    from unweave.upkeep.checking import Report
+    from unweave.upkeep import Report
 
 _PREVIEW_PAGES = 10
 
@@ -61,7 +61,7 @@ class Results:
 
     def check(self, *, required: Sequence[str] = (), min_records: int = 0, max_bad: float | None = None) -> Report:
         """Judge the run as a whole, as `unweave check` does."""
-        from unweave.upkeep.checking import check_results
+        from unweave.upkeep import check_results
 
         results = Results(self._pages, self.wrapper, False, self._jobs)
         return check_results(
@@ -69,7 +69,7 @@ class Results:
         )
 
     def _repr_html_(self) -> str:
-        from unweave.wrapper.display import results_html
+        from unweave.wrapper import results_html
 
         first = list(islice(self._pages, _PREVIEW_PAGES))
         if isinstance(self._pages, Iterator):

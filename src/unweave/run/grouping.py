@@ -7,18 +7,18 @@ from itertools import product
 
 from unweave.run.sampling import Sample
 from unweave.run.similarity import Similarity, shared_markup, shared_words, similarity
-from unweave.wrapper.shape import Shape
+from unweave.wrapper import Shape
 
 # Pages of unrelated sites share less markup than this, even plain ones that are all tables.
 _RELATED_MARKUP = 0.3
 # Nor do they share this much of their texts, as a site's pages do even when every class has a new hash.
 _RELATED_WORDS = 0.2
-# Close kin share this much markup and text. The less markup differs, the more the text may, as in free descriptions.
+# Close pages share this much markup and text. The less markup differs, the more the text may, as in free descriptions.
 _CLOSE = (Similarity(0.35, 0.6, 0), Similarity(0.6, 0.5, 0), Similarity(0.8, 0.4, 0))
-# A group joins another if this share of its own text stands at the other's spots. The figures are for one page, two
+# A group joins another if this share of its own text stands at the other's slots. The figures are for one page, two
 # and more: the fewer they are, the less they would learn by themselves, and the weaker the sign of another kind.
 _DISTANT_TEXT = (0.3, 0.45, 0.7)
-# A group's core is the spots that this share of its samples fill. Another group has that core if it knows most of them,
+# A group's core is the slots that this share of its samples fill. Another group has that core if it knows most of them,
 # each from a fair part of its own samples.
 _CORE_PRESENCE = 0.8
 _CORE_SHARE = 0.85
@@ -27,7 +27,7 @@ _SAMPLES_WITH_CORE = 3
 # Comparing a page with only a few of each group keeps the time linear. One that is nearly a copy adds nothing.
 _MOST_REPRESENTATIVES = 10
 _NEAR_COPY = 0.95
-# More samples than this rarely change a rule, unless they show a spot that the others lack.
+# More samples than this rarely change a rule, unless they show a slot that the others lack.
 EVEN_PAGES = 30
 _NOVEL_PAGES = 20
 # A part must be on this many of those pages, or the method would leave it out as too rare.
@@ -48,21 +48,21 @@ class Group:
             if has_room and not any(min(similarity(shape, known)[:2]) >= _NEAR_COPY for known in self.representatives):
                 self.representatives.append(shape)
 
-    def spot_counts(self) -> Counter[str]:
-        """How many of the samples have text at each spot."""
-        return Counter(spot for sample in self.samples for spot in sample.shape.contents)
+    def slot_counts(self) -> Counter[str]:
+        """How many of the samples have text at each slot."""
+        return Counter(slot for sample in self.samples for slot in sample.shape.contents)
 
     def teachers(self, required: Collection[Sample] = ()) -> list[Sample]:
-        """The `required` samples, an even few, and then those that show the most spots which these hardly do."""
+        """The `required` samples, an even few, and then those that show the most slots which these hardly do."""
         chosen = [sample for rank, sample in enumerate(self.samples) if rank < EVEN_PAGES or sample in required]
         rest = [sample for sample in self.samples if sample not in chosen]
-        shown = Counter(spot for sample in chosen for spot in sample.shape.contents)
-        anywhere = self.spot_counts()
+        shown = Counter(slot for sample in chosen for slot in sample.shape.contents)
+        anywhere = self.slot_counts()
 
         def novelty(sample: Sample) -> int:
-            lacking = (spot for spot in sample.shape.contents if shown[spot] < WITNESSES)
-            # A spot that only one page has teaches nothing, and a common one most.
-            return sum((min(anywhere[spot], WITNESSES) - 1) ** 2 for spot in lacking)
+            lacking = (slot for slot in sample.shape.contents if shown[slot] < WITNESSES)
+            # A slot that only one page has teaches nothing, and a common one most.
+            return sum((min(anywhere[slot], WITNESSES) - 1) ** 2 for slot in lacking)
 
         while rest and len(chosen) < EVEN_PAGES + _NOVEL_PAGES and novelty(best := max(rest, key=novelty)):
             rest.remove(best)
@@ -75,15 +75,15 @@ def group(samples: Iterable[Sample]) -> list[Group]:
     """The groups of `samples`, the largest first."""
     groups: list[Group] = []
     for sample in sorted(samples):
-        kin = [each for each in groups if is_close(sample.shape, each.representatives)]
+        close = [each for each in groups if is_close(sample.shape, each.representatives)]
         alone = Group([sample], [sample.shape])
-        if not kin:
+        if not close:
             groups.append(alone)
             continue
-        for other in (*kin[1:], alone):
-            kin[0].absorb(other)
-        groups = [each for each in groups if each not in kin[1:]]
-    return _largest_first(_join_distant_kin(_largest_first(groups)))
+        for other in (*close[1:], alone):
+            close[0].absorb(other)
+        groups = [each for each in groups if each not in close[1:]]
+    return _largest_first(_join_distant(_largest_first(groups)))
 
 
 def is_close(shape: Shape, representatives: Sequence[Shape]) -> bool:
@@ -96,7 +96,7 @@ def is_close(shape: Shape, representatives: Sequence[Shape]) -> bool:
     return False
 
 
-def _join_distant_kin(groups: list[Group]) -> list[Group]:
+def _join_distant(groups: list[Group]) -> list[Group]:
     for guest in reversed(groups.copy()):
         hosts = [other for other in groups if other is not guest and are_related(guest, other)]
         nearest = max(hosts, key=lambda host: _distant_similarity(guest, host), default=None)
@@ -131,20 +131,20 @@ def _share_core(guest: Group, host: Group) -> bool:
 
 
 def _core(group: Group) -> list[str]:
-    """The spots where nearly all samples have text, and not the same. Too few samples show none."""
+    """The slots where nearly all samples have text, and not the same. Too few samples show none."""
     if len(group.samples) < _SAMPLES_WITH_CORE:
         return []
     checksums: defaultdict[str, list[int]] = defaultdict(list)
     for sample in group.samples:
-        for spot, content in sample.shape.contents.items():
-            checksums[spot].append(content.checksum)
+        for slot, content in sample.shape.contents.items():
+            checksums[slot].append(content.checksum)
     least = _CORE_PRESENCE * len(group.samples)
-    return [spot for spot, found in checksums.items() if len(found) >= least and len(set(found)) > 1]
+    return [slot for slot, found in checksums.items() if len(found) >= least and len(set(found)) > 1]
 
 
 def _has_core(group: Group, core: Sequence[str]) -> bool:
-    shown = group.spot_counts()
-    return sum(shown[spot] >= _KNOWN_PRESENCE * len(group.samples) for spot in core) >= _CORE_SHARE * len(core)
+    shown = group.slot_counts()
+    return sum(shown[slot] >= _KNOWN_PRESENCE * len(group.samples) for slot in core) >= _CORE_SHARE * len(core)
 
 
 def _distant_similarity(guest: Group, host: Group) -> float:

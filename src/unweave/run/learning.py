@@ -13,10 +13,8 @@ from unweave.run.repairing import repair_templates, unheard_templates
 from unweave.run.samples import SampleSet
 from unweave.run.selectors import apply_selectors
 from unweave.run.training import Trained, finish_all, train
-from unweave.upkeep.changes import NEWS
-from unweave.upkeep.heritage import forerunner, inherit, mark_taught, merged_examples
-from unweave.wrapper import Wrapper
-from unweave.wrapper.methods import DEFAULT_METHOD, method_named, method_of, reads_tree
+from unweave.upkeep import NEWS, inherit, mark_taught, merged_examples, previous_template
+from unweave.wrapper import DEFAULT_METHOD, Wrapper, method_named, method_of, reads_tree
 
 
 def learn(
@@ -68,7 +66,7 @@ def learn(
 def _inherit(trained: Sequence[Trained], previous: Wrapper) -> None:
     inherited: set[str] = set()
     for each in trained:
-        old = forerunner(previous, each.material.documents)
+        old = previous_template(previous, each.material.documents)
         if old and old.name not in inherited:
             each.template = inherit(each.template, old)
             inherited.add(old.name)

@@ -7,10 +7,8 @@ from unweave.core.method import Template
 from unweave.run.inputs import Progress, repeatable, unwatched
 from unweave.run.samples import SampleSet
 from unweave.run.training import Trained, finish_all, train
-from unweave.upkeep.changes import LOSSES, Change
-from unweave.upkeep.mending import match_templates, mend, new_fields
-from unweave.wrapper import Wrapper
-from unweave.wrapper.methods import DEFAULT_METHOD, method_named
+from unweave.upkeep import LOSSES, Change, match_templates, mend, new_fields
+from unweave.wrapper import DEFAULT_METHOD, Wrapper, method_named
 
 # Pages of any kind have a title and a few links, so finding fewer of a template's fields means that it is not here.
 _LEAST_FOUND_SHARE = 0.3

@@ -16,7 +16,7 @@ from unweave.run.pool import map_pages
 from unweave.run.sampling import Sample, even_sample, fetch
 from unweave.run.survey import Surveyor, wanted_pages
 from unweave.sources import as_page
-from unweave.wrapper.screening import says_at_most, stand_in, unreadable
+from unweave.wrapper import says_at_most, stand_in, unreadable
 
 # Each survey finds the commonest templates among the pages that still have none.
 _MOST_SURVEYS = 4
@@ -61,7 +61,7 @@ class SampleSet:
                 break
             self.samples = sorted(self.samples + self._screened(fetch(map(as_page, self.pages), new)))
             groups = group(self.samples)
-            if not wanted.strangers_remain:
+            if not wanted.ungrouped_remain:
                 break
         return groups
 

@@ -12,7 +12,7 @@ from hashlib import sha1
 
 from unweave.core.html import Document
 from unweave.core.page import Page
-from unweave.wrapper.shape import Shape, shape_of
+from unweave.wrapper import Shape, shape_of
 
 # Enough to meet every common template of a site, while the pages and their shapes stay within a small memory.
 SAMPLE_PAGES = 200

@@ -9,24 +9,23 @@ from unweave.core.html import Document
 from unweave.core.page import Page
 from unweave.run.grouping import EVEN_PAGES, WITNESSES, Group, is_close
 from unweave.run.sampling import SAMPLE_PAGES, digest_of
-from unweave.wrapper.screening import stand_in, unreadable
-from unweave.wrapper.shape import Shape, shape_of
+from unweave.wrapper import Shape, shape_of, stand_in, unreadable
 
-# Of the spots that a group's samples lack, only the commonest few get pages of their own.
-_NOVEL_SPOTS = 4
+# Of the slots that a group's samples lack, only the commonest few get pages of their own.
+_NOVEL_SLOTS = 4
 
 
-class Sighting(NamedTuple):
-    """A page, the index of its group if it has one, and its spots that the group's samples hardly show."""
+class Occurrence(NamedTuple):
+    """A page, the index of its group if it has one, and its slots that the group's samples hardly show."""
 
     digest: bytes
     group: int | None
-    novel_spots: list[str]
+    novel_slots: list[str]
 
 
 class _Known(NamedTuple):
     representatives: Sequence[Shape]
-    spots: frozenset[str]
+    slots: frozenset[str]
 
 
 class Surveyor:
@@ -36,44 +35,44 @@ class Surveyor:
         self._known = [
             _Known(
                 group.representatives,
-                frozenset(spot for spot, count in group.spot_counts().items() if count >= WITNESSES),
+                frozenset(slot for slot, count in group.slot_counts().items() if count >= WITNESSES),
             )
             for group in groups
         ]
 
-    def __call__(self, page: Page) -> Sighting | None:
+    def __call__(self, page: Page) -> Occurrence | None:
         document = Document(page)
         if unreadable(document):
             return None
         shape = shape_of(document)
         for index, known in enumerate(self._known):
             if is_close(shape, known.representatives):
-                return Sighting(digest_of(page), index, [spot for spot in shape.contents if spot not in known.spots])
-        return None if stand_in(document) else Sighting(digest_of(page), None, [])
+                return Occurrence(digest_of(page), index, [slot for slot in shape.contents if slot not in known.slots])
+        return None if stand_in(document) else Occurrence(digest_of(page), None, [])
 
 
 class Wanted(NamedTuple):
     """The digests of pages to add to the sample, and whether pages of no group had to be left out."""
 
     digests: set[bytes]
-    strangers_remain: bool
+    ungrouped_remain: bool
 
 
-def wanted_pages(sightings: Iterable[Sighting | None]) -> Wanted:
-    strangers = _Lowest(SAMPLE_PAGES)
+def wanted_pages(occurrences: Iterable[Occurrence | None]) -> Wanted:
+    ungrouped = _Lowest(SAMPLE_PAGES)
     members: defaultdict[int, _Lowest] = defaultdict(lambda: _Lowest(EVEN_PAGES))
     witnesses: defaultdict[int, defaultdict[str, _Lowest]] = defaultdict(lambda: defaultdict(_Lowest))
-    for digest, group, novel_spots in filter(None, sightings):
+    for digest, group, novel_slots in filter(None, occurrences):
         if group is None:
-            strangers.offer(digest)
+            ungrouped.offer(digest)
             continue
         members[group].offer(digest)
-        for spot in novel_spots:
-            witnesses[group][spot].offer(digest)
-    chosen = [strangers, *members.values()]
-    for spots in witnesses.values():
-        chosen += _commonest(spots.values())
-    return Wanted({digest for lowest in chosen for digest in lowest.digests}, strangers.offered > SAMPLE_PAGES)
+        for slot in novel_slots:
+            witnesses[group][slot].offer(digest)
+    chosen = [ungrouped, *members.values()]
+    for slots in witnesses.values():
+        chosen += _commonest(slots.values())
+    return Wanted({digest for lowest in chosen for digest in lowest.digests}, ungrouped.offered > SAMPLE_PAGES)
 
 
 class _Lowest:
@@ -91,7 +90,7 @@ class _Lowest:
             del self.digests[self.size :]
 
 
-def _commonest(spots: Iterable[_Lowest]) -> list[_Lowest]:
-    # The spots of one part of a page come together, and should count once.
-    by_pages = {tuple(spot.digests): spot for spot in sorted(spots, key=lambda spot: spot.offered)}
-    return sorted(by_pages.values(), key=lambda spot: (-spot.offered, spot.digests))[:_NOVEL_SPOTS]
+def _commonest(slots: Iterable[_Lowest]) -> list[_Lowest]:
+    # The slots of one part of a page come together, and should count once.
+    by_pages = {tuple(slot.digests): slot for slot in sorted(slots, key=lambda slot: slot.offered)}
+    return sorted(by_pages.values(), key=lambda slot: (-slot.offered, slot.digests))[:_NOVEL_SLOTS]

@@ -12,8 +12,7 @@ from unweave.run.naming import name_for
 from unweave.run.samples import SampleSet
 from unweave.run.training_sets import TrainingMaterial, taught_sets
 from unweave.run.variants import lacks_only_records, sort_variants
-from unweave.wrapper.finishing import finish
-from unweave.wrapper.methods import DEFAULT_METHOD, method_named
+from unweave.wrapper import DEFAULT_METHOD, finish, method_named
 
 # Each page that is alone of its kind costs a training set, and few of them hold a list.
 _MOST_LONE_PAGES = 10

@@ -1,6 +1,6 @@
 """Groups of samples that look unlike and still are one template.
 
-A stray wrapper element or a new build of hashed classes changes every spot of a page, so shapes can mislead. What has
+An extra wrapper element or a new build of hashed classes changes every slot of a page, so shapes can mislead. What has
 been learned from them is the better witness.
 """
 
@@ -11,14 +11,13 @@ from unweave.core.html import Document
 from unweave.core.method import Template
 from unweave.core.schema import main_list
 from unweave.run.grouping import Group, are_related
-from unweave.wrapper.findings import examine
-from unweave.wrapper.verdict import is_empty_list
+from unweave.wrapper import examine, is_empty_list
 
 _ASKED_PAGES = 3
 # Lists and articles of one site share a heading and perhaps a list of teasers, which is less than this.
 _SHARED_FIELDS = 0.5
 # "Nothing was found" may come with a line of advice.
-_NOTICE_SPOTS = 2
+_NOTICE_SLOTS = 2
 
 
 def sort_variants(
@@ -26,20 +25,20 @@ def sort_variants(
 ) -> tuple[dict[Group, list[Group]], list[Group]]:
     """The groups that have variants, each with those, and the groups that have no template and are no variant."""
     guests_of: dict[Group, list[Group]] = {}
-    strays = []
+    unmatched = []
     for group in sorted(groups, key=lambda group: group not in templates):
         if host := next((host for host in guests_of if _is_variant(group, host, templates)), None):
             guests_of[host].append(group)
         elif group in templates:
             guests_of[group] = []
         else:
-            strays.append(group)
-    return {host: guests for host, guests in guests_of.items() if guests}, strays
+            unmatched.append(group)
+    return {host: guests for host, guests in guests_of.items() if guests}, unmatched
 
 
 def lacks_only_records(template: Template, own: Group, group: Group) -> bool:
     """Whether the pages of `group` are those of `template`, learned from `own`, with an empty list."""
-    if not are_related(own, group) or len(group.spot_counts().keys() - own.spot_counts().keys()) > _NOTICE_SPOTS:
+    if not are_related(own, group) or len(group.slot_counts().keys() - own.slot_counts().keys()) > _NOTICE_SLOTS:
         return False
     return all(is_empty_list(template, page, template.extract(page)[0] or {}) for page in _asked(group))
 

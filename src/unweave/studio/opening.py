@@ -19,7 +19,7 @@ from unweave.run.sampling import even_sample
 from unweave.sources import as_page
 from unweave.studio.sheet import Sheet
 from unweave.studio.workbench import Workbench
-from unweave.upkeep.heritage import merged_examples, template_taught_by
+from unweave.upkeep.relearning import merged_examples, template_taught_by
 from unweave.wrapper import Wrapper
 from unweave.wrapper.finishing import finish
 from unweave.wrapper.routing import route

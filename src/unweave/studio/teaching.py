@@ -15,7 +15,7 @@ from unweave.studio.cells import Cell, column
 from unweave.studio.examples import about, is_met
 from unweave.studio.fields import field_at, with_field
 from unweave.studio.sheet import Sheet
-from unweave.wrapper.profile import profile
+from unweave.wrapper import profile
 
 # Unlabelled pages tell a good rule from a lucky one. Beyond this many they mostly add to the wait.
 _UNLABELLED_PAGES = 8

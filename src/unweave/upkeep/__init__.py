@@ -1,1 +1,29 @@
-"""Living with a site that changes: checking a run, learning again, and repair."""
+"""Wrappers over time: judging a whole run, comparing two runs, and repair."""
+
+from unweave.upkeep.changes import LOSSES, NEWS, Change
+from unweave.upkeep.checking import Report, check_results
+from unweave.upkeep.drift import FieldReport, drift_lines, field_reports
+from unweave.upkeep.relearning import inherit, mark_taught, merged_examples, previous_template, template_taught_by
+from unweave.upkeep.repair import match_templates, mend, new_fields
+from unweave.upkeep.tally import ProblemTally, Tally
+
+__all__ = [
+    "LOSSES",
+    "NEWS",
+    "Change",
+    "FieldReport",
+    "ProblemTally",
+    "Report",
+    "Tally",
+    "check_results",
+    "drift_lines",
+    "field_reports",
+    "inherit",
+    "mark_taught",
+    "match_templates",
+    "mend",
+    "merged_examples",
+    "new_fields",
+    "previous_template",
+    "template_taught_by",
+]

@@ -9,9 +9,9 @@ from unweave.core.method import Template
 from unweave.core.schema import Field, FieldPath
 from unweave.core.wording import counted, shorten
 from unweave.upkeep.tally import FieldTally, Tally
-from unweave.wrapper.looks import LOOKS
+from unweave.wrapper import VALUE_KINDS
 
-# A rate has colviolated when it falls to this share of what it was. An optional field comes and goes with the section
+# A rate has collapsed when it falls to this share of what it was. An optional field comes and goes with the section
 # of the site, so it must fall further, and a rare one may even vanish.
 _COLLAPSE = 0.5
 _COLLAPSE_OF_OPTIONAL = 0.1
@@ -19,7 +19,7 @@ _NEARLY_ALWAYS = 0.95
 _RARE = 0.5
 # Chance must explain the fall less often than this, which is low because a wrapper has many fields.
 _CHANCE = 0.005
-# The look or the sameness of values is judged from this many pages on.
+# The kind or the sameness of values is judged from this many pages on.
 _LEAST_PAGES = 5
 # A field whose samples repeated each other, such as a category, may well be the same all through a run.
 _LEAST_VARIETY = 0.8
@@ -77,8 +77,8 @@ def _emptied(field: Field, tally: FieldTally, sample_pages: int) -> str | None:
 def _changed(field: Field, tally: FieldTally, sample_records: int) -> str | None:
     if tally.pages_filled < _LEAST_PAGES:
         return None
-    if field.look and 2 * tally.pages_odd > tally.pages_filled:
-        return f"no longer {LOOKS[field.look].description}, on {counted(tally.pages_odd, 'page')}"
+    if field.value_kind and 2 * tally.pages_odd > tally.pages_filled:
+        return f"no longer {VALUE_KINDS[field.value_kind].description}, on {counted(tally.pages_odd, 'page')}"
     if len(tally.distinct) == 1 and field.distinct >= max(_LEAST_DISTINCT, _LEAST_VARIETY * field.seen):
         return f"always {shorten(min(tally.distinct))!r}, though it varied in the samples"
     if field.many and field.filled and sample_records > 0:

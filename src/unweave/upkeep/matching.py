@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from unweave.core.schema import Field
-from unweave.upkeep.likeness import Column, likeness
+from unweave.upkeep.similarity import Column, similarity
 
 # A pair needs this many points, and must lead any rival with other values by the margin.
 LEAST_POINTS = 2.0
@@ -46,7 +46,7 @@ def _is_convincing(match: Match) -> bool:
 
 
 def _match_columns(old: Sequence[Column], new: Sequence[Column]) -> list[Match]:
-    points = [[likeness(first, second) for second in new] for first in old]
+    points = [[similarity(first, second) for second in new] for first in old]
     matches = [Match(column.field) for column in old]
     taken: list[int] = []
     # The surest go first, and each takes a rival away from the others.

@@ -9,7 +9,7 @@ from unweave.core.errors import Problem
 from unweave.core.method import Template
 from unweave.core.result import Result
 from unweave.core.schema import Field, Record, gather
-from unweave.wrapper.looks import has_look
+from unweave.wrapper import is_of_kind
 
 # What --types makes of a date or a time, however the page wrote it.
 _ISO_8601 = re.compile(r"\d{4}-\d\d-\d\d|\d\d:\d\d")
@@ -24,7 +24,7 @@ class FieldTally(Struct):
     values: int = 0
     pages_filled: int = 0
     pages_odd: int = 0
-    """Pages whose first value had the wrong look."""
+    """Pages whose first value had the wrong kind."""
     distinct: set[str] = field(default_factory=set)
     """Values, gathered only until there are two."""
     fields: dict[str, FieldTally] = field(default_factory=dict)
@@ -50,7 +50,7 @@ class FieldTally(Struct):
             self.count_page(item.fields, values)
             return
         is_converted = item.type in ("date", "time", "datetime") and _ISO_8601.match(str(values[0]))
-        self.pages_odd += not (is_converted or has_look(values[0], item.look))
+        self.pages_odd += not (is_converted or is_of_kind(values[0], item.value_kind))
         if len(self.distinct) < 2:
             self.distinct = set(sorted(self.distinct.union(map(str, values)))[:2])
 

@@ -1,45 +1,43 @@
-"""The wrapper file."""
+"""The wrapper file.
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+A template's `fields` say what to extract, and its `checks` what the samples held. A field's `id` ties it to its
+statistics there, so that it can be renamed, deleted or added in one place.
+"""
+
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
 
 from unweave.core.examples import Example
-from unweave.core.method import Template
-from unweave.core.schema import walk
+from unweave.core.method import Checks, Template
+from unweave.core.schema import FieldPath, Statistics
+from unweave.core.wording import numbered
 from unweave.rules import with_typed_rules
+from unweave.wrapper import migration
 from unweave.wrapper.jsontext import lay_out, values_in
-from unweave.wrapper.landmarks import check_landmarks
-from unweave.wrapper.looks import LOOKS
-from unweave.wrapper.main_list import guess_main_list
 from unweave.wrapper.methods import METHOD_NAMES, template_class
+from unweave.wrapper.validation import require_distinct, validate
 
 FORMAT = 2
-# What a reader looks for comes first in its object, and long lists for the machine come last.
-_KEY_RANKS = {
-    "name": -2,
-    "method": -1,
-    "pages": -1,
-    "fields": 1,
-    "landmarks": 2,
-    "frame": 2,
-    "frame_length": 2,
-    "headings": 2,
-}
+
+type Stored = dict[str, Any]
 
 
 class _File(msgspec.Struct, forbid_unknown_fields=True):
     format: int
-    templates: list[dict[str, Any]]
+    templates: list[Stored]
     examples: list[Example] = []
+
+
+class _Checks(Checks, kw_only=True):
+    fields: dict[str, Any] = msgspec.field(default_factory=dict)
 
 
 def encode(templates: Sequence[Template], examples: Sequence[Example]) -> str:
     content = {
         "format": FORMAT,
-        "templates": [_in_reading_order({"name": each.name} | msgspec.to_builtins(each)) for each in templates],
+        "templates": [*map(_with_checks_apart, templates)],
         "examples": msgspec.to_builtins(list(examples)),
     }
     return lay_out(content) + "\n"
@@ -51,58 +49,73 @@ def decode(text: str) -> tuple[list[Template], list[Example]]:
     if len(values) != 1 or not isinstance(values[0], dict) or "format" not in values[0]:
         raise ValueError('it should be one JSON object with "format" and "templates", as `unweave learn` writes it')
     version = values[0]["format"]
-    if type(version) is int and version > FORMAT:
-        raise ValueError(f"it has format {version} and this release reads format {FORMAT}, so upgrade unweave")
-    if version not in (1, FORMAT):
+    if type(version) is not int or version < 1:
         raise ValueError(f'its "format" should be {FORMAT}')
+    if version > FORMAT:
+        raise ValueError(f"it has format {version} and this release reads up to format {FORMAT}, so upgrade unweave")
     content = msgspec.convert(values[0], _File)
     if not content.templates:
         raise ValueError("it has no templates")
-    templates = [_template(stored, index) for index, stored in enumerate(content.templates)]
-    for template in templates if version == 1 else ():
-        guess_main_list(template.fields)
-    _require_distinct((template.name for template in templates), "template")
+    templates = [_template(stored, version, f"$.templates[{index}]") for index, stored in enumerate(content.templates)]
+    require_distinct((template.name for template in templates), "template")
     return templates, content.examples
 
 
-def _in_reading_order(stored: dict[str, Any]) -> dict[str, Any]:
-    keys = sorted(stored, key=lambda key: _KEY_RANKS.get(key, 0))
-    return {key: [*map(_in_reading_order, stored[key])] if key == "fields" else stored[key] for key in keys}
+def _with_checks_apart(template: Template) -> Stored:
+    stored = msgspec.to_builtins(template)
+    checks = _taken_from(stored, Checks.__struct_fields__)
+    statistics: dict[str, Stored] = {}
+    fields = _without_statistics(stored.pop("fields"), (), statistics)
+    start = {"name": template.name, "method": stored["method"], "fields": fields}
+    return start | stored | {"checks": checks | {"fields": statistics}}
 
 
-def _template(stored: dict[str, Any], index: int) -> Template:
-    place = f"$.templates[{index}]"
+def _without_statistics(fields: Sequence[Stored], path: FieldPath, statistics: dict[str, Stored]) -> list[Stored]:
+    for field in fields:
+        inner_path = (*path, field["name"])
+        if own := _taken_from(field, Statistics.__struct_fields__):
+            field["id"] = next(free for free in numbered(".".join(inner_path)) if free not in statistics)
+            statistics[field["id"]] = own
+        if inner := field.pop("fields", None):
+            field["fields"] = _without_statistics(inner, inner_path, statistics)
+    return [{key: field[key] for key in ("name", "id") if key in field} | field for field in fields]
+
+
+def _taken_from(stored: Stored, keys: Sequence[str]) -> Stored:
+    return {key: stored.pop(key) for key in keys if key in stored}
+
+
+def _template(stored: Stored, version: int, place: str) -> Template:
     if stored.get("method") not in METHOD_NAMES:
         raise ValueError(f'"method" should be one of {", ".join(METHOD_NAMES)} - at `{place}`')
+    joined = migration.from_format_1(stored) if version == 1 else _with_checks_joined(stored, place)
+    template = _converted(with_typed_rules(joined), template_class(stored["method"]), place)
+    if version == 1:
+        migration.complete_format_1(template)
     try:
-        template = msgspec.convert(with_typed_rules(stored), template_class(stored["method"]))
-    except msgspec.ValidationError as error:
-        cause, _, inner_place = str(error).partition(" - at `$")
-        raise ValueError(f"{cause} - at `{place}{inner_place.removesuffix('`')}`") from None
-    try:
-        _check_fields(template)
-        check_landmarks(template)
-        template.validate()
+        validate(template)
     except ValueError as error:
         raise ValueError(f"in the template {template.name!r}, {error}") from None
     return template
 
 
-def _check_fields(template: Template) -> None:
-    if not template.fields:
-        raise ValueError("there are no fields")
-    for siblings in [template.fields, *(field.fields for _, field in walk(template.fields))]:
-        _require_distinct((field.name for field in siblings), "field")
-    for path, field in walk(template.fields):
-        if field.look and field.look not in LOOKS:
-            raise ValueError(f"the look of {'.'.join(path)!r} should be one of {', '.join(LOOKS)}")
-        if not 0 <= field.filled <= 1:
-            raise ValueError(f'"filled" of {".".join(path)!r} should be between 0 and 1')
+def _with_checks_joined(stored: Stored, place: str) -> Stored:
+    checks = stored.pop("checks", {})
+    statistics = _converted(checks, _Checks, f"{place}.checks").fields
+    for key, own in statistics.items():
+        _converted(own, Statistics, f"{place}.checks.fields[{key!r}]")
+    for field in migration.stored_fields(stored):
+        key = _converted(field.pop("id", ""), str, f"{place}.fields")
+        if key and statistics and key not in statistics:
+            raise ValueError(f"the checks have no statistics for the id {key!r}; restore or delete it - at `{place}`")
+        # What a person has written on the field itself overrules the samples.
+        field.update(statistics.get(key, {}) | field)
+    return {key: value for key, value in checks.items() if key != "fields"} | stored
 
 
-def _require_distinct(names: Iterable[str], kind: str) -> None:
-    for name, count in Counter(names).items():
-        if not name:
-            raise ValueError(f"a {kind} has an empty name")
-        if count > 1:
-            raise ValueError(f"{count} {kind}s are named {name!r}")
+def _converted[T](stored: object, kind: type[T], place: str) -> T:
+    try:
+        return msgspec.convert(stored, kind)
+    except msgspec.ValidationError as error:
+        cause, _, inner_place = str(error).partition(" - at `$")
+        raise ValueError(f"{cause} - at `{place}{inner_place.removesuffix('`')}`") from None

@@ -8,7 +8,7 @@ from unweave.core.errors import Problem
 from unweave.core.schema import Field, FieldPath, Record, gather
 from unweave.core.wording import counted, shorten
 from unweave.rules import AutoField
-from unweave.wrapper.looks import LOOKS, has_look
+from unweave.wrapper.value_kinds import VALUE_KINDS, is_of_kind
 
 # A redesign changes all records alike, so a few of them show it.
 _PROBED_VALUES = 3
@@ -16,7 +16,7 @@ _PROBED_VALUES = 3
 
 @dataclass
 class Violation:
-    """A field that the samples always filled and that is empty here, or whose `odd_value` has the wrong look.
+    """A field that the samples always filled and that is empty here, or whose `odd_value` has the wrong kind.
 
     A value that `has_label` has taken in the words that stood beside it in the samples.
     """
@@ -34,7 +34,7 @@ class Violation:
     def problem(self) -> Problem:
         name = self.name
         if self.odd_value is not None:
-            expected = "a value without its label" if self.has_label else LOOKS[self.field.look].description
+            expected = "a value without its label" if self.has_label else VALUE_KINDS[self.field.value_kind].description
             return Problem("odd_value", name, f"Expected {expected} in {name}, but found {shorten(self.odd_value)!r}.")
         if self.field.fields and self.field.many:
             return Problem("no_records", name, f"Expected records in {name}, as in every sample, but found none.")
@@ -74,9 +74,9 @@ def _examine(fields: Sequence[Field], records: Sequence[Record], path: FieldPath
         findings.expected += 1
         if first is None:
             findings.violations.append(Violation((*path, name), item, len(records)))
-        elif item.look and not has_look(first[0] if item.many else first, item.look):
+        elif item.value_kind and not is_of_kind(first[0] if item.many else first, item.value_kind):
             values = gather(records, name)
-            if not any(has_look(value, item.look) for value in islice(values, _PROBED_VALUES)):
+            if not any(is_of_kind(value, item.value_kind) for value in islice(values, _PROBED_VALUES)):
                 findings.violations.append(Violation((*path, name), item, len(records), values[0]))
         elif type(first) is str and ":" in first and _starts_with_label(first, item):
             findings.violations.append(Violation((*path, name), item, len(records), first, has_label=True))

@@ -1,4 +1,4 @@
-"""What every method's template gets after learning: a profile of each field, and landmarks."""
+"""What every method's template gets after learning: a profile of each field, and a fingerprint."""
 
 import re
 from collections.abc import Sequence
@@ -8,17 +8,17 @@ from statistics import median
 from unweave.core.html import Document
 from unweave.core.method import Template
 from unweave.core.schema import Record, main_list
+from unweave.wrapper.fingerprint import mark
 from unweave.wrapper.headings import find_headings
-from unweave.wrapper.landmarks import mark
 from unweave.wrapper.main_list import guess_main_list
 from unweave.wrapper.methods import checks_layout, method_of, reads_tree
-from unweave.wrapper.profile import profile
+from unweave.wrapper.profiling import profile
 from unweave.wrapper.shape import Shape
 from unweave.wrapper.verdict import is_empty_list
 
-# A sample that fills less than this share of the fields that a usual one fills is a stray. If it counted, no field
+# A sample that fills less than this share of the fields that a usual one fills is an outlier. If it counted, no field
 # would be known as always filled.
-_STRAY_SHARE = 0.25
+_OUTLIER_SHARE = 0.25
 _HTML_TAG = r"(?i)<(?:html|body|table|div)[\s>]"
 
 
@@ -33,7 +33,7 @@ def finish(
     """Describe the samples in `template`. `rivals` are shapes of the wrapper's other templates."""
     template.pages = len(documents)
     data = [template.extract(document)[0] or {} for document in documents]
-    least = _STRAY_SHARE * median(map(_filled_count, data))
+    least = _OUTLIER_SHARE * median(map(_filled_count, data))
     is_full = [_filled_count(record) >= least for record in data]
     full, records = list(compress(documents, is_full)), list(compress(data, is_full))
     profile(template.fields, records)

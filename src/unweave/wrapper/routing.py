@@ -5,10 +5,10 @@ from itertools import islice
 
 from unweave.core.html import Document
 from unweave.core.method import Template
-from unweave.wrapper.landmarks import INTACT, SAME_LAYOUT, Layout, layout_of
+from unweave.wrapper.fingerprint import INTACT, SAME_LAYOUT, Layout, layout_of
 from unweave.wrapper.verdict import Verdict, judge
 
-# Running a template's rules costs far more than seeking its landmarks, so only the likeliest few are tried.
+# Running a template's rules costs far more than seeking its fingerprint, so only the likeliest few are tried.
 _MOST_TRIED = 3
 
 
@@ -26,19 +26,19 @@ def route(templates: Sequence[Template], document: Document) -> Verdict:
 def _likeliest(templates: Sequence[Template], document: Document) -> Iterator[tuple[Layout, Template]]:
     """Lazily, so that no template is sought after one that fits."""
     if len(templates) == 1:
-        yield layout_of(document, templates[0].landmarks), templates[0]
+        yield layout_of(document, templates[0].fingerprint), templates[0]
         return
     near, has_intact = [], False
-    # Of two templates whose landmarks are all there, the one with more is the likelier.
-    for template in sorted(templates, key=lambda template: -len(template.landmarks)):
-        layout = layout_of(document, template.landmarks, least=SAME_LAYOUT)
-        if layout == INTACT and template.landmarks:
+    # Of two templates whose fingerprints are whole, the one with the longer is the likelier.
+    for template in sorted(templates, key=lambda template: -len(template.fingerprint)):
+        layout = layout_of(document, template.fingerprint, least=SAME_LAYOUT)
+        if layout == INTACT and template.fingerprint:
             has_intact = True
             yield layout, template
         elif layout.found:
             near.append((layout, template))
-    yield from sorted(near, key=lambda pair: (not pair[1].landmarks, -pair[0].found, pair[0].moved))
-    if not has_intact and not any(template.landmarks for _, template in near):
-        # After a redesign or on an empty page, what is left of the landmarks and the frame must do.
-        scored = [(layout_of(document, each.landmarks), each) for each in templates if each.landmarks]
+    yield from sorted(near, key=lambda pair: (not pair[1].fingerprint, -pair[0].found, pair[0].moved))
+    if not has_intact and not any(template.fingerprint for _, template in near):
+        # After a redesign or on an empty page, what is left of the fingerprint and the frame must do.
+        scored = [(layout_of(document, each.fingerprint), each) for each in templates if each.fingerprint]
         yield from sorted(scored, key=lambda pair: -pair[0].found - layout_of(document, pair[1].frame).found)

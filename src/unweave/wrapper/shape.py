@@ -1,4 +1,4 @@
-"""The shape of a page: which markup it uses, and at which spots its text stands."""
+"""The shape of a page: which markup it uses, and at which slots its text stands."""
 
 import re
 from collections import defaultdict
@@ -12,13 +12,13 @@ from unweave.core.html import Document, Element, Node, Text
 from unweave.core.text import UNSEEN_TAGS, collapse
 from unweave.features.markup import is_generated
 
-# Steps that a spot takes below the nearest class or id. Deeper markup is often free text, which says nothing of the
+# Steps that a slot takes below the nearest class or id. Deeper markup is often free text, which says nothing of the
 # template. A page without classes has only its long paths to show.
 _STEPS_BELOW_ANCHOR = 2
 _STEPS_BELOW_BODY = 12
 # Every table has these, so they are not counted as steps.
 _FREE_STEPS = frozenset({"tbody", "tr"})
-# Writers use these as they please, so below a class or an id they make no spot of their own.
+# Writers use these as they please, so below a class or an id they make no slot of their own.
 _PROSE_TAGS = frozenset({"p", "font", "span", "b", "i", "u", "em", "strong"})
 
 _DIGITS = re.compile(r"\d+")
@@ -27,7 +27,7 @@ _PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]{0,60}")
 
 
 class Content(NamedTuple):
-    """The text at one spot. `weight` grows more slowly than its length, so that one long text does not rule."""
+    """The text at one slot. `weight` grows more slowly than its length, so that one long text does not rule."""
 
     checksum: int
     weight: float
@@ -35,9 +35,9 @@ class Content(NamedTuple):
 
 @dataclass(frozen=True)
 class Shape:
-    """`marks` are the page's classes, ids and bare paths. `contents` has a CSS selector for each spot with text.
+    """`marks` are the page's classes, ids and bare paths. `contents` has a CSS selector for each slot with text.
 
-    `titles` are the spots of its `h1` elements.
+    `titles` are the slots of its `h1` elements.
     """
 
     marks: frozenset[str]
@@ -61,24 +61,24 @@ def shape_of(document: Document) -> Shape:
     body = document.tree.select_one("body")
     pending: list[tuple[Node, str, int]] = [(body, "body", _STEPS_BELOW_BODY)] if body else []
     while pending:
-        parent, spot, steps_left = pending.pop()
+        parent, slot, steps_left = pending.pop()
         for node in parent:
             if type(node) is Text:
                 if not (text := node.data).isspace():
-                    texts[spot].append(text)
+                    texts[slot].append(text)
             elif type(node) is Element and (tag := node.tag) not in UNSEEN_TAGS:
                 anchor, own_marks = _describe(tag, node.attr("class"), node.attr("id"))
                 marks.update(own_marks)
                 if anchor:
                     pending.append((node, anchor, _STEPS_BELOW_ANCHOR))
-                elif steps_left and tag.isalnum() and (tag not in _PROSE_TAGS or spot.partition(" ")[0] == "body"):
-                    marks.add(below := f"{spot} > {tag}")
+                elif steps_left and tag.isalnum() and (tag not in _PROSE_TAGS or slot.partition(" ")[0] == "body"):
+                    marks.add(below := f"{slot} > {tag}")
                     pending.append((node, below, steps_left - (tag not in _FREE_STEPS)))
                 else:
-                    pending.append((node, spot, 0))
+                    pending.append((node, slot, 0))
                 if tag == "h1":
                     titles.add(pending[-1][1])
-    contents = {spot: _content(pieces) for spot, pieces in texts.items()}
+    contents = {slot: _content(pieces) for slot, pieces in texts.items()}
     return Shape(frozenset(marks), contents, frozenset(titles))
 
 

@@ -1,7 +1,7 @@
 """The check of one page against one template.
 
-Two witnesses are heard: the landmarks say whether the layout is the same, and the fields whether the data is. A few
-samples never show all that a template can do, so one witness alone must be very sure, and data is withheld only
+The fingerprint says whether the layout is the same, and the fields whether the data is. A few
+samples never show all that a template can do, so either alone must be very sure, and data is withheld only
 where both speak against the page.
 """
 
@@ -14,20 +14,20 @@ from unweave.core.schema import Record, main_list, main_path, values_at
 from unweave.core.wording import counted
 from unweave.wrapper.alarms import are_alarming
 from unweave.wrapper.findings import Findings, examine
+from unweave.wrapper.fingerprint import INTACT, SAME_LAYOUT, Layout, layout_of
 from unweave.wrapper.headings import shifted_headings
-from unweave.wrapper.landmarks import INTACT, SAME_LAYOUT, Layout, layout_of
 from unweave.wrapper.methods import checks_layout, method_of
 from unweave.wrapper.screening import says_at_most, stand_in
 
-# With this share of the landmarks, the layout is still to be traced.
+# With this share of the fingerprint, the layout is still to be traced.
 _TRACE_OF_LAYOUT = 0.25
 # The data is as usual if this share of the fields holds.
 _SAME_DATA = 0.5
-# For data to be trusted, the shares of the landmarks and of the fields must add up to this.
+# For data to be trusted, the shares of the fingerprint and of the fields must add up to this.
 _ENOUGH_EVIDENCE = 0.75
 # Any page has a heading and a picture, so fewer fields than this prove nothing.
 _TELLING_FIELDS = 3
-# One landmark that has moved may be a variant of the template. It takes a second, or this share of violated fields.
+# One slot that has moved may be a variant of the template. It takes a second, or this share of violated fields.
 _VIOLATIONS_OF_REDESIGN = 0.05
 # What a page may say in place of its records, such as "Nothing was found", in characters.
 _NOTICE_LENGTH = 300
@@ -44,7 +44,7 @@ class Verdict(NamedTuple):
 
 
 def judge(template: Template, document: Document, layout: Layout) -> Verdict:
-    """Extract and check `document`, whose `layout` is that of the template's landmarks."""
+    """Extract and check `document`, whose `layout` is that of the template's fingerprint."""
     data, problems = template.extract(document)
     if data is None and problems:
         substitute = stand_in(document)
@@ -63,7 +63,7 @@ def judge(template: Template, document: Document, layout: Layout) -> Verdict:
             return Verdict(None, None, [_misfit(template, findings, layout.found)])
     if change := _layout_change(template, document, layout, findings):
         problems.append(Problem("layout_changed", None, f"Expected the layout of {template.name}, but found {change}."))
-        data = _without_doubts(data, findings, problems)
+        data = _without_disputed(data, findings, problems)
     if (shift := shifted_headings(template.headings, document)) and (path := main_path(template.fields)):
         problems.append(Problem("columns_moved", None, shift))
         data = _emptied(data, {".".join(path)}, "")
@@ -75,7 +75,7 @@ def judge(template: Template, document: Document, layout: Layout) -> Verdict:
 def _lacks_only_optional_parts(
     template: Template, document: Document, layout: Layout, findings: Findings, data: Record
 ) -> bool:
-    """Every sample page may have shown a part that only some records have, and most landmarks may stand in it."""
+    """Every sample page may have shown a part that only some records have, with most of the fingerprint in it."""
     if not (findings.absent and findings.expected and layout.found) or findings.violations or layout.moved:
         return False
     if (path := main_path(template.fields)) and not values_at([data], path):
@@ -85,8 +85,8 @@ def _lacks_only_optional_parts(
 
 def _layout_change(template: Template, document: Document, layout: Layout, findings: Findings) -> str | None:
     if layout.found < SAME_LAYOUT:
-        total = len(template.landmarks)
-        return f"only {round(layout.found * total)} of its {total} landmarks"
+        total = len(template.fingerprint)
+        return f"only {round(layout.found * total)} of the {total} parts of its fingerprint"
     if not layout.moved and not findings.violations:
         return None
     frame = layout_of(document, template.frame)
@@ -94,12 +94,12 @@ def _layout_change(template: Template, document: Document, layout: Layout, findi
         return f"only {round(frame.found * len(template.frame))} of the {len(template.frame)} parts of its frame"
     moved = layout.moved + frame.moved
     if moved > 1 or (moved and len(findings.violations) > _VIOLATIONS_OF_REDESIGN * findings.expected):
-        return f"{counted(moved, 'landmark')} on another tag or in another place"
+        return f"{counted(moved, 'slot')} on another tag or in another place"
     return None
 
 
 def _is_trusted(template: Template, findings: Findings, layout: Layout) -> bool:
-    found = layout.found if template.landmarks else SAME_LAYOUT
+    found = layout.found if template.fingerprint else SAME_LAYOUT
     if not findings.share_held:
         # Where all fields are optional, a page may have none.
         return not findings.violations and not layout.moved and found >= _ENOUGH_EVIDENCE
@@ -119,12 +119,12 @@ def is_empty_list(template: Template, document: Document, data: Record) -> bool:
     return says_at_most(document, template.frame_length + values_length + unknown_length)
 
 
-def _without_doubts(data: Record, findings: Findings, problems: list[Problem]) -> Record:
+def _without_disputed(data: Record, findings: Findings, problems: list[Problem]) -> Record:
     """In a changed layout, a value that looks wrong or that two rules dispute is probably another field's."""
-    doubted = {violation.name for violation in findings.violations} | {
+    disputed = {violation.name for violation in findings.violations} | {
         problem.field for problem in problems if problem.field
     }
-    return _emptied(data, doubted, "") if doubted else data
+    return _emptied(data, disputed, "") if disputed else data
 
 
 def _emptied(value: Any, names: set[str], path: str) -> Any:
@@ -138,7 +138,7 @@ def _emptied(value: Any, names: set[str], path: str) -> Any:
 
 
 def _misfit(template: Template, findings: Findings, layout: float) -> Problem:
-    total = len(template.landmarks)
-    landmarks = f"{round(layout * total)} of its {total} landmarks and " if total else ""
+    total = len(template.fingerprint)
+    parts = f"{round(layout * total)} of the {total} parts of its fingerprint and " if total else ""
     fields = f"{findings.expected - len(findings.violations)} of its {findings.expected or len(template.fields)} fields"
-    return Problem("other_template", None, f"Expected a page like {template.name}, but found {landmarks}{fields}.")
+    return Problem("other_template", None, f"Expected a page like {template.name}, but found {parts}{fields}.")

@@ -16,14 +16,14 @@ from typing import Any
 from unweave.core.schema import Field, Record, gather
 from unweave.core.wording import shorten
 from unweave.rules import AutoField
-from unweave.wrapper.looks import LOOKS, has_look
+from unweave.wrapper import VALUE_KINDS, is_of_kind
 
 # Points for each sign, which count against a pair where the sign is absent. They were tuned on simulated redesigns.
 _SAME_VALUES = 2.0
 _SAME_WORDS = 2.0
 _SAME_PATTERN = 2.0
 _SAME_TYPE = 1.0
-_OTHER_LOOK = -2.0
+_OTHER_KIND = -2.0
 _LENGTH_DOUBLED = -1.0
 _OTHER_VARIETY = -2.0
 _OTHER_FILL = -2.0
@@ -83,9 +83,9 @@ class Column:
 
     @cached_property
     def odd_shares(self) -> dict[str, float]:
-        """For each look, the share of the values that lack it."""
+        """For each kind, the share of the values that lack it."""
         studied = self.values[:_STUDIED_VALUES]
-        return {look: fmean(not has_look(value, look) for value in studied) for look in LOOKS}
+        return {kind: fmean(not is_of_kind(value, kind) for value in studied) for kind in VALUE_KINDS}
 
     def agreement(self, other: Column) -> float:
         """The share of their distinct values that both have."""
@@ -102,15 +102,15 @@ def columns_of(fields: Sequence[Field], records: Sequence[Record]) -> list[Colum
     return [Column(field, records) for field in fields]
 
 
-def likeness(old: Column, new: Column) -> float:
+def similarity(old: Column, new: Column) -> float:
     """Points for `new` being the old field. `old` holds what the old rule finds on the new pages."""
     rule = old.field.rule if isinstance(old.field, AutoField) else None
     weight = _OLD_POSITION_AGREES if rule and rule.by_position else _OLD_RULE_AGREES
     agreement = _overlap(old.distinct, new.distinct)
-    return value_likeness(old.field, new) + _place_likeness(old.field, new.field) + weight * agreement
+    return value_similarity(old.field, new) + _place_similarity(old.field, new.field) + weight * agreement
 
 
-def value_likeness(old: Field, new: Column) -> float:
+def value_similarity(old: Field, new: Column) -> float:
     """Points for the values alone."""
     if not old.samples or not new.values:
         return 0.0
@@ -121,7 +121,7 @@ def value_likeness(old: Field, new: Column) -> float:
         + _SAME_WORDS * len(words & new.words) / (len(words) or 1)
         + _SAME_PATTERN * sum(patterns) / len(patterns)
         + _SAME_TYPE * (old.type == new.field.type)
-        + _OTHER_LOOK * new.odd_shares.get(old.look, 0.0)
+        + _OTHER_KIND * new.odd_shares.get(old.value_kind, 0.0)
         + _LENGTH_DOUBLED * abs(log((old.length + 2) / (new.field.length + 2), 2))
         + _OTHER_VARIETY * abs(_variety(old) - _variety(new.field))
         + _OTHER_FILL * abs(old.filled - new.field.filled)
@@ -129,7 +129,7 @@ def value_likeness(old: Field, new: Column) -> float:
     )
 
 
-def _place_likeness(old: Field, new: Field) -> float:
+def _place_similarity(old: Field, new: Field) -> float:
     points = _SAME_NAME * (old.name == new.name and not _NUMBERED.search(old.name))
     if isinstance(old, AutoField) and isinstance(new, AutoField):
         if old.label:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from unweave.core.schema import Field, Record, gather
 from unweave.core.wording import shorten
-from unweave.wrapper.looks import common_look
+from unweave.wrapper.value_kinds import common_kind
 
 _SAMPLE_VALUES = 3
 
@@ -28,7 +28,7 @@ def _describe(field: Field, values: Sequence[str]) -> None:
     field.type, field.format = infer_type(values)
     field.distinct = len(distinct)
     field.length = sorted(map(len, values))[len(values) // 2]
-    field.look = common_look(distinct)
+    field.value_kind = common_kind(distinct)
     # Neighbours in a list are often alike, so these are taken from far apart.
     spread = distinct[:: max(1, len(distinct) // _SAMPLE_VALUES)]
     field.samples = [shorten(value) for value in spread[:_SAMPLE_VALUES]]

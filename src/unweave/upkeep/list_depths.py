@@ -10,15 +10,15 @@ from unweave.rules import AutoField, AutoTemplate, Rule
 _WHOLE_PAGE = Rule("html")
 
 
-def with_other_nestings(template: AutoTemplate) -> AutoTemplate:
+def with_other_depths(template: AutoTemplate) -> AutoTemplate:
     """`template` with each of its lists also one level flatter and one level deeper."""
-    others = [other for field in template.fields if field.many and field.fields for other in _nestings(field)]
+    others = [other for field in template.fields if field.many and field.fields for other in _other_depths(field)]
     # No learned name has a space.
     named = [replace(other, name=f"nesting {number}") for number, other in enumerate(others)]
     return replace(template, fields=[*template.fields, *named])
 
 
-def _nestings(outer: AutoField) -> Iterator[AutoField]:
+def _other_depths(outer: AutoField) -> Iterator[AutoField]:
     if not _is_plain_css(outer.rule):
         return
     yield AutoField(name=outer.name, many=True, rule=_WHOLE_PAGE, fields=[outer])

@@ -9,9 +9,7 @@ from unweave.core.examples import Example
 from unweave.core.html import Document
 from unweave.core.method import Template
 from unweave.core.schema import Field, walk
-from unweave.wrapper import Wrapper
-from unweave.wrapper.methods import DEFAULT_METHOD, method_of
-from unweave.wrapper.routing import route
+from unweave.wrapper import DEFAULT_METHOD, Wrapper, method_of, route
 
 
 def mark_taught(template: Template) -> None:
@@ -38,7 +36,7 @@ def template_taught_by(example: Example, templates: Sequence[Template]) -> Templ
     return max(templates, key=lambda template: sum(field.taught_as in keys for field in template.fields))
 
 
-def forerunner(previous: Wrapper, documents: Sequence[Document]) -> Template | None:
+def previous_template(previous: Wrapper, documents: Sequence[Document]) -> Template | None:
     """The template of `previous` that `documents` belong to."""
     if len(previous.templates) == 1:
         return previous.templates[0]

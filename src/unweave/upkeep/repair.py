@@ -10,10 +10,10 @@ from unweave.core.method import Template
 from unweave.core.schema import Field, FieldPath, Record, gather
 from unweave.rules import AutoField, AutoTemplate
 from unweave.upkeep.changes import Change, Kind
-from unweave.upkeep.likeness import COPY_AGREEMENT, Column, columns_of, value_likeness
+from unweave.upkeep.list_depths import with_other_depths
 from unweave.upkeep.matching import LEAST_POINTS, Match, match_fields
-from unweave.upkeep.nestings import with_other_nestings
-from unweave.wrapper.profile import profile
+from unweave.upkeep.similarity import COPY_AGREEMENT, Column, columns_of, value_similarity
+from unweave.wrapper import profile
 
 # A field that less than this share of the records had may well be missing from a few new pages.
 _RARE = 0.3
@@ -21,7 +21,7 @@ _RARE = 0.3
 
 def match_templates(olds: Sequence[Template], new: Template, documents: Sequence[Document]) -> list[list[Match]]:
     """For each of `olds`, a match for each of its fields in `new`, which was learned from `documents`."""
-    new = with_other_nestings(new) if isinstance(new, AutoTemplate) else new
+    new = with_other_depths(new) if isinstance(new, AutoTemplate) else new
     records = _records(new, documents)
     profile(new.fields, records)
     columns = columns_of(new.fields, records)
@@ -86,7 +86,7 @@ class _Review:
             return replace(draft, fields=inner)
         if match.new and values:
             self._note(path, "same" if _has_same_rule(old, draft) else "moved", _such_as(draft))
-        elif values and not match.rivals and value_likeness(old, Column(draft, records)) >= LEAST_POINTS:
+        elif values and not match.rivals and value_similarity(old, Column(draft, records)) >= LEAST_POINTS:
             self._note(path, "same", _such_as(draft))
         elif not values and old.filled < _RARE:
             self._note(path, "unseen", "it was rare, so it keeps its rule")
