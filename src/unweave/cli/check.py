@@ -10,7 +10,7 @@ import unweave
 from unweave.cli import options
 from unweave.cli.console import EXIT_PROBLEMS, passed_over, problem_lines, progress_over, say, show_text
 from unweave.core.wording import counted
-from unweave.upkeep import FieldReport, check_results
+from unweave.upkeep import FieldReport, check_results, notice_lines
 from unweave.wrapper import table_text
 
 
@@ -57,7 +57,7 @@ def check(
     elif report.fields:
         show_text("\n".join(table_text([("template", "field", "samples", "now", ""), *map(_row, report.fields)])))
     verdict = report.reasons or [f"No drift in {counted(report.pages, 'page')}."]
-    say([*verdict, *problem_lines(report.problems)])
+    say([*verdict, *problem_lines(report.problems), *notice_lines(report.notices)])
     if report.drift:
         sys.exit(EXIT_PROBLEMS)
 

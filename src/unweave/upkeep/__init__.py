@@ -1,7 +1,7 @@
 """Wrappers over time: judging a whole run, comparing two runs, and repair."""
 
 from unweave.upkeep.changes import LOSSES, NEWS, Change
-from unweave.upkeep.checking import Report, check_results
+from unweave.upkeep.checking import Report, check_results, has_drifted, notice_lines
 from unweave.upkeep.drift import FieldReport, drift_lines, field_reports
 from unweave.upkeep.relearning import inherit, mark_taught, merged_examples, previous_template, template_taught_by
 from unweave.upkeep.repair import match_templates, mend, new_fields
@@ -18,12 +18,14 @@ __all__ = [
     "check_results",
     "drift_lines",
     "field_reports",
+    "has_drifted",
     "inherit",
     "mark_taught",
     "match_templates",
     "mend",
     "merged_examples",
     "new_fields",
+    "notice_lines",
     "previous_template",
     "template_taught_by",
 ]

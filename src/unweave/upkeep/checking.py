@@ -1,6 +1,6 @@
 """The judgement of a whole run, for cron and CI."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -15,6 +15,7 @@ from unweave.upkeep.tally import ProblemTally, Tally
 
 # Any large crawl has a few pages that were deleted or refused.
 DEFAULT_BAD_SHARE = 0.1
+_SHOWN_NOTICES = 5
 
 
 class Report(Struct):
@@ -26,6 +27,7 @@ class Report(Struct):
     bad_pages: int
     problems: dict[str, ProblemTally]
     fields: list[FieldReport]
+    notices: dict[str, ProblemTally]
 
 
 def check_results(
@@ -48,12 +50,36 @@ def check_results(
     fields = field_reports(tally, templates)
     reasons = drift_lines(fields)
     bad = tally.pages_with_problems
-    accepted = max(DEFAULT_BAD_SHARE * tally.pages, tally.pages > 1) if max_bad is None else max_bad * tally.pages
+    accepted = _accepted(tally.pages) if max_bad is None else max_bad * tally.pages
     if bad > accepted:
         reasons.insert(0, f"{bad:,} of {counted(tally.pages, 'page')} had problems.")
     if not tally.pages:
         reasons.append("There were no pages.")
-    return Report(bool(reasons), reasons, tally.pages, bad, tally.problems, fields)
+    return Report(bool(reasons), reasons, tally.pages, bad, tally.problems, fields, tally.notices)
+
+
+def has_drifted(tally: Tally, templates: Sequence[Template]) -> bool:
+    """Whether the site has changed so that the run's data cannot be compared with an earlier run's.
+
+    Notices do not count, nor do pages that could not be fetched or read.
+    """
+    return tally.pages_misfit > _accepted(tally.pages) or any(each.drift for each in field_reports(tally, templates))
+
+
+def notice_lines(notices: Mapping[str, ProblemTally]) -> list[str]:
+    """The commonest of a run's notices, for its summary."""
+    commonest = sorted(notices.values(), key=lambda found: -found.pages)
+    lines = [
+        f"Notice on {counted(found.pages, 'page')}, first {found.source}: {found.first.message}"
+        for found in commonest[:_SHOWN_NOTICES]
+    ]
+    if len(commonest) > len(lines):
+        lines.append(f"`unweave check --json` lists {counted(len(commonest) - len(lines), 'further notice')}.")
+    return lines
+
+
+def _accepted(pages: int) -> float:
+    return max(DEFAULT_BAD_SHARE * pages, 1) if pages > 1 else 0
 
 
 class _Demands:
@@ -72,7 +98,9 @@ class _Demands:
     def apply(self, result: Result) -> Result:
         if result.template is None or result.data is None:
             return result
-        return replace(result, problems=[*result.problems, *self._unmet(result.template, result.data)])
+        judged = replace(result, problems=[*result.problems, *self._unmet(result.template, result.data)])
+        judged.notices = result.notices
+        return judged
 
     def _unmet(self, template: str, data: Record) -> Iterator[Problem]:
         for path in self._required[template]:

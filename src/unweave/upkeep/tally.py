@@ -11,6 +11,24 @@ from unweave.core.result import Result
 from unweave.core.schema import Field, Record, gather
 from unweave.wrapper import is_of_kind
 
+# These say that the site has changed. The other codes are of pages that could not be fetched, read or converted.
+_MISFIT_CODES = frozenset(
+    {
+        "other_template",
+        "mismatch",
+        "layout_changed",
+        "columns_moved",
+        "rules_disagree",
+        "missing",
+        "no_records",
+        "odd_value",
+        "competing_value",
+        "skipped_records",
+        "fields_moved",
+    }
+)
+# A site may have any number of rare parts, and the first few make the point.
+_MOST_NOTICES = 50
 # What --types makes of a date or a time, however the page wrote it.
 _ISO_8601 = re.compile(r"\d{4}-\d\d-\d\d|\d\d:\d\d")
 
@@ -75,8 +93,12 @@ class Tally(Struct):
 
     pages: int = 0
     pages_with_problems: int = 0
+    pages_misfit: int = 0
+    """Those of them that were read, and did not fit the wrapper."""
     templates: dict[str, FieldTally] = field(default_factory=dict)
     problems: dict[str, ProblemTally] = field(default_factory=dict)
+    notices: dict[str, ProblemTally] = field(default_factory=dict)
+    """By the place that each is about."""
 
     def watch(self, results: Iterable[Result], templates: Sequence[Template]) -> Iterator[Result]:
         """Count `results` as they pass."""
@@ -85,8 +107,11 @@ class Tally(Struct):
             self.pages += 1
             if result.problems:
                 self.pages_with_problems += 1
+                self.pages_misfit += any(problem.code in _MISFIT_CODES for problem in result.problems)
                 for problem in {problem.code: problem for problem in reversed(result.problems)}.values():
                     self.problems.setdefault(problem.code, ProblemTally(0, result.source, problem)).pages += 1
+            for notice in result.notices:
+                self._count_notice(f"{result.template} {notice.field}", ProblemTally(1, result.source, notice))
             if result.template and result.data is not None:
                 tally = self.templates.setdefault(result.template, FieldTally())
                 tally.pages += 1
@@ -96,7 +121,14 @@ class Tally(Struct):
     def add(self, other: Tally) -> None:
         self.pages += other.pages
         self.pages_with_problems += other.pages_with_problems
+        self.pages_misfit += other.pages_misfit
+        for place, found in other.notices.items():
+            self._count_notice(place, found)
         for name, tally in other.templates.items():
             self.templates.setdefault(name, FieldTally()).add(tally)
         for code, found in other.problems.items():
             self.problems.setdefault(code, ProblemTally(0, found.source, found.first)).pages += found.pages
+
+    def _count_notice(self, place: str, found: ProblemTally) -> None:
+        if place in self.notices or len(self.notices) < _MOST_NOTICES:
+            self.notices.setdefault(place, ProblemTally(0, found.source, found.first)).pages += found.pages

@@ -62,7 +62,7 @@ def decode(text: str) -> tuple[list[Template], list[Example]]:
 
 
 def _with_checks_apart(template: Template) -> Stored:
-    stored = msgspec.to_builtins(template)
+    stored: Stored = msgspec.to_builtins(template)
     checks = _taken_from(stored, Checks.__struct_fields__)
     statistics: dict[str, Stored] = {}
     fields = _without_statistics(stored.pop("fields"), (), statistics)
