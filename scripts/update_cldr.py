@@ -19,6 +19,7 @@ LOCALES = """
 """
 # Codes that are also words or units, which a number stands beside more often than the currency.
 WORDS = {"ALL", "CUP", "TOP", "AMD", "SOS", "BAM", "BOB", "GEL", "MOP", "KGS", "SSP"}
+AGE_UNITS = ("second", "minute", "hour", "day", "week", "month", "year")
 
 
 def spellings(names: Iterable[str]) -> list[str]:
@@ -52,6 +53,23 @@ def currency_signs(locales: list[Locale]) -> dict[str, str]:
     }
 
 
+def magnitudes(locale: Locale) -> list[str]:
+    """The words for a thousand, a million and so on, without their final point."""
+    forms = [form for width in ("short", "long") for form in locale.compact_decimal_formats[width].values()]
+    patterns = {pattern.pattern for form in forms for pattern in form.values() if "0" in pattern.pattern}
+    found = (re.findall(r"[^\s0'.;\u200f-]+", pattern.lower()) for pattern in patterns)
+    return sorted({max(words, key=len) for words in found if words} - {"km"})
+
+
+def ages(locale: Locale) -> list[str]:
+    """The ways to say "3 days ago", with # for the number and without points."""
+    fields = locale._data["date_fields"]
+    units = [unit + width for unit in AGE_UNITS for width in ("", "-short", "-narrow")]
+    patterns = {pattern for unit in units for pattern in fields[unit].get("past", {}).values() if "{0}" in pattern}
+    written = {re.sub(r"[\s.]", "", pattern.lower()).replace("{0}", "#") for pattern in patterns}
+    return sorted(pattern for pattern in written if not pattern.startswith(("-", "−")))
+
+
 def main() -> None:
     locales = [Locale.parse(name) for name in LOCALES.split()]
     languages = defaultdict(list)
@@ -67,6 +85,8 @@ def main() -> None:
     tables: dict[str, Mapping[str, object]] = {
         "months": months,
         "weekdays": weekdays,
+        "magnitudes": {language: " ".join(magnitudes(variants[0])) for language, variants in languages.items()},
+        "ages": {language: " ".join(ages(variants[0])) for language, variants in languages.items()},
         "currencies": currency_signs(locales),
     }
     credit = "Drawn from the Unicode CLDR. Copyright Unicode, Inc., under the Unicode License v3."

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from unweave.core.schema import Field
-from unweave.core.values import convert_record, infer_type, is_single_value, typed_fields
+from unweave.core.values import convert_record, infer_type, is_single_value, kind_of, typed_fields
 
 
 def converted(*column):
@@ -36,7 +36,7 @@ def converted(*column):
         (["Monday, May 4th, 2020", "Sept. 5, 2021", "2020-01-02"], "date", ["2020-05-04", "2021-09-05", "2020-01-02"]),
         (["mar., 5 de abril de 2022", "1 de enero de 2020"], "date", ["2022-04-05", "2020-01-01"]),
         (["1er août 2019", "3 févr. 2020"], "date", ["2019-08-01", "2020-02-03"]),
-        (["Feb-09-02", "30-Jul-61"], "date", ["2002-02-09", "1961-07-30"]),
+        (["Feb-09-02", "30-Jul-61", "5 May 97"], "date", ["2002-02-09", "1961-07-30", "1997-05-05"]),
         (["5 апреля 2020 г."], "date", ["2020-04-05"]),
         (["2020年4月5日", "2020年4月6日(月)", "2020년 4월 7일"], "date", ["2020-04-05", "2020-04-06", "2020-04-07"]),
         (["2 listopada 2020", "3 stycznia 2021"], "date", ["2020-11-02", "2021-01-03"]),
@@ -63,6 +63,16 @@ def test_a_column_is_typed_by_all_its_values(column, kind, values):
         [],
         ["1,320", "2,451"],
         ["1,5", "1.5"],
+        ["5.250%", "6%"],
+        ["5.250", "6"],
+        ["£10.125", "£12.250"],
+        ["$12.375", "$14.500"],
+        ["3.10", "3.9", "3.1"],
+        ["£35 million", "£2 million"],
+        ["12.-14. Mai"],
+        ["12./13. Mai"],
+        ["May 12, 14"],
+        ["10 May - 12"],
         ["1,659 €", "1,729 €"],
         ["KWD 12.500", "KWD 3.250"],
         ["02134", *map(str, range(10000, 10100))],
@@ -100,6 +110,7 @@ def test_what_is_ambiguous_or_would_lose_something_stays_text(column):
         ("CHF 5", "CHF"),
         ("5 руб.", "RUB"),
         ("5円", "JPY"),
+        ("5\xa0F\u202fCFA", "CFA"),
     ],
 )
 def test_money_has_its_currency_beside_it(text, currency):
@@ -175,3 +186,56 @@ def test_no_text_raises(text, kind):
     is_single_value(text)
     converted(text)
     convert_record({"value": text}, [Field(name="value", type=kind)])
+
+
+def test_a_version_that_the_samples_did_not_foretell_stays_text():
+    field = Field(name="value", type="decimal", format=".", samples=["3.8", "3.9"])
+    record, problems = convert_record({"value": "3.10"}, [field])
+    assert record == {"value": "3.10"}
+    assert problems
+
+
+@pytest.mark.parametrize(
+    ("kind", "texts"),
+    [
+        ("number", ["007", "1 320,50"]),
+        ("money", ["12,50 €"]),
+        ("percentage", ["12%", "3,5 %"]),
+        ("date", ["01.02.2024", "5 avril", "3 days ago", "vor 2 Stunden", "il y a 5 min", "3天前"]),
+        ("time", ["3:45"]),
+        ("phone", ["+49 30 1234567"]),
+        ("email", ["kim@shop.example"]),
+        ("url", ["/a?b=1"]),
+        ("image", ["https://shop.example/a.png"]),
+        ("measure", ["5 kg", "Room 12"]),
+        ("words", ["Oslo", "The 39 Steps and other stories"]),
+    ],
+)
+def test_the_kind_of_a_value(kind, texts):
+    assert {kind_of(text) for text in texts} == {kind}
+
+
+# Each way to write a number, with the number that it means.
+_WRITTEN = {
+    "rate": lambda n: (f"{n / 1000:.3f}%" if n % 1000 else f"{n // 1000}%", n / 1000),
+    "bare rate": lambda n: (f"{n % 50_000 / 1000:.3f}".removesuffix(".000"), n % 50_000 / 1000),
+    "share": lambda n: (f"£{n / 1000:.3f}", n / 1000),
+    "count": lambda n: (f"{n:,}", n),
+    "German count": lambda n: (f"{n:,}".replace(",", "."), n),
+    "German price": lambda n: (f"{n:,} €".replace(",", "."), n),
+    "millions": lambda n: (f"£{n} million", n * 10**6),
+}
+
+
+@settings(derandomize=True, max_examples=400, deadline=None)
+@given(st.lists(st.integers(1, 400).map(lambda n: n * 125), min_size=1), st.sampled_from(sorted(_WRITTEN)))
+def test_a_conversion_never_changes_what_a_number_means(numbers, style):
+    column, meanings = zip(*map(_WRITTEN[style], numbers), strict=True)
+    assert converted(*column)[1] in (list(meanings), list(column))
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.lists(st.tuples(st.integers(1, 3), st.integers(0, 21)), min_size=1, unique=True))
+def test_a_conversion_never_makes_two_versions_equal(versions):
+    column = [f"{major}.{minor}" for major, minor in versions]
+    assert len(set(converted(*column)[1])) == len(column)

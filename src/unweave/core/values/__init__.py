@@ -1,6 +1,16 @@
-"""The types of values: inferred from a column, and converted on request."""
+"""The kind of a value, and the type of a column: inferred from its values, and converted on request."""
 
 from unweave.core.values.convert import convert_record, typed_fields
-from unweave.core.values.infer import infer_type, is_single_value
+from unweave.core.values.infer import infer_type
+from unweave.core.values.kinds import ValueKind, is_single_value, kind_of
+from unweave.core.values.numbers import starts_with_magnitude
 
-__all__ = ["convert_record", "infer_type", "is_single_value", "typed_fields"]
+__all__ = [
+    "ValueKind",
+    "convert_record",
+    "infer_type",
+    "is_single_value",
+    "kind_of",
+    "starts_with_magnitude",
+    "typed_fields",
+]

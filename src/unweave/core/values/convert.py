@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from unweave.core.errors import Problem
 from unweave.core.schema import Field, FieldPath, Record
-from unweave.core.values.infer import LONGEST_VALUE, READERS
+from unweave.core.values.infer import may_be_version
+from unweave.core.values.kinds import LONGEST_VALUE, READERS
 from unweave.core.values.numbers import Money, read_number
 from unweave.core.values.readings import Readings, choose
 from unweave.core.wording import shorten
@@ -73,7 +74,8 @@ def _convert_item(item: Any, field: Field, path: FieldPath, problems: dict[Field
     if not isinstance(item, str):
         return item
     readings = _read(item, field.type)
-    if (value := choose(readings, field.format)) is not None:
+    is_version = field.type == "decimal" and may_be_version(item, field.samples)
+    if not is_version and (value := choose(readings, field.format)) is not None:
         return value
     if path not in problems:
         name = ".".join(path)

@@ -8,7 +8,7 @@ import re
 from datetime import date, datetime, time, timedelta, timezone
 
 from unweave.core.values.readings import ANY_FORMAT
-from unweave.core.values.vocabulary import months, weekdays
+from unweave.core.values.vocabulary import BEFORE_CLOCK, DATE_FILLERS, ages, months, weekdays
 
 # Two-digit years from here on are in the twentieth century, as in the dates of email (RFC 5322).
 FIRST_SHORT_YEAR = 50
@@ -19,8 +19,9 @@ _YEAR_FIRST = re.compile(r"(\d{4})(?:([-/.]) ?(\d\d?)\2 ?(\d\d?)\.?| ?[年년] ?
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)\.?")
 _TOKEN = re.compile(r"\d+|[^\d\s,./'’()（）|·•-]+")
 _WORD_AT_EDGE = re.compile(r"^([^\d\s,.]+)[.,]* ?(?=\d)|(?<=[\d日일.]) ?[(（]?([^\d\s()（）日일]+?)[.)）]?$")
-_SPAN_OF_DAYS = re.compile(r"(?<![-/\d])\d+ ?[-/] ?\d")
-_FILLERS = frozenset("st nd rd th er º ° de del of the den le el г года р року r roku".split())  # noqa: SIM905
+_SPAN_OF_DAYS = re.compile(r"(?<![-/\d])\d+\.? ?[-/] ?\d")
+# In "May 12, 14" and "10 May - 12" the second number may be another day. Only these forms make it a year.
+_SHORT_YEAR = re.compile(r"\d(?:\.|[a-z]{2})?([-/ .]?)[^\d\s/-]+\1\d\d\.?$|[^\d\s]([-/])\d\d?\2\d\d$|['’]\d\d$")
 
 # Abbreviations with several meanings, such as CST and IST, are left out, so their times stay text.
 _ZONE_HOURS = {
@@ -33,7 +34,7 @@ _CLOCK = (
     rf"(?: ?(?P<zone>{'|'.join(_ZONE_HOURS)}))?(?: ?(?P<offset>[-+]\d\d:?\d\d))?"
 )
 _TIME = re.compile(_CLOCK, re.IGNORECASE)
-_TIME_AFTER = re.compile(rf"(?P<date>.+?)(?:T|,? (?:(?:at|à|um|a las|às|alle|om|в|o|kl\.?|[-–|@·]) )?){_CLOCK}", re.I)
+_TIME_AFTER = re.compile(rf"(?P<date>.+?)(?:T|,? (?:(?:{BEFORE_CLOCK}|[-–|@·]) )?){_CLOCK}", re.I)
 _TIME_BEFORE = re.compile(rf"{_CLOCK},? (?:(?:on|[-–|·]) )?(?P<date>.+)", re.IGNORECASE)
 
 
@@ -72,6 +73,11 @@ def is_partial_date(text: str) -> bool:
     return len(numbers) == 1 and len(numbers[0]) in (1, 2, 4) and bool(_named_months(words))
 
 
+def is_age(text: str) -> bool:
+    """Whether `text` says how long ago something was."""
+    return re.sub(r"\d+", "#", re.sub(r"[\s.]", "", text.lower())) in ages()
+
+
 def is_clock(text: str) -> bool:
     """Whether `text` is written like a time, be it a time of day or a duration."""
     return _TIME.fullmatch(text) is not None
@@ -82,7 +88,7 @@ def _without_weekday(text: str) -> str:
 
 
 def _is_padding(word: str) -> bool:
-    return word in _FILLERS or word in weekdays()
+    return word in DATE_FILLERS or word in weekdays()
 
 
 def _read_digits(text: str) -> dict[str, str]:
@@ -103,6 +109,8 @@ def _read_words(text: str) -> dict[str, str]:
         return {}
     day, year = reversed(numbers) if len(numbers[0]) == 4 else numbers
     if len(day) > 2 or len(year) not in (2, 4) or _SPAN_OF_DAYS.search(text):
+        return {}
+    if len(year) == 2 and not _SHORT_YEAR.search(text):
         return {}
     return _valid({language: (year, str(month), day) for language, month in _named_months(words).items()})
 

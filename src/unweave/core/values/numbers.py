@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from unweave.core.values.readings import ANY_FORMAT
-from unweave.core.values.vocabulary import currencies
+from unweave.core.values.vocabulary import currencies, magnitudes
 
 type Number = int | float
 
@@ -75,6 +75,14 @@ def read_money(text: str) -> dict[str, Money]:
     if amount.startswith(".") and match["before"][-1:].isalpha():
         amount = amount[1:]  # The point of "Rs.500" ends the abbreviation.
     return {mark: Money(number, currency) for mark, number in read_number(match["sign"] + amount).items()}
+
+
+def starts_with_magnitude(words: str) -> bool:
+    """Whether `words` would multiply a number before them, as "million" and "万円" do."""
+    first = re.match(r"[^\s\d.,+/)]*", words.lstrip().lower())
+    word = first[0] if first else ""
+    # Scripts without spaces join the next word to it.
+    return word in magnitudes() or (word[:1] > "\u3000" and word[0] in magnitudes())
 
 
 def _currency(before: str, after: str) -> str | None:
