@@ -15,8 +15,9 @@ class Click(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknow
     """
 
     field: tuple[str, ...]
-    """The names that lead to the value in the example's `data`."""
+    """The names that lead to the value in the example."""
     value: str
+    """A value in `data` or in `wrong`. "" stands for null or [], and then any element of the record will do."""
     node: _Index
     """The number of the element among all those of the page, from 0, in document order."""
     attribute: str = ""

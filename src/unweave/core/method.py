@@ -56,6 +56,8 @@ class TrainingSet:
     documents: Sequence[Document]
     examples: Sequence[tuple[Document | None, Example]] = ()
     all_fields: bool = False
+    known: Sequence[Field] = ()
+    """Fields that the default method learned before. Their lists stay, and so do those that no example names."""
 
 
 @dataclass

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from unweave.auto.examples.clicks import Clicks
 from unweave.auto.examples.index import Index
-from unweave.auto.examples.spelling import Typed, written
+from unweave.auto.examples.spelling import Clicked, Typed, written
 from unweave.core.errors import LearnError
 from unweave.core.html import Document
 from unweave.core.schema import FieldPath, Record
@@ -24,10 +25,11 @@ class Case:
     wrong: Record = field(default_factory=dict)
     complete: bool = False
     outer: Case | None = None
+    clicks: Clicks = field(default_factory=dict)
 
     @cached_property
     def index(self) -> Index:
-        return Index(self.place, self.document.base_url)
+        return Index(self.place, self.document.base_url, self.clicks)
 
     @property
     def holder(self) -> Case:
@@ -73,6 +75,13 @@ def leaves(value: Any) -> list[Typed]:
     if isinstance(value, dict):
         return [leaf for item in value.values() for leaf in leaves(item)]
     return [leaf for item in listed(value) for leaf in (leaves(item) if isinstance(item, dict) else [item])]
+
+
+def clicked_in(value: Any) -> list[Clicked]:
+    """The clicks in an example, at any depth, also those that stand for no value."""
+    if isinstance(value, dict | list | tuple):
+        return [click for item in (value.values() if isinstance(value, dict) else value) for click in clicked_in(item)]
+    return [value] if isinstance(value, Clicked) else []
 
 
 def wanted_fields(records: Sequence[Record], path: FieldPath = ()) -> list[Wanted]:

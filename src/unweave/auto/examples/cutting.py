@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 
-from unweave.auto.examples.spelling import Typed, is_exact, is_same, spans
+from unweave.auto.examples.spelling import Clicked, Typed, is_exact, is_same, spans
 from unweave.features.counting import commonest, mean
 from unweave.rules import Cut, cut_text
 
@@ -16,6 +16,7 @@ _MOST_REPEATS = 8
 _CUTS_KEPT = 12
 # A right value outweighs the punctuation of several.
 _RIGHT = 10
+_MARK = "\0"
 _LEFT_SIDE, _RIGHT_SIDE = -1, 1
 
 
@@ -30,7 +31,7 @@ def fitting_cuts(pairs: Sequence[tuple[Typed, str]], unlabelled: Iterable[str | 
         lefts = [text[: found[occurrence][0]] for text, found in held]
         rights = [text[found[occurrence][1] :] for text, found in held]
         cuts |= dict.fromkeys(_cuts(lefts, rights) if any(lefts) or any(rights) else ())
-    scores = {cut: sum(_merit(value, cut_text(text, cut)) for value, text in pairs) for cut in cuts}
+    scores = {cut: sum(_merit(value, text, cut) for value, text in pairs) for cut in cuts}
     best = max(scores.values(), default=0)
     fitting = [cut for cut, score in scores.items() if score == best > 0]
     others = list(unlabelled) if fitting else []
@@ -42,7 +43,13 @@ def uncut_share(texts: Iterable[str | None], cut: Cut | None) -> float:
     return mean(not all(word in text for word in cut.words) for text in texts if text) if cut else 0
 
 
-def _merit(value: Typed, piece: str | None) -> int:
+def _merit(value: Typed, text: str, cut: Cut) -> int:
+    piece = cut_text(text, cut)
+    if isinstance(value, Clicked) and (found := spans(value, text)):
+        # The text may have the value twice, so the cut must keep a mark that is put inside the clicked one.
+        inside = found[0][0] + 1
+        if _MARK not in (cut_text(text[:inside] + _MARK + text[inside:], cut) or ""):
+            return 0
     return _RIGHT + is_exact(value, piece) if piece and is_same(value, piece) else 0
 
 

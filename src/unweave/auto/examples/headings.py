@@ -28,7 +28,10 @@ def heading_field(name: str, records: Sequence[Case], outer: Scope) -> AutoField
             continue
         headings = Scope(list(owners), [], list(owners), list(owners.values()), judged=set(owners.values()))
         locate_list(headings, outer.records)
-        cases = [Case(headings.records.index(element), element, case.document, case.data) for case, _, element in seen]
+        cases = [
+            Case(headings.records.index(element), element, case.document, case.data, clicks=holder.clicks)
+            for case, holder, element in seen
+        ]
         if headings.rule and (inner := value_field(name, headings, cases)):
             return replace(inner, rule=Rule(heading=True, within=inner.rule).selecting_as(headings.rule), backup=None)
     return None

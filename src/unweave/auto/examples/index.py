@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import accumulate, islice
@@ -11,10 +11,12 @@ from typing import Any, NamedTuple
 from unweave.auto.examples.extents import extents
 from unweave.auto.examples.occurrences import Occurrence
 from unweave.auto.examples.spelling import (
+    Clicked,
     Typed,
     ends,
     is_exact,
     is_same,
+    letters,
     letters_of_each,
     needle,
     occurrences,
@@ -56,13 +58,13 @@ class _Haystack:
         parts = letters_of_each(texts)
         self._letters, self._stops = "".join(parts), [*accumulate(map(len, parts))]
 
-    def ranges(self, sought: str) -> list[tuple[int, int]]:
+    def ranges(self, sought: str, skipped: int = 0) -> list[tuple[int, int]]:
         """For each place of `sought`, the indexes of the texts in which it starts and ends."""
         head, tail = (sought, sought) if sought in self._letters else ends(sought)
         found = (
             (bisect_right(self._stops, start), bisect_right(self._stops, end + len(tail) - 1))
             for start in (occurrences(head, self._letters) if sought else ())
-            if (end := self._letters.find(tail, start)) >= 0
+            if start >= skipped and (end := self._letters.find(tail, start)) >= 0
         )
         return list(dict.fromkeys(found))
 
@@ -73,21 +75,26 @@ class _Haystack:
 class Index:
     """The values of one page or record, ready to be searched."""
 
-    def __init__(self, root: Place, base_url: str) -> None:
-        self._root, self._base_url = root, base_url
+    def __init__(self, root: Place, base_url: str, clicks: Mapping[Clicked, Element]) -> None:
+        self._root, self._base_url, self._clicks = root, base_url, clicks
         self._found: dict[tuple[type, Typed], list[Occurrence]] = {}
 
     def find(self, value: Typed) -> list[Occurrence]:
         """Where `value` stands: first the places that hold nothing else, and then the shortest."""
         key = type(value), value
         if key not in self._found:
-            found = [*self._in_text(value), *self._in_attributes(value), *self._in_json(value)]
+            if isinstance(value, Clicked):
+                found = [*self._at_click(value)]
+            else:
+                found = [*self._in_text(value), *self._in_attributes(value), *self._in_json(value)]
             found.sort(key=lambda occurrence: 0 if occurrence.is_whole else len(occurrence.text))
             self._found[key] = found[:_PLACES_KEPT]
         return self._found[key]
 
     def shown_in(self, value: Typed) -> list[Element]:
         """The elements whose own text has `value`, or its start. That takes far less than to `find` it."""
+        if isinstance(value, Clicked):
+            return [self._clicks[value]] if value in self._clicks else []
         starts = (first.parent for first, _ in islice(self._text_ranges(value), _PLACES_KEPT))
         return [element for element in starts if type(element) is Element]
 
@@ -108,15 +115,30 @@ class Index:
         occurrence.is_whole = is_same(value, text, self._base_url)
         return occurrence.is_whole or (len(text) < _LONGEST_TEXT and bool(spans(value, text)))
 
+    def _at_click(self, value: Clicked) -> Iterator[Occurrence]:
+        if (element := self._clicks.get(value)) is None:
+            return
+        if value.attribute:
+            found = Occurrence(collapse(element.attr(value.attribute) or ""), False, Location(element), value.attribute)
+            yield from [found] if self._holds(found, value) else ()
+            return
+        nodes = _seen_texts(element)
+        ranges = _Haystack([node.data for node in nodes]).ranges(needle(value), len(letters(value.before)))
+        for first, last in ranges[:1] or ([(0, len(nodes) - 1)] if nodes else []):
+            yield from self._around(value, [(nodes[first], nodes[last])])
+
     def _in_text(self, value: Typed) -> Iterator[Occurrence]:
+        return self._around(value, islice(self._text_ranges(value), _PLACES_READ))
+
+    def _around(self, value: Typed, ranges: Iterable[tuple[Text, Text]]) -> Iterator[Occurrence]:
         seen: set[tuple[Location | None, str]] = set()
-        for first, last in islice(self._text_ranges(value), _PLACES_READ):
+        for first, last in ranges:
             for occurrence in extents(first, last):
                 if (occurrence.location, occurrence.read) not in seen and self._holds(occurrence, value):
                     seen.add((occurrence.location, occurrence.read))
                     yield occurrence
                     # Otherwise go on: marks at the ends, such as a currency sign, may have elements of their own.
-                    if occurrence.is_whole and isinstance(value, str) and is_exact(value, occurrence.text):
+                    if occurrence.is_whole and isinstance(value, str | Clicked) and is_exact(value, occurrence.text):
                         break
 
     def _text_ranges(self, value: Typed) -> Iterator[tuple[Text, Text]]:
@@ -148,9 +170,7 @@ class Index:
 
     @cached_property
     def _texts(self) -> tuple[list[Text], _Haystack]:
-        unseen = {node for element in self._elements(UNSEEN_TAGS) for node in element.descendants}
-        every = () if isinstance(self._root, dict) else self._root.descendants
-        nodes = [node for node in every if type(node) is Text and node.data.strip() and node not in unseen]
+        nodes = [] if isinstance(self._root, dict) else _seen_texts(self._root)
         return nodes, _Haystack([node.data for node in nodes])
 
     @cached_property
@@ -189,6 +209,11 @@ class Index:
                 for item in flattened([parse_json(script)]):
                     _add_leaves(found, own_selector([script]) or _OTHER_JSON, item)
         return found, _Haystack([leaf.text for leaf in found])
+
+
+def _seen_texts(root: Place) -> list[Text]:
+    unseen = {node for element in root.iter_elements(UNSEEN_TAGS, include_self=True) for node in element.descendants}
+    return [node for node in root.descendants if type(node) is Text and node.data.strip() and node not in unseen]
 
 
 def _add_leaves(

@@ -2,9 +2,11 @@
 
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
-from unweave.auto.examples.cases import Case, leaves, listed
-from unweave.auto.examples.spelling import Typed, letters_of_each, needle
+from unweave.auto.examples.cases import Case, clicked_in, leaves, listed
+from unweave.auto.examples.clicks import clicks_by_record
+from unweave.auto.examples.spelling import Clicked, Typed, letters_of_each, needle
 from unweave.auto.slots import Scope
 from unweave.core.schema import Record
 from unweave.features.counting import mean
@@ -35,7 +37,7 @@ class Match:
 
 def paired(name: str, inner: Scope, cases: Sequence[Case], most: int | None = None) -> Match:
     """Find the example records under `name`, or the first `most` of each case, among the records of `inner`."""
-    matched: dict[int, Case] = {}
+    matched: list[Case] = []
     shares = []
     for case in cases:
         texts = _letters_by_record(inner, case) if case.values(name) else {}
@@ -43,15 +45,17 @@ def paired(name: str, inner: Scope, cases: Sequence[Case], most: int | None = No
             share, record = _best_record(data, inner, texts, case)
             shares.append(share)
             if record:
-                matched[record.number] = record
-                del texts[record.number]
+                matched.append(record)
+                texts.pop(record.number, None)
     # What is wrong for the page is wrong for each of its records.
     for case in cases:
-        if wrong := _lone_values(case.wrong_values(name)):
+        for data in case.wrong_values(name):
+            if clicked_in(data) and len(data) == 1 and (record := _best_record(data, inner, {}, case)[1]):
+                matched.append(replace(record, data={}, wrong=data))
+        if wrong := _lone_values([data for data in case.wrong_values(name) if not clicked_in(data)]):
             for number in _numbers_in(inner, case):
-                matched.setdefault(number, Case(number, inner.records[number], case.document, {}, outer=case))
-                matched[number].wrong = wrong
-    return Match(inner, list(matched.values()), mean(shares))
+                matched.append(Case(number, inner.records[number], case.document, {}, wrong, outer=case))
+    return Match(inner, matched, mean(shares))
 
 
 def without_denied(name: str, match: Match, cases: Sequence[Case]) -> Scope:
@@ -105,18 +109,36 @@ def _best_record(data: Record, inner: Scope, texts: dict[int, str], outer: Case)
     values = leaves(data)
     sought = [needle(value)[-_LETTERS_SOUGHT:] for value in values]
     counts = {number: sum(part in text for part in sought) for number, text in texts.items()}
+    clicks = clicks_by_record(outer.clicks, outer.place, inner, _numbers_in(inner, outer))
+    if own := clicked_in(data):
+        by_click = {number: sum(click in here for click in own) for number, here in clicks.items()}
+        if any(by_click.values()):
+            counts = by_click
+        elif inner.rule and len(own) >= len(values) and (number := _record_beside(own[0], inner, outer)) is not None:
+            return 0, Case(number, inner.records[number], outer.document, data, outer=outer)
     most = max(counts.values(), default=0)
     best_share, best = 0.0, None
     for number in [number for number, count in counts.items() if count == most > 0][:_RECORDS_READ]:
         case = Case(number, inner.records[number], outer.document, data, complete=outer.complete, outer=outer)
+        case.clicks = clicks.get(number, {})
         here = [_presence(case, value) for value in values]
         # What is nowhere on the page says nothing against the record. The page is far larger, so it is searched last.
         share = mean(own for own, value in zip(here, values, strict=True) if own or outer.index.find(value))
+        share = share if values else 1
         if share > best_share and share >= _LEAST_SHARE:
             best_share, best = share, case
         if share == 1:
             break
     return best_share, best
+
+
+def _record_beside(click: Clicked, inner: Scope, outer: Case) -> int | None:
+    """The record that a click outside all records speaks of: the one before it, or else the first under it."""
+    numbers: dict[Place, int] = {inner.anchors[number]: number for number in _numbers_in(inner, outer) if inner.anchors}
+    if (element := outer.clicks.get(click)) is None:
+        return None
+    before = (sibling for node in (element, *element.ancestors) for sibling in node.previous_siblings)
+    return next((numbers[node] for node in chain(before, element.following) if node in numbers), None)
 
 
 def _presence(case: Case, value: Typed) -> float:

@@ -48,7 +48,7 @@ def _likeliest(name: str, scope: Scope, cases: Sequence[Case]) -> list[Match]:
         if matches and _lacks_only_outside(matches[0]):
             # One element a page holds every value, even that of a heading above the true records.
             made = [inner for inner in made if len(set(inner.owners)) < len(inner.owners)]
-            made += lengthened(matches[0], scope)
+            made += (inner for match in matches[:_LISTS_TRIED] for inner in lengthened(match, scope))
         matches += (match for inner in made if (match := paired(name, inner, cases, _TELLING)).share)
         matches.sort(key=lambda match: match.share - _FOR_DISCOVERY * bool(match.scope.rule), reverse=True)
     return matches[:_LISTS_TRIED]

@@ -4,14 +4,30 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
 from functools import lru_cache
 from itertools import accumulate
+from os.path import commonprefix
 
 from unweave.core.links import absolute
 from unweave.core.values import is_single_value
 
-type Typed = str | int | float | bool
+
+@dataclass(frozen=True, eq=False)
+class Clicked:
+    """A value that was clicked. `before` and `after` are the rest of the text that it is a part of."""
+
+    text: str
+    attribute: str = ""
+    before: str = ""
+    after: str = ""
+
+    def __str__(self) -> str:
+        return self.text
+
+
+type Typed = str | int | float | bool | Clicked
 type Span = tuple[int, int]
 
 _NUMBER = re.compile(r"[-−]?\d+(?:(?:[.,'’]|[ \u00a0\u202f](?=\d{3}\b))\d+)*")
@@ -70,7 +86,7 @@ def marks_too(text: str) -> str:
 
 def is_same(value: Typed, text: str, base: str = "") -> bool:
     """Whether `text` is `value`, apart from punctuation between words. Links are resolved against `base`."""
-    if not isinstance(value, str | bool):
+    if not isinstance(value, str | bool | Clicked):
         return bool(_NUMBER.fullmatch(text)) and _is_number(value, text)
     typed = written(value)
     one, other = letters(typed), letters(text)
@@ -84,7 +100,7 @@ def is_same(value: Typed, text: str, base: str = "") -> bool:
 
 def is_exact(value: Typed, text: str) -> bool:
     """Whether a `text` that is the same as `value` also has its punctuation."""
-    return not isinstance(value, str) or marks_too(value) == marks_too(text)
+    return not isinstance(value, str | Clicked) or marks_too(str(value)) == marks_too(text)
 
 
 def _has_same_ends(one: str, other: str) -> bool:
@@ -105,7 +121,7 @@ def _is_number(value: float, text: str) -> bool:
 
 def needle(value: Typed) -> str:
     """The letters that every text that holds `value` has in a row."""
-    return letters(written(value) if isinstance(value, str | bool) else str(value).removesuffix(".0"))
+    return letters(written(value) if isinstance(value, str | bool | Clicked) else str(value).removesuffix(".0"))
 
 
 def ends(sought: str) -> tuple[str, str]:
@@ -114,8 +130,11 @@ def ends(sought: str) -> tuple[str, str]:
 
 
 @lru_cache(_REMEMBERED, typed=True)
-def spans(value: Typed, text: str) -> list[Span]:
-    """Where `value` stands in `text` as whole words."""
+def spans(value: Typed, text: str, whole_words: bool = True) -> list[Span]:
+    """Where `value` stands in `text`. A clicked one stands only where its surroundings are most like its own."""
+    if isinstance(value, Clicked):
+        found = spans(value.text, text, whole_words=False)
+        return [max(found, key=lambda span: _shared_context(value, text, span))] if found else []
     if not isinstance(value, str | bool):
         return [match.span() for match in _NUMBER.finditer(text) if _is_number(value, match[0])]
     for reduce in (marks_too, letters):
@@ -128,9 +147,16 @@ def spans(value: Typed, text: str) -> list[Span]:
             (bisect_right(stops, start), bisect_right(stops, start + len(sought) - 1) + 1)
             for start in occurrences(sought, reduced)
         ]
-        if whole := [span for span in found if _is_boundary(text, span[0]) and _is_boundary(text, span[1])]:
-            return whole
+        if whole_words:
+            found = [span for span in found if _is_boundary(text, span[0]) and _is_boundary(text, span[1])]
+        if found:
+            return found
     return []
+
+
+def _shared_context(value: Clicked, text: str, span: Span) -> int:
+    before, after = text[: span[0]], text[span[1] :]
+    return len(commonprefix([before[::-1], value.before[::-1]])) + len(commonprefix([after, value.after]))
 
 
 def occurrences(sought: str, text: str) -> Iterator[int]:

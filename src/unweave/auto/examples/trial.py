@@ -7,10 +7,11 @@ from typing import NamedTuple
 from unweave.auto.examples.cases import Case
 from unweave.auto.examples.cutting import fitting_cuts, uncut_share
 from unweave.auto.examples.looks import unlikeness
-from unweave.auto.examples.spelling import Typed, is_exact, is_same, written
+from unweave.auto.examples.spelling import Clicked, Typed, is_exact, is_same, spans, written
 from unweave.auto.locate.candidates import Candidate, cheapest_first
 from unweave.auto.locate.costs import AMBIGUOUS, ANY_FAULT, MISSED, TRUSTED, USELESS, WRONG
 from unweave.auto.slots import Scope, Slot
+from unweave.core.html import Element
 from unweave.core.links import LINK_ATTRIBUTES
 from unweave.features.counting import mean, spread
 from unweave.rules import Cut, Reader, Rule, cut_text, finder, one_value, reader
@@ -103,6 +104,8 @@ class Trial:
 
     def _try(self, candidate: Candidate, is_unseen: bool) -> Choice | None:
         rule, records = candidate.rule, self._scope.records
+        if any(_is_elsewhere(rule, case, value) for case, value in self._given.items()):
+            return None
         value_of = one_value(rule)
         texts = {number: value_of(records[number]) for number in self._labelled}
         costs: dict[Cut | None, float] = {None: self._faults(texts)}
@@ -182,6 +185,17 @@ class Trial:
             return len(places) > _MOST_COPIES or (len(places) > 1 and len(set(map(read, places))) > 1)
 
         return AMBIGUOUS * sqrt(mean(map(has_others, (*self._labelled, *self._unlabelled[:_FEW_RECORDS]))))
+
+
+def _is_elsewhere(rule: Rule, case: Case, value: Typed) -> bool:
+    """Whether `rule` finds a clicked value in another place than the click's."""
+    if not isinstance(value, Clicked) or (clicked := case.clicks.get(value)) is None:
+        return False
+    place = next(iter(finder(rule)(case.place)), None)
+    if type(place) is not Element or not spans(value, reader(rule)(place) or ""):
+        return False
+    read = place.parent if rule.read in ("after", "before") else place
+    return read not in (clicked, *clicked.ancestors) and clicked not in place.ancestors
 
 
 def _cut_all(texts: Texts, cut: Cut | None) -> Texts:
