@@ -10,8 +10,6 @@ from unweave.auto.slots import Scope
 from unweave.core.html import Element
 from unweave.rules import AutoField, Rule, all_values, record_finder
 
-_FIRST_OF_RUN = ":scope > :first-child"
-
 
 def known_list(field: AutoField, scope: Scope) -> Scope:
     """The records that the list `field` has in `scope`."""
@@ -37,7 +35,7 @@ def grafted(known: Sequence[AutoField], taught: Sequence[AutoField]) -> list[Aut
 
 
 def for_longer_records(field: AutoField, before: Scope, after: Scope) -> AutoField:
-    """`field`, as it must be to give the same values once its records have taken in the siblings after them."""
+    """`field`, as it must be to give the same values once its records have taken in their siblings."""
 
     def moved(rule: Rule | None) -> Rule | None:
         if rule is None or rule.heading:
@@ -45,6 +43,6 @@ def for_longer_records(field: AutoField, before: Scope, after: Scope) -> AutoFie
         values = all_values(rule)
         if [*map(values, before.records)] == [*map(values, after.records)]:
             return rule
-        return Rule(_FIRST_OF_RUN, within=rule)
+        return Rule(f":scope > :nth-child({len(after.run.lead) + 1 if after.run else 1})", within=rule)
 
     return replace(field, rule=moved(field.rule), backup=moved(field.backup))

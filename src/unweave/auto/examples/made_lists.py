@@ -1,7 +1,7 @@
 """Lists that discovery did not find, made from the places of the examples' values."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, takewhile
 
@@ -14,7 +14,8 @@ from unweave.auto.examples.pairing import Match
 from unweave.auto.locate.choose import locate_list
 from unweave.auto.slots import Scope
 from unweave.core.html import Element
-from unweave.rules import Rule, Run, finder
+from unweave.features.counting import glance
+from unweave.rules import Place, Rule, Run, finder
 
 # A sibling that is this much like an example's element is a record too.
 _ALIKE = 0.4
@@ -26,18 +27,30 @@ _LONGEST_RUN = 6
 def lengthened(match: Match, scope: Scope) -> Iterator[Scope]:
     """The list of `match`, with records that take in the siblings which hold the values that they lack."""
     inner, anchors = match.scope, set(match.scope.anchors)
-    tags: list[str] = []
-    for case, value in match.lacking() if anchors and not inner.run else ():
+    if inner.run or not anchors:
+        return
+
+    def between(siblings: Iterable[Place]) -> list[Element]:
+        elements = (node for node in siblings if type(node) is Element)
+        return list(islice(takewhile(lambda node: node not in anchors, elements), _LONGEST_RUN))
+
+    # What stands before only some of the records is their heading.
+    may_lead = all(between(anchor.previous_siblings) for anchor in glance(inner.anchors))
+    after: list[str] = []
+    lead: list[str] = []
+    for case, value in match.lacking():
         holding = {
             node for each in case.holder.index.find(value) if each.location for node in lineage(each.location.element)
         }
-        siblings = (node for node in inner.anchors[case.number].next_siblings if type(node) is Element)
-        run = list(islice(takewhile(lambda node: node not in anchors, siblings), _LONGEST_RUN))
-        if not holding.isdisjoint(run):
-            tags = max(tags, [node.tag for node in run], key=len)
-    if tags:
+        anchor = inner.anchors[case.number]
+        if not holding.isdisjoint(following := between(anchor.next_siblings)):
+            after = max(after, [node.tag for node in following], key=len)
+        elif may_lead and not holding.isdisjoint(preceding := between(anchor.previous_siblings)):
+            farthest = next(place for place, node in enumerate(preceding) if node in holding)
+            lead = max(lead, [node.tag for node in preceding[farthest::-1]], key=len)
+    if after or lead:
         nodes = [Node(anchor, owner) for anchor, owner in zip(inner.anchors, inner.owners, strict=True)]
-        yield scope_of(nodes, scope, Run(tuple(sorted(set(tags))), len(tags)))
+        yield scope_of(nodes, scope, Run(tuple(sorted(set(after))), len(after), tuple(lead)))
 
 
 def widened(match: Match, scope: Scope) -> Iterator[Scope]:
