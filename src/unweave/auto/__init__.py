@@ -11,10 +11,12 @@ def learn(training_set: TrainingSet) -> Learned:
     """Learn a template from the training set's pages, with only the fields of its examples if it has any."""
     with learning_memory():
         # Imported here, so that extracting with a saved wrapper does not pay for loading the learner.
+        from unweave.auto.thread_numbers import with_thread_numbers, without_thread_numbers
+
         if training_set.examples:
             from unweave.auto.examples import teach
 
-            return teach(training_set)
+            return with_thread_numbers(teach(without_thread_numbers(training_set)))
         from unweave.auto.learner import learn_unlabelled
 
-        return learn_unlabelled(training_set)
+        return with_thread_numbers(learn_unlabelled(training_set))

@@ -24,5 +24,21 @@ NEARLY_ALL = 0.9
 # Which rule is the most likely to hold on other pages.
 
 
+# Threads -------------------------------------------------------------------------------------------------------------
+# Which records are comments that answer each other.
+
+LEAST_COMMENTS = 3
+"""Two like elements, one inside the other, are too common in layout."""
+COMMENTS_READ = 24
+COMMENT_ELEMENTS_READ = 60
+"""So many comments, and so many elements of each, show what they have in common."""
+LARGEST_COMMENT = 300
+"""If every reply has more elements than this, they are parts of a page, such as its tabs."""
+MOST_ALIKE_PARTS = 3
+"""A comment may have its author, its date and its text in elements of one kind, but no more."""
+UNNAMED_INDENTS = 6
+"""A number whose name does not say that it indents must rise by one this often, and never by more."""
+
+
 # Examples ------------------------------------------------------------------------------------------------------------
 # Where an example stands, and which rule it means.

@@ -6,7 +6,7 @@ from enum import IntEnum
 from typing import Any
 
 from unweave.core.html import Element
-from unweave.rules import Cut, Reading, Rule, Run
+from unweave.rules import Cut, Reading, Rule, Run, Thread
 
 
 class Boilerplate(IntEnum):
@@ -75,6 +75,7 @@ class Scope:
     judged: set[int] | None = None
     """The enclosing records for which `anchors` is whole, if that is not all of them."""
     run: Run | None = None
+    thread: Thread | None = None
     headings: Scope | None = None
     label: str = ""
     section: str = ""

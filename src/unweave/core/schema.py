@@ -1,7 +1,7 @@
 """The shape of a template's data, which every method describes in the same way."""
 
 from collections.abc import Collection, Iterator, Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
@@ -9,7 +9,9 @@ type Record = dict[str, Any]
 type FieldPath = tuple[str, ...]
 type Share = Annotated[float, Meta(ge=0, le=1)]
 type Count = Annotated[int, Meta(ge=0, le=2**53)]
+type ThreadNumber = Literal["position", "depth", "parent"]
 
+THREAD_NUMBERS: tuple[ThreadNumber, ...] = ("position", "depth", "parent")
 TYPES = ("text", "url", "image", "integer", "decimal", "money", "percentage", "date", "time", "datetime")
 
 
@@ -45,6 +47,8 @@ class Field(Statistics, kw_only=True):
     """How the values of this type are written, such as the decimal mark or the order of day and month."""
     taught_as: str = ""
     """The key that stands for this field in the wrapper's examples, so that `name` is free to change."""
+    thread_number: ThreadNumber | None = None
+    """Set if it numbers the records of a thread. No page states such a value, and it is an integer, not a string."""
     fields: Sequence[Field] = ()
 
     @property
@@ -53,6 +57,11 @@ class Field(Statistics, kw_only=True):
         if self.fields:
             return "list" if self.many else "record"
         return f"list of {self.type}" if self.many else self.type
+
+
+def stated[F: Field](fields: Sequence[F]) -> list[F]:
+    """Those of `fields` whose values come from the page, and so can be described, checked and compared."""
+    return [each for each in fields if not each.thread_number]
 
 
 def walk(fields: Sequence[Field], path: FieldPath = ()) -> Iterator[tuple[FieldPath, Field]]:

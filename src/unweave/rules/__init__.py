@@ -3,10 +3,11 @@
 from unweave.rules.cuts import cut_text
 from unweave.rules.embedded import TYPE_STEP, flattened, follow, json_text, objects, parse_json, type_of
 from unweave.rules.extraction import Visit, alternatives, record_finder, record_reader
-from unweave.rules.reading import Place, Reader, all_values, each_of, finder, one_value, reader, selector
+from unweave.rules.reading import Place, Reader, all_values, each_of, finder, one_value, reader, records_of, selector
 from unweave.rules.siblings import records_at, span
 from unweave.rules.template import AutoTemplate
-from unweave.rules.types import JSON_LD, SELF, TEXT, AutoField, Cut, Label, Reading, Rule, Run
+from unweave.rules.threads import indent_of, parents_by_indent, parents_in
+from unweave.rules.types import JSON_LD, SELF, TEXT, AutoField, Cut, Label, Reading, Rule, Run, Thread
 from unweave.rules.written import with_typed_rules
 
 __all__ = [
@@ -23,6 +24,7 @@ __all__ = [
     "Reading",
     "Rule",
     "Run",
+    "Thread",
     "Visit",
     "all_values",
     "alternatives",
@@ -31,14 +33,18 @@ __all__ = [
     "finder",
     "flattened",
     "follow",
+    "indent_of",
     "json_text",
     "objects",
     "one_value",
+    "parents_by_indent",
+    "parents_in",
     "parse_json",
     "reader",
     "record_finder",
     "record_reader",
     "records_at",
+    "records_of",
     "selector",
     "span",
     "type_of",

@@ -9,10 +9,11 @@ from unweave.core.html import Document, Element
 from unweave.core.links import absolute
 from unweave.core.schema import FieldPath, Record
 from unweave.rules.cuts import cut_text
-from unweave.rules.reading import Place, Reader, all_values, finder, one_value, reader
+from unweave.rules.reading import Place, Reader, all_values, finder, one_value, reader, records_of
 from unweave.rules.scanning import Scanned, shortcuts
-from unweave.rules.siblings import headings_above, records_at
-from unweave.rules.types import AutoField, Rule
+from unweave.rules.siblings import headings_above
+from unweave.rules.threads import Parents, numbered, parents_in
+from unweave.rules.types import AutoField, Rule, Thread
 
 # Enough of two values to see how they differ.
 _QUOTED_LENGTH = 60
@@ -33,6 +34,7 @@ class Records:
     places: Sequence[Place]
     anchors: Sequence[Place] = ()
     holder: Place = None
+    thread: Thread | None = None
 
 
 type Column = Callable[[Records, Visit], list[Any]]
@@ -70,13 +72,13 @@ def _first_found(rules: Iterable[Rule]) -> Callable[[Place], Records]:
         for rule, find, find_inner in finders:
             kind: type[Any] = dict if rule.json else Element
             anchors = [place for place in find(holder) if type(place) is kind]
-            places = anchors if rule.json else records_at(anchors, rule.run)
+            places = anchors if rule.json else records_of(anchors, rule)
             if find_inner:
                 inner = [*map(find_inner, places)]
                 by_anchor = {pair[0]: pair[1] for each in inner for pair in zip(each.anchors, each.places, strict=True)}
                 anchors, places = [*by_anchor], [*by_anchor.values()]
             if anchors:
-                return Records(places, anchors, holder)
+                return Records(places, anchors, holder, rule.thread)
         return Records([])
 
     return find_records
@@ -116,12 +118,20 @@ def _nested_column(item: AutoField, path: FieldPath) -> Column:
         return read
     find = record_finder(item)
 
+    numbers: dict[str, str] = {inner.name: inner.thread_number for inner in item.fields if inner.thread_number}
+
+    def listed(found: Records, visit: Visit) -> list[Record]:
+        if not found.places:
+            return []
+        if not numbers:
+            # A spacer or an advert that the rule lets through has none of the fields.
+            return [record for record in read(found, visit) if any(record.values())]
+        thread, anchors = found.thread, found.anchors
+        parents: Parents = parents_in(thread, anchors, found.places) if thread else [None for _ in anchors]
+        return numbered(read(found, visit), parents, numbers)
+
     def column(records: Records, visit: Visit) -> list[Any]:
-        # A spacer or an advert that the rule lets through has none of the fields.
-        lists = [
-            [record for record in read(found, visit) if any(record.values())] if (found := find(place)).places else []
-            for place in records.places
-        ]
+        lists = [listed(find(place), visit) for place in records.places]
         return lists if item.many else [found[0] if found else None for found in lists]
 
     return column

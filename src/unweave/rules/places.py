@@ -7,8 +7,7 @@ from unweave.core.html import Document, Element
 from unweave.core.schema import FieldPath
 from unweave.rules.cuts import cut_text
 from unweave.rules.extraction import Records, alternatives, places_of, record_finder
-from unweave.rules.reading import Place, finder, reader
-from unweave.rules.siblings import records_at
+from unweave.rules.reading import Place, finder, reader, records_of
 from unweave.rules.types import AutoField, Rule
 
 _NUMBER = "data-unweave-place"
@@ -56,7 +55,7 @@ def _values(item: AutoField, records: Records) -> Iterator[tuple[Element, str]]:
 def _in_record(rule: Rule | None, record: Place, many: bool) -> list[tuple[Element, str]]:
     for alternative in alternatives(rule):
         elements = [place for place in finder(alternative)(record) if type(place) is Element]
-        chosen = records_at(elements, alternative.run) if many else elements[:1]
+        chosen = records_of(elements, alternative) if many else elements[:1]
         if found := [pair for element in chosen for pair in _at(alternative, element)]:
             return found
     return []

@@ -1,6 +1,6 @@
 """Turn a rule into a function. Learning tries rules with the same functions that extraction runs."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from operator import methodcaller
 from typing import Any
@@ -12,6 +12,7 @@ from unweave.core.text import BREAKING_TAGS, collapse, paragraphs_of, text_of, t
 from unweave.rules.embedded import follow, json_in, json_text
 from unweave.rules.scanning import Scanned
 from unweave.rules.siblings import records_at
+from unweave.rules.threads import without_replies
 from unweave.rules.types import Rule
 
 type Place = Any
@@ -100,13 +101,20 @@ def all_values(rule: Rule) -> Callable[[Place], list[str]]:
         if rule.read == "lines":
             return [line for place in places if type(place) is Element for line in lines_of(place)] or otherwise(scope)
         if rule.within:
-            places = list(records_at([place for place in places if type(place) is Element], rule.run))
+            places = list(records_of([place for place in places if type(place) is Element], rule))
         found = [value for place in places if (value := read(place))]
         if rule.split:
             found = [item for value in found for part in value.split(rule.split) if (item := part.strip())]
         return found or otherwise(scope)
 
     return values
+
+
+def records_of(anchors: Sequence[Element], rule: Rule) -> Sequence[Element]:
+    """The record at each of `anchors`, which `rule` selected."""
+    if rule.thread and rule.thread.replies == "inside":
+        return without_replies(anchors)
+    return records_at(anchors, rule.run)
 
 
 def lines_of(element: Element) -> list[str]:
@@ -160,6 +168,6 @@ def _text_reader(rule: Rule) -> Reader:
 def each_of(items: Rule, value: Rule) -> Rule:
     """A rule for the list of single values that `value` finds in each of `items`."""
     otherwise = items.otherwise and each_of(items.otherwise, value)
-    if value.kind == "self" and not items.run and not value.otherwise:
+    if value.kind == "self" and not items.run and not items.thread and not value.otherwise:
         return replace(value.selecting_as(items), otherwise=otherwise)
     return replace(items, within=value, otherwise=otherwise)

@@ -86,6 +86,10 @@ def _validate_rule(rule: Rule, in_json: bool) -> None:
         raise ValueError("its label has no words")
     probe = Element("p")
     selector(rule)(probe)
+    if rule.thread:
+        if rule.json:
+            raise ValueError("only elements can be a thread")
+        probe.matches(rule.thread.css)
     if rule.stop:
         probe.matches(rule.stop)
     for inner in alternatives(rule.within):

@@ -40,6 +40,18 @@ class Run(_Stored, frozen=True):
     lead: tuple[str, ...] = ()
 
 
+class Thread(_Stored, frozen=True):
+    """How the records of a list show which of them answers which."""
+
+    replies: Literal["inside", "after", "indented"]
+    """They stand `inside` the record that they answer, or in an element `after` it, or are only `indented` further."""
+    css: str = SELF
+    """The element of a record that shows its indent. Without an `attribute`, each match is one step."""
+    attribute: str = ""
+    prefix: str = ""
+    """What stands before the indent's number in that attribute, such as "margin-left" or "depth-"."""
+
+
 class Cut(_Stored, frozen=True):
     """One piece of a text that has a template of its own.
 
@@ -100,6 +112,7 @@ class Rule(_Stored, frozen=True):
     split: str = ""
     """In a list of single values, the mark at which one text divides into several."""
     run: Run | None = None
+    thread: Thread | None = None
     heading: bool = False
     """Select from the record that holds the list, and take the nearest match above this record."""
     within: Rule | None = None

@@ -6,7 +6,7 @@ from math import exp, lgamma
 from msgspec import Struct
 
 from unweave.core.method import Template
-from unweave.core.schema import Field, FieldPath
+from unweave.core.schema import Field, FieldPath, stated
 from unweave.core.wording import counted, shorten
 from unweave.upkeep.tally import FieldTally, Tally
 from unweave.wrapper import VALUE_KINDS
@@ -56,7 +56,7 @@ def drift_lines(reports: Sequence[FieldReport]) -> list[str]:
 def _reports(
     template: Template, fields: Sequence[Field], outer: FieldTally, path: FieldPath, sample_records: int
 ) -> Iterator[FieldReport]:
-    for field in fields:
+    for field in stated(fields):
         tally, inner_path = outer.inner(field.name), (*path, field.name)
         filled = round(tally.filled / tally.records, 3) if tally.records else None
         drift = _emptied(field, tally, template.pages) or _changed(field, tally, sample_records)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from unweave.core.html import Document
 from unweave.core.method import Template
-from unweave.core.schema import Field, FieldPath, Record, gather
+from unweave.core.schema import Field, FieldPath, Record, gather, stated
 from unweave.rules import AutoField, AutoTemplate
 from unweave.upkeep.changes import Change, Kind
 from unweave.upkeep.list_depths import with_other_depths
@@ -58,7 +58,7 @@ def _transplanted(match: Match) -> AutoField:
 
 
 def _copy(old: Field) -> AutoField:
-    inner = [*map(_copy, old.fields)] or ()
+    inner = [*map(_copy, stated(old.fields))] or ()
     if isinstance(old, AutoField):
         return replace(old, fields=inner)
     return AutoField(name=old.name, many=old.many, main=old.main, taught_as=old.taught_as, fields=inner)
@@ -82,8 +82,8 @@ class _Review:
     def _settle(self, match: Match, draft: AutoField, records: Sequence[Record], path: FieldPath) -> AutoField:
         old, values = match.old, gather(records, draft.name)
         if old.fields:
-            inner = self.settle(match.inner or [*map(Match, old.fields)], draft.fields, values, path)
-            return replace(draft, fields=inner)
+            inner = self.settle(match.inner or [*map(Match, stated(old.fields))], draft.fields, values, path)
+            return replace(draft, fields=[*inner, *(_copy(each) for each in old.fields if each.thread_number)])
         if match.new and values:
             self._note(path, "same" if _has_same_rule(old, draft) else "moved", _such_as(draft))
         elif values and not match.rivals and value_similarity(old, Column(draft, records)) >= LEAST_POINTS:

@@ -13,7 +13,7 @@ from math import log
 from statistics import fmean
 from typing import Any
 
-from unweave.core.schema import Field, Record, gather
+from unweave.core.schema import Field, Record, gather, stated
 from unweave.core.wording import shorten
 from unweave.rules import AutoField
 from unweave.wrapper import VALUE_KINDS, is_of_kind
@@ -99,7 +99,7 @@ class Column:
 
 
 def columns_of(fields: Sequence[Field], records: Sequence[Record]) -> list[Column]:
-    return [Column(field, records) for field in fields]
+    return [Column(field, records) for field in stated(fields)]
 
 
 def similarity(old: Column, new: Column) -> float:

@@ -8,7 +8,7 @@ from msgspec import Struct, field
 from unweave.core.errors import Problem
 from unweave.core.method import Template
 from unweave.core.result import Result
-from unweave.core.schema import Field, Record, gather
+from unweave.core.schema import Field, Record, gather, stated
 from unweave.wrapper import is_of_kind
 
 # These say that the site has changed. The other codes are of pages that could not be fetched, read or converted.
@@ -51,7 +51,7 @@ class FieldTally(Struct):
         return self.fields.get(name) or self.fields.setdefault(name, FieldTally())
 
     def count_page(self, fields: Sequence[Field], records: Sequence[Record]) -> None:
-        for item in fields:
+        for item in stated(fields):
             tally, name = self.inner(item.name), item.name
             # Converted values may be zero.
             values = [value for record in records if (value := record.get(name)) or value == 0]

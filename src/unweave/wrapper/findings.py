@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from unweave.core.errors import Problem
-from unweave.core.schema import Field, FieldPath, Record, gather
+from unweave.core.schema import Field, FieldPath, Record, gather, stated
 from unweave.core.wording import counted, shorten
 from unweave.rules import AutoField
 from unweave.wrapper.value_kinds import VALUE_KINDS, is_of_kind
@@ -65,7 +65,7 @@ def examine(fields: Sequence[Field], data: Record) -> Findings:
 
 
 def _examine(fields: Sequence[Field], records: Sequence[Record], path: FieldPath, findings: Findings) -> None:
-    for item in fields:
+    for item in stated(fields):
         name = item.name
         first = records[0].get(name) or next((value for record in records if (value := record.get(name))), None)
         if first is None and item.filled < 1:

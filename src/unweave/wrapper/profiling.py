@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from unweave.core.schema import Field, Record, gather
+from unweave.core.schema import Field, Record, gather, stated
 from unweave.core.wording import shorten
 from unweave.wrapper.value_kinds import common_kind
 
@@ -11,7 +11,7 @@ _SAMPLE_VALUES = 3
 
 def profile(fields: Sequence[Field], records: Sequence[Record]) -> None:
     """Fill in `fields` from the `records` that they extracted from the samples."""
-    for field in fields:
+    for field in stated(fields):
         values = gather(records, field.name)
         field.filled = _share(sum(bool(record.get(field.name)) for record in records), len(records))
         field.seen = len(values)

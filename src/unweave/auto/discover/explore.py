@@ -17,12 +17,13 @@ from unweave.auto.discover.nodes import Node, Row, children
 from unweave.auto.discover.repetition import Group
 from unweave.auto.discover.runs import Listing
 from unweave.auto.discover.similarity import profile, similarity
+from unweave.auto.discover.threads import join_threads
 from unweave.auto.parameters import SOME
 from unweave.auto.slots import Boilerplate, Scope, Slot
 from unweave.core.html import Document, Element
 from unweave.features.counting import glance, mean
 from unweave.features.markup import is_within, own_selector
-from unweave.rules import TEXT, Reading, Rule, Run, reader, records_at
+from unweave.rules import TEXT, Reading, Rule, Run, Thread, reader, records_of
 
 # A shorter text that never changes may be the caption of a link or picture that does.
 _CAPTION_LENGTH = 60
@@ -40,15 +41,16 @@ def discover(documents: Sequence[Document], focus: set[Element] | None = None) -
         _Explorer(pages, focus).explore(bodies, _Context())
     if focus is None:
         pages.slots += [*missed_facts(pages), *metadata_slots(documents)]
+    join_threads(pages, lambda nodes, outer, thread: scope_of(nodes, outer, thread=thread))
     return pages
 
 
-def scope_of(nodes: Sequence[Node], outer: Scope, run: Run | None = None) -> Scope:
+def scope_of(nodes: Sequence[Node], outer: Scope, run: Run | None = None, thread: Thread | None = None) -> Scope:
     """The list whose records stand at `nodes`, with its slots."""
     nodes = sorted(nodes, key=lambda node: node.owner)
     anchors, owners = [node.element for node in nodes], [node.owner for node in nodes]
-    records = list(records_at(anchors, run))
-    inner = Scope(records, [outer.pages[owner] for owner in owners], anchors, owners, run=run)
+    records = list(records_of(anchors, Rule(run=run, thread=thread)))
+    inner = Scope(records, [outer.pages[owner] for owner in owners], anchors, owners, run=run, thread=thread)
     _Explorer(inner).explore([Node(record, index) for index, record in enumerate(records)], _Context())
     return inner
 

@@ -13,7 +13,7 @@ from unweave.auto.locate.costs import (
     TINY,
 )
 from unweave.auto.locate.labelled import labelled_selectors
-from unweave.auto.locate.paths import Targets, path_selectors, short_selectors
+from unweave.auto.locate.paths import Targets, path_selectors, short_selectors, thread_selectors
 from unweave.auto.locate.steps import Basis
 from unweave.auto.slots import Location, Slot
 from unweave.core.html import Element
@@ -37,9 +37,12 @@ class Candidate(NamedTuple):
 def selecting(pairs: Sequence[tuple[Any, Element]], rule: Rule, many: bool = False, label: str = "") -> list[Candidate]:
     """`rule` with each selector that might find these elements in their records."""
     targets = Targets(pairs)
+    steps = [*short_selectors(targets), *path_selectors(targets)]
+    if rule.thread:
+        steps += thread_selectors(targets)
     found = [
         Candidate(cost, replace(rule, css=css, by_position=bool(basis & (Basis.POSITION | Basis.COLUMN))), "", basis)
-        for cost, css, basis, _ in (*short_selectors(targets), *path_selectors(targets))
+        for cost, css, basis, _ in steps
     ]
     is_read = rule.read == "text" and not rule.attribute
     found += (

@@ -245,7 +245,11 @@ class _ListTrial:
             for owner, anchor in zip(known.owners, known.anchors, strict=True)
             if owner in self.wanted
         ]
-        return cheapest_first(selecting(pairs, Rule(run=known.run), many=True, label=known.section)) if pairs else []
+        return (
+            cheapest_first(selecting(pairs, Rule(run=known.run, thread=known.thread), many=True, label=known.section))
+            if pairs
+            else []
+        )
 
     def faults(self, candidate: Candidate, limit: float) -> float:
         find, total = finder(candidate.rule), 0.0

@@ -6,6 +6,7 @@ from typing import Any
 
 from unweave.auto.locate.costs import (
     BARE_TAG,
+    FEATURE,
     LARGE,
     MAIN_HEADING,
     REACH,
@@ -84,6 +85,17 @@ def short_selectors(targets: Targets) -> Iterator[Step]:
     for anchor in _anchors(targets.chains):
         for step in dict.fromkeys([*own[:2], bare]):
             yield Step(anchor.cost + min(step.cost, BARE_TAG) / _ANCHOR_RELIEF + STEP, f"{anchor.css} {step.css}")
+
+
+def thread_selectors(targets: Targets) -> Iterator[Step]:
+    """The elements by their first child, which comments share at any depth even where their own marks differ."""
+    elements = [element for _, element in spread(targets.pairs, _ELEMENTS_READ)]
+    children = [child for element in elements if (child := element.find())]
+    for step in own_steps(children)[:_OWN_STEPS_TRIED] if children else ():
+        css = f"{tag_of(elements)}:has(> {step.css})"
+        yield Step(step.cost + FEATURE + LARGE, css)
+        for anchor in _anchors(targets.chains):
+            yield Step(step.cost + FEATURE + anchor.cost / _ANCHOR_RELIEF, f"{anchor.css} {css}")
 
 
 def _anchors(chains: Sequence[Sequence[Element]]) -> list[Step]:

@@ -46,6 +46,8 @@ def _value(field: Field, types: bool) -> dict[str, Any]:
     if field.fields:
         record = _record(field.fields, types)
         return {"type": "array", "items": record} if field.many else record | {"type": ["object", "null"]}
+    if field.thread_number:
+        return {"type": ["integer", "null"] if field.thread_number == "parent" else "integer"}
     # A value that does not convert stays a string, and has null for its currency, also in a list.
     kinds = [_JSON_TYPES[field.type], "string"] if types and field.type in _JSON_TYPES else ["string"]
     value = {"type": [*kinds, "null"] if types or not field.many else kinds}
