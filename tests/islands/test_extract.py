@@ -47,8 +47,8 @@ def test_openers_allow_a_missing_first_value_and_least_drops_fragments():
     assert IslandWrapper(PEOPLE.islands, least=2).extract(text) == [("Ada", "5")]
 
 
-def test_a_value_is_reached_only_over_its_stepping_stone():
-    wrapper = IslandWrapper((Island(("<h3 id=",), (">",), stone=True), Island((">",), ("<",))))
+def test_a_value_is_reached_only_over_its_skipped_island():
+    wrapper = IslandWrapper((Island(("<h3 id=",), (">",), skipped=True), Island((">",), ("<",))))
     assert wrapper.extract("<p>no</p><h3 id=1>yes</h3><p>no</p>") == [("yes",)]
 
 

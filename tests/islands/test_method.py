@@ -289,3 +289,33 @@ def test_a_value_that_follows_all_the_records_that_share_it_is_refused():
 def test_a_delimiter_that_only_memorises_is_reported():
     wrapper = learn(["<p>a(x) b(y) c(z)</p>"], {"data": {"values": ["x", "z"]}, "complete": True})
     assert any("differs in every example" in note for note in wrapper.notes)
+
+
+@pytest.mark.parametrize("position", [0, 2, 4])
+def test_a_record_that_defeats_every_delimiter_is_named_and_left_out(position):
+    items = [*TEAS[:position], ("Chai5.75", None), *TEAS[position:]]
+    typed = [*TEAS[:position], ("Chai", "5.75"), *TEAS[position:]]
+    wrapper = learn([shop(*items)], {"data": records("name price", *typed), "complete": True})
+    assert rows(wrapper, SHOPS[1]) == [("Rooibos", "2.50"), ("Chai", "5.75")]
+    assert sum("'Chai, 5.75' in page-0, so it was left out" in note for note in wrapper.notes) == 1
+
+
+def test_several_such_records_are_left_out_while_most_stay():
+    odd = [("Chai", "5.75"), ("Bancha", "1.15")]
+    page = shop(*TEAS, *((name + price, None) for name, price in odd))
+    assert sum("left out" in note for note in learn([page], records("name price", *TEAS, *odd)).notes) == 2
+    with pytest.raises(UnweaveError, match="No delimiters for 'rows'"):
+        learn([page], records("name price", TEAS[0], *odd))
+
+
+def test_the_keys_of_format_1_still_load():
+    islands = [{"left": ["\n"], "right": [";"], "stone": True}, {"left": [";"], "right": ["\n"]}]
+    template = {
+        "method": "islands",
+        "fields": [{"name": "cities", "list": True, "wrapper": "cities", "islands": [0]}],
+        "wrappers": {"cities": {"islands": islands}},
+        "strays": {"cities": [["City"]]},
+        "html": False,
+    }
+    wrapper = Wrapper.loads(json.dumps({"format": 1, "templates": [template]}))
+    assert wrapper.extract(Page("Name;City\nAda;Leeds\n")) == {"cities": ["Leeds"]}

@@ -31,24 +31,24 @@ def left_candidates(evidence: Evidence, is_html: bool) -> list[Language]:
         stretches += more
         # Read from the value outward, a left delimiter is a prefix, as a right one is.
         ruled_out = "\0".join(dict.fromkeys(stretches))[::-1]
-        for contexts in _with_and_without_space(sighting.before[::-1] for sighting in evidence.sightings):
+        for contexts in _with_and_without_space(occurrence.before[::-1] for occurrence in evidence.occurrences):
             for language in _languages(contexts, contexts, ruled_out.__contains__, _LEFT_LENGTHS):
                 found.add(tuple(sorted(word[::-1] for word in language)))
     return sorted(found, key=lambda language: (len(language), max(_left_rank(w, is_html) for w in language), language))
 
 
 def right_candidates(evidence: Evidence, is_html: bool) -> list[Language]:
-    values = {(sighting.value + sighting.beyond, len(sighting.value)) for sighting in evidence.sightings}
+    values = {(occurrence.value + occurrence.beyond, len(occurrence.value)) for occurrence in evidence.occurrences}
 
     @cache
     def starts_in_a_value(word: str) -> bool:
         return any(text.find(word, 0, length + len(word) - 1) >= 0 for text, length in values)
 
     found: set[Language] = set()
-    for contexts in _with_and_without_space(sighting.after for sighting in evidence.sightings):
+    for contexts in _with_and_without_space(occurrence.after for occurrence in evidence.occurrences):
         extended = [
-            sighting.beyond[len(sighting.after) - len(context) :]
-            for sighting, context in zip(evidence.sightings, contexts, strict=True)
+            occurrence.beyond[len(occurrence.after) - len(context) :]
+            for occurrence, context in zip(evidence.occurrences, contexts, strict=True)
         ]
         found.update(_languages(contexts, extended, starts_in_a_value, _RIGHT_LENGTHS))
     return sorted(found, key=lambda language: (len(language), max(_right_rank(w, is_html) for w in language), language))

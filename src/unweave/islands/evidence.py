@@ -15,7 +15,7 @@ _TOKEN = re.compile(r"[^\W\d]+|\d+|\S|\n")
 
 
 @dataclass(frozen=True)
-class Sighting:
+class Occurrence:
     """One marked value. `before` and `after` reach as far as the neighbouring marked values, and `beyond` further."""
 
     before: str
@@ -28,7 +28,7 @@ class Sighting:
 class Evidence:
     """One island's share of the paper's subproblems, with the stretches of text that precede no value of it."""
 
-    sightings: list[Sighting] = field(default_factory=list)
+    occurrences: list[Occurrence] = field(default_factory=list)
     passed: list[str] = field(default_factory=list)
     """What a search for this island's left delimiter must pass over."""
     elsewhere: list[str] = field(default_factory=list)
@@ -61,7 +61,7 @@ def _add_example(islands: Sequence[Evidence], example: MarkedText) -> None:
     for number, (row, index, start, end) in enumerate(marks):
         next_start = marks[number + 1][2] if number + 1 < len(marks) else len(text)
         gap, value, beyond = text[previous_end:start], text[start:end], text[end : end + LONGEST_CONTEXT]
-        islands[index].sightings.append(Sighting(gap[-LONGEST_CONTEXT:], value, beyond[: next_start - end], beyond))
+        islands[index].occurrences.append(Occurrence(gap[-LONGEST_CONTEXT:], value, beyond[: next_start - end], beyond))
         islands[0].passed.append(value)
         short_of_value = gap.rstrip(" ")[:-1]
         if row == previous_row and ... not in example.rows[row][previous_index:index]:

@@ -12,16 +12,19 @@ from unweave.core.errors import LearnError
 from unweave.islands.marked import MarkedDocument, MarkedText
 from unweave.islands.scanning import Island, heads
 from unweave.islands.search import Judge, Search
-from unweave.islands.stones import Path, find_paths
+from unweave.islands.skipping import Path, find_paths
 from unweave.islands.wrappers import IslandWrapper
 
 
 class Inconsistent(LearnError):
-    """No wrapper was found that agrees with the marks. The best one gets `value` wrong, in example number `index`."""
+    """No wrapper was found that agrees with the marks. The best one gets `value` wrong, in example number `index`.
 
-    def __init__(self, index: int, value: str) -> None:
-        super().__init__(index, value)
-        self.index, self.value = index, value
+    That value begins at the offset `start`.
+    """
+
+    def __init__(self, index: int, value: str, start: int = 0) -> None:
+        super().__init__(index, value, start)
+        self.index, self.value, self.start = index, value, start
 
     def __str__(self) -> str:
         return f"No delimiters agree with all the marks: {self.value!r} in example {self.index} stands in the way."
@@ -65,7 +68,7 @@ def induce(
     for number, example in enumerate(examples):
         ends = {end for _, _, (_, end) in example.marks()}
         if touching := next((span for _, _, span in example.marks() if span[0] in ends), None):
-            raise Inconsistent(number, example.text[slice(*touching)])
+            raise Inconsistent(number, example.text[slice(*touching)], touching[0])
     judge = Judge(examples, width, unmarked, is_html, first_only)
     wrapper = max((Search(judge, plan).best_wrapper() for plan in _plans(judge, width)), key=judge.score)
     for allowance in (_with_first_value_optional, _with_line_ends):
@@ -73,12 +76,12 @@ def induce(
             wrapper = tolerant
     for number, example in enumerate(examples):
         if error := next(judge.errors(example, wrapper), None):
-            raise Inconsistent(number, example.text[slice(*error)])
+            raise Inconsistent(number, example.text[slice(*error)], error[0])
     return wrapper
 
 
 def _plans(judge: Judge, width: int) -> list[list[Path]]:
-    """Where stepping stones are tried: nowhere, before the first island, before the others, and everywhere."""
+    """Where skipped islands are tried: nowhere, before the first island, before the others, and everywhere."""
     direct = [Path({}, 0)] * width
     plans = [direct]
     for paths in find_paths(judge.examples, width, judge.everything, judge.is_html):

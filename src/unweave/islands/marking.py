@@ -78,8 +78,11 @@ def _only(columns: Sequence[str], placed: Placed) -> Placed:
     return {name: span for name, span in placed.items() if name in columns}
 
 
-def single_tasks(columns: dict[str, Sequence[PlacedStatement]]) -> Iterator[Task]:
-    """Tasks for single values. Each is a wrapper of its own, unless only the value before it shows where it is."""
+def single_runs(columns: dict[str, Sequence[PlacedStatement]]) -> Iterator[tuple[list[PlacedStatement], list[str]]]:
+    """The statements and columns of each wrapper for single values.
+
+    Each value has a wrapper of its own, unless only the value before it shows where it is.
+    """
     spans = {
         name: {statement.said.page: statement.placed[0][name] for statement in statements if statement.placed}
         for name, statements in columns.items()
@@ -91,7 +94,7 @@ def single_tasks(columns: dict[str, Sequence[PlacedStatement]]) -> Iterator[Task
         else:
             runs.append([name])
     for run in runs:
-        yield list_task(_merged({name: columns[name] for name in run}), run)
+        yield _merged({name: columns[name] for name in run}), run
 
 
 def _leans_on(spans: dict[SearchablePage, Span], before: dict[SearchablePage, Span]) -> bool:

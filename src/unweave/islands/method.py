@@ -11,11 +11,12 @@ from unweave.core.method import Learned, TrainingSet
 from unweave.core.wording import shorten
 from unweave.islands.finding import SearchablePage
 from unweave.islands.learner import Inconsistent, induce
-from unweave.islands.marking import PlacedStatement, Task, headings, list_task, place_table, single_tasks
+from unweave.islands.leaving_out import learn_from_most
+from unweave.islands.marking import PlacedStatement, Task, headings, list_task, place_table, single_runs
+from unweave.islands.outliers import induce_with_outliers
 from unweave.islands.reading import clean
-from unweave.islands.strays import induce_with_strays
 from unweave.islands.tables import Shape, Table, tabulate
-from unweave.islands.template import IslandField, IslandTemplate, Stray
+from unweave.islands.template import IslandField, IslandTemplate, Outlier
 from unweave.islands.wrappers import IslandWrapper
 
 # A log or a mail may hold `<kim@example.org>` or `<none>`, but hardly a closing tag or one of these.
@@ -40,7 +41,10 @@ def learn_islands(training_set: TrainingSet) -> Learned:
     fields = builder.single_fields([table for table in tables if table.shape is Shape.VALUE])
     fields |= {table.name: builder.list_field(table) for table in tables if table.shape is not Shape.VALUE}
     template = IslandTemplate(
-        fields=[fields[table.name] for table in tables], wrappers=builder.wrappers, strays=builder.strays, html=is_html
+        fields=[fields[table.name] for table in tables],
+        wrappers=builder.wrappers,
+        outliers=builder.outliers,
+        html=is_html,
     )
     return Learned(template, builder.notes)
 
@@ -80,13 +84,13 @@ class _Builder:
     unmarked: Sequence[str]
     is_html: bool
     wrappers: dict[str, IslandWrapper] = field(default_factory=dict)
-    strays: dict[str, list[Stray]] = field(default_factory=dict)
+    outliers: dict[str, list[Outlier]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
     def single_fields(self, tables: Sequence[Table]) -> dict[str, IslandField]:
         fields: dict[str, IslandField] = {}
-        for task in single_tasks({table.name: place_table(table) for table in tables}):
-            fields |= self._learn(task.columns[0], task, first_only=True)
+        for statements, columns in single_runs({table.name: place_table(table) for table in tables}):
+            fields |= self._learn(columns[0], statements, columns, first_only=True)
         return fields
 
     def list_field(self, table: Table) -> IslandField:
@@ -95,36 +99,49 @@ class _Builder:
         own = [column for column in table.columns if column not in shared]
         if not own:
             raise LearnError(f"The examples' records of {table.name!r} share the places of all their values.")
-        columns = self._learn(table.name, list_task(statements, own))
+        columns = self._learn(table.name, statements, own)
         if table.shape is Shape.STRINGS:
             columns[table.name].many = True
             return columns[table.name]
         wrapper = columns[own[0]].wrapper
         for column in shared:
-            columns |= self._learn(f"{table.name}.{column}", list_task(statements, [column]))
+            columns |= self._learn(f"{table.name}.{column}", statements, [column])
             _check_heading(column, self.wrappers[columns[column].wrapper], statements)
         return IslandField(
             name=table.name, many=True, wrapper=wrapper, fields=[columns[name] for name in table.columns]
         )
 
-    def _induce(self, task: Task, first_only: bool) -> tuple[IslandWrapper, list[Stray]]:
+    def _induce(
+        self, statements: Sequence[PlacedStatement], columns: Sequence[str], first_only: bool
+    ) -> tuple[Task, IslandWrapper, list[Outlier]]:
+        task = list_task(statements, columns)
         learn = partial(induce, unmarked=self.unmarked, is_html=self.is_html, first_only=first_only)
-        return (learn(task.examples), []) if self.is_html or first_only else induce_with_strays(task, learn)
+        if self.is_html or first_only:
+            return task, learn(task.examples), []
+        return task, *induce_with_outliers(task, learn)
 
-    def _learn(self, name: str, task: Task, first_only: bool = False) -> dict[str, IslandField]:
+    def _learn(
+        self, name: str, statements: Sequence[PlacedStatement], columns: Sequence[str], first_only: bool = False
+    ) -> dict[str, IslandField]:
         while name in self.wrappers:
             name += "'"
+        learn = partial(self._induce, columns=columns, first_only=first_only)
         try:
-            self.wrappers[name], strays = self._induce(task, first_only)
+            (task, self.wrappers[name], outliers), left_out = learn_from_most(statements, columns, learn)
         except Inconsistent as failure:
             raise LearnError(
                 f"No delimiters for {name!r} agree with all the examples: the best ones go wrong at "
-                f"{clean(failure.value, self.is_html)[:80]!r} in {task.pages[failure.index].name}. "
+                f"{clean(failure.value, self.is_html)[:80]!r} in {statements[failure.index].said.page.name}. "
                 "Check the examples, or use the default method."
             ) from failure
-        if strays:
-            self.strays[name] = strays
-            lines = "; ".join(repr(shorten(" ".join(filter(None, stray)))) for stray in strays)
+        self.notes += (
+            f"No delimiters for {name!r} fit both the other examples and {record}, so it was left out. "
+            "Records like it may come out wrong."
+            for record in left_out
+        )
+        if outliers:
+            self.outliers[name] = outliers
+            lines = "; ".join(repr(shorten(" ".join(filter(None, outlier)))) for outlier in outliers)
             self.notes.append(f"Lines with these values are no records of {name!r}: {lines}.")
         marked = sum(len(example.rows) for example in task.examples)
         if any(max(len(island.left), len(island.right)) >= max(2, marked) for island in self.wrappers[name].islands):

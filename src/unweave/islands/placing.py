@@ -62,7 +62,7 @@ def place_records(records: Sequence[Given]) -> list[Placed]:
 
 
 def place_single(records: Sequence[Given]) -> list[Placed]:
-    """The span of a value that each page has once. Pages repeat values, so one spot must be chosen for all."""
+    """The span of a value that each page has once. Pages repeat values, so one place must be chosen for all."""
     pages = [
         {
             span: (_own_cost(record.page, value, span), set(_contexts(record.page.text, span)))

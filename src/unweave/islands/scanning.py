@@ -26,8 +26,8 @@ class Island(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
 
     left: tuple[str, ...]
     right: tuple[str, ...]
-    stone: bool = False
-    """A stepping stone only leads to the island after it. Its own value is in no tuple."""
+    skipped: bool = False
+    """A skipped island only leads to the island after it. Its own value is in no tuple."""
 
     def __post_init__(self) -> None:
         if not (self.left and self.right and all(self.left + self.right)):
@@ -62,7 +62,7 @@ def scan(islands: Sequence[Island], text: str, openers: int = 1, least: int = 1)
                 if (end := right.find(at)[0]) < first_lefts.find(at)[1]:
                     value, at = _trimmed(padded, at, end), end
                 beginning = beginnings.find(at)
-            if not island.stone:
+            if not island.skipped:
                 row.append(value)
                 is_reachable = True
         if len(row) - row.count(None) >= least:
@@ -72,8 +72,8 @@ def scan(islands: Sequence[Island], text: str, openers: int = 1, least: int = 1)
 
 
 def heads(islands: Sequence[Island]) -> list[Island]:
-    """For each value of a tuple, its island or the first stepping stone that leads to it."""
-    return [island for index, island in enumerate(islands) if index == 0 or not islands[index - 1].stone]
+    """For each value of a tuple, its island or the first skipped island that leads to it."""
+    return [island for index, island in enumerate(islands) if index == 0 or not islands[index - 1].skipped]
 
 
 def _trimmed(padded: str, start: int, end: int) -> Span | None:

@@ -6,15 +6,15 @@ from itertools import islice
 
 from unweave.islands.candidates import Language, left_candidates, right_candidates
 from unweave.islands.evidence import gather_evidence
-from unweave.islands.likeness import Likeness
 from unweave.islands.marked import MarkedText
 from unweave.islands.scanning import END, START, Island, Row, Span
-from unweave.islands.stones import Path, with_stones
+from unweave.islands.similarity import Similarity
+from unweave.islands.skipping import Path, with_skipped
 from unweave.islands.wrappers import IslandWrapper
 
 # Costs are in the unit of worth, in which a faultless record earns 0.4.
 _ALTERNATIVE_COST = 0.3
-_STONE_COST = 0.05
+_SKIP_COST = 0.05
 # In plain text, digits and the padding of a column are shared by chance more often than not.
 _BY_CHANCE = re.compile(r"\d|(?<=  ) ")
 _BY_CHANCE_COST = 0.1
@@ -44,7 +44,7 @@ class Judge:
         settled = {example.text for example in examples if example.complete}
         self.everything = START + (END + START).join(texts) + END
         self._open_texts = [text for text in texts if text not in settled]
-        self._likeness = Likeness(examples, width, self._open_texts, is_html)
+        self._similarity = Similarity(examples, width, self._open_texts, is_html)
         self._agreements: dict[IslandWrapper, int] = {}
         self._finds: dict[IslandWrapper, float] = {}
 
@@ -74,7 +74,7 @@ class Judge:
     def _found(self, wrapper: IslandWrapper) -> float:
         if wrapper not in self._finds:
             self._finds[wrapper] = sum(
-                self._likeness.worth(number, row)
+                self._similarity.worth(number, row)
                 for number, text in enumerate(self._open_texts)
                 for row in islice(wrapper.spans(text), 1 if self.first_only else _MOST_ROWS)
             )
@@ -92,15 +92,15 @@ class Judge:
 
 
 class Search:
-    """The search among the wrappers that have the stepping stones of `paths`."""
+    """The search among the wrappers that have the skipped islands of `paths`."""
 
     def __init__(self, judge: Judge, paths: Sequence[Path]) -> None:
         self.judge = judge
         self.width = len(paths)
-        self.stones = [is_stone for path in paths for is_stone in [True] * path.length + [False]]
+        self.skipped = [is_skipped for path in paths for is_skipped in [True] * path.length + [False]]
         self.options: list[list[Language]] = []
         natural = []
-        for evidence in gather_evidence(with_stones(judge.examples, paths), len(self.stones)):
+        for evidence in gather_evidence(with_skipped(judge.examples, paths), len(self.skipped)):
             lefts = left_candidates(evidence, judge.is_html)
             by_rarity = _rarest_first(lefts, judge.everything)
             self.options += [by_rarity, right_candidates(evidence, judge.is_html)]
@@ -126,7 +126,7 @@ class Search:
 
     def _wrapper(self, choice: _Choice) -> IslandWrapper:
         languages = [options[index] for options, index in zip(self.options, choice, strict=False)]
-        islands = tuple(map(Island, languages[::2], languages[1::2], self.stones, strict=False))
+        islands = tuple(map(Island, languages[::2], languages[1::2], self.skipped, strict=False))
         return IslandWrapper(islands, openers=choice[-2] + 1, least=choice[-1] + 1)
 
 
@@ -137,7 +137,7 @@ def _cost(island: Island, is_html: bool) -> float:
     by_chance = 0 if is_html else sum(len(_BY_CHANCE.findall(word)) for word in words)
     return (
         _ALTERNATIVE_COST * (len(words) - 2)
-        + _STONE_COST * island.stone
+        + _SKIP_COST * island.skipped
         + _CHARACTER_COST * excess
         + _BY_CHANCE_COST * by_chance
     )

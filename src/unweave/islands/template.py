@@ -16,17 +16,19 @@ from unweave.islands.reading import clean, clean_link, source_of
 from unweave.islands.scanning import Row
 from unweave.islands.wrappers import IslandWrapper
 
-type Stray = tuple[str | None, ...]
+type Outlier = tuple[str | None, ...]
 """The values of a tuple that is no record, such as a header line. None stands for any value."""
 
 
-def values_at(text: str, row: Sequence[object]) -> Stray:
+def values_at(text: str, row: Sequence[object]) -> Outlier:
     """The values of a row of spans in plain text."""
     return tuple(collapse(text[span[0] : span[1]]) if isinstance(span, tuple) else None for span in row)
 
 
-def is_stray(values: Stray, strays: Sequence[Stray]) -> bool:
-    return any(all(known in (None, value) for known, value in zip(stray, values, strict=True)) for stray in strays)
+def is_outlier(values: Outlier, outliers: Sequence[Outlier]) -> bool:
+    return any(
+        all(known in (None, value) for known, value in zip(outlier, values, strict=True)) for outlier in outliers
+    )
 
 
 class IslandField(Field, kw_only=True):
@@ -47,7 +49,7 @@ class IslandTemplate(Template, kw_only=True, tag="islands"):
 
     fields: Sequence[IslandField]
     wrappers: dict[str, IslandWrapper]
-    strays: dict[str, list[Stray]] = msgspec.field(default_factory=dict)
+    outliers: dict[str, list[Outlier]] = msgspec.field(default_factory=dict)
     """For some wrappers, the tuples that are left out."""
     html: bool = True
 
@@ -56,10 +58,10 @@ class IslandTemplate(Template, kw_only=True, tag="islands"):
         return {field.name: reader.read(field) for field in self.fields}, []
 
     def validate(self) -> None:
-        for name, strays in self.strays.items():
-            if name not in self.wrappers or any(len(one) != self.wrappers[name].width for one in strays):
+        for name, outliers in self.outliers.items():
+            if name not in self.wrappers or any(len(one) != self.wrappers[name].width for one in outliers):
                 raise ValueError(
-                    f"the strays of {name!r} need a wrapper of that name, and a place for each of its values"
+                    f"the outliers of {name!r} need a wrapper of that name, and a place for each of its values"
                 )
         for outer in self.fields:
             if outer.fields and (not outer.many or any(inner.many or inner.fields for inner in outer.fields)):
@@ -84,7 +86,7 @@ def _describe(wrapper: IslandWrapper) -> list[str]:
     """Where each value of a tuple stands."""
     places, approach = [], ""
     for island in wrapper.islands:
-        if island.stone:
+        if island.skipped:
             approach += f"{_alternatives(island.left)} … "
         else:
             places.append(f"between {approach}{_alternatives(island.left)} and {_alternatives(island.right)}")
@@ -116,8 +118,8 @@ class _Reader:
     def rows(self, field: IslandField) -> list[Row]:
         if field.wrapper not in self.scanned:
             rows = self.template.wrappers[field.wrapper].spans(self.text)
-            if strays := self.template.strays.get(field.wrapper):
-                rows = (row for row in rows if not is_stray(values_at(self.text, row), strays))
+            if outliers := self.template.outliers.get(field.wrapper):
+                rows = (row for row in rows if not is_outlier(values_at(self.text, row), outliers))
             self.scanned[field.wrapper] = list(rows)
         return self.scanned[field.wrapper]
 

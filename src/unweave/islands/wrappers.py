@@ -17,15 +17,15 @@ class IslandWrapper(Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
     """The fewest values that make a record."""
 
     def __post_init__(self) -> None:
-        if not self.islands or self.islands[-1].stone:
-            raise ValueError("a wrapper must end with an island that is no stepping stone")
+        if not self.islands or self.islands[-1].skipped:
+            raise ValueError("a wrapper must end with an island that is not skipped")
         if not 1 <= self.openers <= self.width or not 1 <= self.least <= self.width:
             raise ValueError(f"`openers` and `least` must lie between 1 and {self.width}")
 
     @property
     def width(self) -> int:
         """The number of values in a tuple."""
-        return sum(not island.stone for island in self.islands)
+        return sum(not island.skipped for island in self.islands)
 
     @classmethod
     def of(cls, *languages: str | Iterable[str]) -> IslandWrapper:
@@ -48,7 +48,7 @@ class IslandWrapper(Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
         partial: set[tuple[int, tuple[str, ...]]] = {(0, ())}
         for number, island in enumerate(self.islands):
             partial = {
-                (after, values if island.stone else (*values, document[start:end]))
+                (after, values if island.skipped else (*values, document[start:end]))
                 for at, values in partial
                 # Condition (iii) holds for x1, ..., xn-1. Anything may come before the first island.
                 for _, start in _occurrences(document, island.left, at, first_only=number > 0)

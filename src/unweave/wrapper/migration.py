@@ -21,6 +21,9 @@ def from_format_1(template: dict[str, Any]) -> dict[str, Any]:
         # A type of any other name was text.
         if isinstance(field.get("type"), str) and field["type"] not in TYPES:
             del field["type"]
+    _rename(template, "strays", "outliers")
+    for island in _stored_islands(template):
+        _rename(island, "stone", "skipped")
     return template
 
 
@@ -36,6 +39,13 @@ def stored_fields(holder: dict[str, Any]) -> Iterator[dict[str, Any]]:
         if isinstance(field, dict):
             yield field
             yield from stored_fields(field)
+
+
+def _stored_islands(template: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    wrappers = template.get("wrappers")
+    for wrapper in wrappers.values() if isinstance(wrappers, dict) else ():
+        if isinstance(wrapper, dict) and isinstance(islands := wrapper.get("islands"), list):
+            yield from (island for island in islands if isinstance(island, dict))
 
 
 def _rename(stored: dict[str, Any], old: str, new: str) -> None:

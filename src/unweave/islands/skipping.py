@@ -1,4 +1,4 @@
-"""Stepping stones: unmarked islands that lead from a constant text, over a varying one, to a marked value.
+"""Skipped islands: unmarked ones that lead from a constant text, over a varying one, to a marked value.
 
 In `<h3><a href="/1">Title` nothing constant next to the title tells it from other links. With the address as an island
 of its own, whose value is dropped, `<h3><a href="` does.
@@ -15,9 +15,9 @@ from unweave.islands.marked import MarkedText
 from unweave.islands.scanning import START, Span
 
 # Enough for the unmarked columns of a log line or a table row.
-_MOST_STONES = 8
+_MOST_SKIPPED = 8
 _REACH = 2000
-# A further stone is worth having if the text before it is this much rarer.
+# A further skipped island is worth having if the text before it is this much rarer.
 _RARER = 0.8
 
 
@@ -40,9 +40,9 @@ _PLAIN_WALKS = [_Walk(_WORD, _DIGIT), _Walk(_COLUMN, _DIGIT)]
 
 @dataclass(frozen=True)
 class Path:
-    """The stones that lead to one island: for each of its marks, their spans in text order."""
+    """The skipped islands that lead to one island: for each of its marks, their spans in text order."""
 
-    stones: dict[tuple[int, Span], list[Span]]
+    skipped: dict[tuple[int, Span], list[Span]]
     length: int
 
 
@@ -53,7 +53,7 @@ def find_paths(examples: Sequence[MarkedText], width: int, everything: str, is_h
 
 
 def _follow(examples: Sequence[MarkedText], index: int, everything: str, walk: _Walk) -> Path:
-    """The fewest stones that reach back from island `index` to the constant text that is rarest in `everything`."""
+    """The shortest path back from island `index` to the constant text that is rarest in `everything`."""
     approaches = {}
     for number, example in enumerate(examples):
         previous_end = 0
@@ -70,24 +70,26 @@ def _follow(examples: Sequence[MarkedText], index: int, everything: str, walk: _
         return inf if is_useless else everything.count(constant)
 
     fewest, length = commonness(), 0
-    for count in range(1, _MOST_STONES + 1):
+    for count in range(1, _MOST_SKIPPED + 1):
         if not _step_back(walkers):
             break
         if (found := commonness()) < _RARER * fewest:
             fewest, length = found, count
-    return Path({mark: walker.stones[:length][::-1] for mark, walker in approaches.items() if length}, length)
+    return Path({mark: walker.skipped[:length][::-1] for mark, walker in approaches.items() if length}, length)
 
 
-def with_stones(examples: Sequence[MarkedText], paths: Sequence[Path]) -> list[MarkedText]:
-    """`examples` with the stones of `paths` marked as well."""
+def with_skipped(examples: Sequence[MarkedText], paths: Sequence[Path]) -> list[MarkedText]:
+    """`examples` with the skipped islands of `paths` marked as well."""
     marked = []
     for number, example in enumerate(examples):
         rows = []
         for row in example.rows:
             marks: list[Span | EllipsisType | None] = []
             for mark, path in zip(row, paths, strict=True):
-                stones = path.stones[number, mark] if path.length and isinstance(mark, tuple) else [mark] * path.length
-                marks += [*stones, mark]
+                skipped = (
+                    path.skipped[number, mark] if path.length and isinstance(mark, tuple) else [mark] * path.length
+                )
+                marks += [*skipped, mark]
             rows.append(tuple(marks))
         marked.append(MarkedText(example.text, rows, example.complete))
     return marked
@@ -104,7 +106,7 @@ class _Approach:
             for piece in walk.pieces.finditer(text, start, end)
             if piece[0].strip() and piece.end() < end
         ]
-        self.stones: list[Span] = []
+        self.skipped: list[Span] = []
 
     def behind(self) -> str:
         """The text that is left, read backwards."""
@@ -131,7 +133,7 @@ def _step_back(walkers: Sequence[_Approach]) -> bool:
         values = {walker.text[start:end] for walker, start, end in pieces}
         if len(values) > 1 or walkers[0].is_suspect(walkers[0].pieces[-depth]):
             for walker, start, end in pieces:
-                walker.stones.append((start, end))
+                walker.skipped.append((start, end))
                 walker.at = start
                 del walker.pieces[-depth:]
             return True

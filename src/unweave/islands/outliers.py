@@ -10,33 +10,35 @@ from unweave.islands.learner import Inconsistent
 from unweave.islands.marked import MarkedText
 from unweave.islands.marking import Task
 from unweave.islands.scanning import Row
-from unweave.islands.template import Stray, is_stray, values_at
+from unweave.islands.template import Outlier, is_outlier, values_at
 from unweave.islands.wrappers import IslandWrapper
 
 # A header, its underline and a few totals. More than that are records of another kind, which need a delimiter.
-_MOST_STRAYS = 6
+_MOST_OUTLIERS = 6
 
 type _Induce = Callable[[Sequence[MarkedText]], IslandWrapper]
 
 
-def induce_with_strays(task: Task, induce: _Induce) -> tuple[IslandWrapper, list[Stray]]:
+def induce_with_outliers(task: Task, induce: _Induce) -> tuple[IslandWrapper, list[Outlier]]:
     """A wrapper for the lines of a list, and the tuples that it finds which are no records."""
-    strays: list[Stray] = []
+    outliers: list[Outlier] = []
     try:
         wrapper = induce(task.examples)
     except Inconsistent:
         if not (excused := _with_exceptions(task.examples, induce)):
             raise
-        wrapper, strays = excused
+        wrapper, outliers = excused
     else:
         excused = _with_exceptions(task.examples, induce) if _alternatives(wrapper) else None
         if excused and _alternatives(excused[0]) < _alternatives(wrapper):
-            wrapper, strays = excused
+            wrapper, outliers = excused
     headers = (header for example in task.examples for header in _headers(example, wrapper, task.columns))
-    return wrapper, list(dict.fromkeys([*strays, *(header for header in headers if not is_stray(header, strays))]))
+    return wrapper, list(
+        dict.fromkeys([*outliers, *(header for header in headers if not is_outlier(header, outliers))])
+    )
 
 
-def _with_exceptions(examples: Sequence[MarkedText], induce: _Induce) -> tuple[IslandWrapper, list[Stray]] | None:
+def _with_exceptions(examples: Sequence[MarkedText], induce: _Induce) -> tuple[IslandWrapper, list[Outlier]] | None:
     """A wrapper for the marked records alone, if what else it finds and the examples deny can be listed."""
     if not any(example.complete or example.wrong for example in examples):
         return None
@@ -44,12 +46,12 @@ def _with_exceptions(examples: Sequence[MarkedText], induce: _Induce) -> tuple[I
         wrapper = induce([MarkedText(example.text, example.rows) for example in examples])
     except Inconsistent:
         return None
-    strays = list(dict.fromkeys(stray for example in examples for stray in _denied(example, wrapper)))
-    denies_a_record = any(is_stray(values_at(each.text, row), strays) for each in examples for row in each.rows)
-    return None if denies_a_record or len(strays) > _MOST_STRAYS else (wrapper, strays)
+    outliers = list(dict.fromkeys(outlier for example in examples for outlier in _denied(example, wrapper)))
+    denies_a_record = any(is_outlier(values_at(each.text, row), outliers) for each in examples for row in each.rows)
+    return None if denies_a_record or len(outliers) > _MOST_OUTLIERS else (wrapper, outliers)
 
 
-def _denied(example: MarkedText, wrapper: IslandWrapper) -> Iterator[Stray]:
+def _denied(example: MarkedText, wrapper: IslandWrapper) -> Iterator[Outlier]:
     for row in wrapper.spans(example.text):
         wrong = tuple(span if (index, span) in example.wrong else None for index, span in enumerate(row))
         if any(wrong):
@@ -61,7 +63,7 @@ def _denied(example: MarkedText, wrapper: IslandWrapper) -> Iterator[Stray]:
             yield words if any(words) else values
 
 
-def _headers(example: MarkedText, wrapper: IslandWrapper, columns: Sequence[str]) -> Iterator[Stray]:
+def _headers(example: MarkedText, wrapper: IslandWrapper, columns: Sequence[str]) -> Iterator[Outlier]:
     """Of the rows before the first marked one, those of mere lines and the one that names the columns."""
     rows = list(wrapper.spans(example.text))
     values = [values_at(example.text, row) for row in rows]
@@ -72,7 +74,7 @@ def _headers(example: MarkedText, wrapper: IslandWrapper, columns: Sequence[str]
             yield record
 
 
-def _is_header(first: Stray, columns: Sequence[str], records: Sequence[Stray]) -> bool:
+def _is_header(first: Outlier, columns: Sequence[str], records: Sequence[Outlier]) -> bool:
     """Whether `first` holds the names that the examples gave, or only words above several columns of numbers."""
     named = sum((value or "").casefold() == name.casefold() for value, name in zip(first, columns, strict=True))
     numeric = sum(all(_has(str.isdigit, value) for value in column if value) for column in zip(*records, strict=True))

@@ -11,7 +11,7 @@ from unweave.islands.evidence import LONGEST_CONTEXT, common_prefix, gather_evid
 from unweave.islands.marked import MarkedText
 from unweave.islands.scanning import END, START, Row, Span
 
-# A tuple counts for a wrapper above this likeness and against it below. A missing value rates just under it, so a
+# A tuple counts for a wrapper above this similarity and against it below. A missing value rates just under it, so a
 # record with gaps is still worth having, but a value from the wrong place is worse than none.
 _EVEN = 0.6
 _MISSING = 0.55
@@ -21,7 +21,7 @@ _TELLING_PLAIN_TOKENS = 2
 # Surroundings are compared over about four tags, or over three where a single example cannot show what is constant.
 _WINDOW_TOKENS = 20
 _LONE_WINDOW_TOKENS = 14
-# What a value keeps of its likeness for each trait that no example has: crossing a block or line, or merely being odd.
+# What a value keeps of its similarity for each trait that no example has: crossing a block or line, or being odd.
 _CROSSES = 0.2
 _ODD = 0.6
 # Texts vary much in length, so only a value far longer than every example is odd.
@@ -34,14 +34,14 @@ _ATTRIBUTE_VALUE_OR_TEXT = re.compile(rf"{_ATTRIBUTE_VALUE.pattern}|(?<=>)\s*[^<
 _STRUCTURAL_TAGS = (BREAKING_TAGS | {"a"}) - {"br"}
 
 
-class Likeness:
+class Similarity:
     """Rates the tuples of one wrapper's texts. It remembers each rating, as most wrappers find the same values."""
 
     def __init__(self, examples: Sequence[MarkedText], width: int, texts: Sequence[str], is_html: bool) -> None:
         self._texts = texts
         self._telling = _TELLING_HTML_TOKENS if is_html else _TELLING_PLAIN_TOKENS
         self._values = [
-            _Values([s.value for s in island.sightings], is_html) for island in gather_evidence(examples, width)
+            _Values([s.value for s in island.occurrences], is_html) for island in gather_evidence(examples, width)
         ]
         self._near = _View(examples, width, texts, _ATTRIBUTE_VALUE if is_html else None)
         # Only the tags further out tell a table's second column from its third.
@@ -67,7 +67,7 @@ class Likeness:
             # Next to a missing value the text is bound to differ.
             neighbours = (index > 0 and row[index - 1], index + 1 < len(row) and row[index + 1])
             sides = list(compress(self._near.sides(text_number, index, span), neighbours)) or [1]
-            total += self._values[index].likeness(self._texts[text_number][slice(*span)]) * sum(sides) / len(sides)
+            total += self._values[index].similarity(self._texts[text_number][slice(*span)]) * sum(sides) / len(sides)
         return total / len(row)
 
 
@@ -82,36 +82,36 @@ class _View:
 
         self._texts = [START + blur(text) + END for text in texts]
         evidence = gather_evidence([replace(example, text=blur(example.text)) for example in examples], width)
-        self.lefts = [_Surroundings([s.before[::-1] for s in island.sightings], bool(blurred)) for island in evidence]
-        self.rights = [_Surroundings([s.after for s in island.sightings], bool(blurred)) for island in evidence]
+        self.lefts = [_Surroundings([s.before[::-1] for s in island.occurrences], bool(blurred)) for island in evidence]
+        self.rights = [_Surroundings([s.after for s in island.occurrences], bool(blurred)) for island in evidence]
         self._rated: dict[tuple[int, int, Span], tuple[float, float]] = {}
 
     def sides(self, text_number: int, index: int, span: Span) -> tuple[float, float]:
-        """The likeness of what is left of a value, and of what is right of it."""
+        """The similarity of what is left of a value, and of what is right of it."""
         if (rated := self._rated.get((text_number, index, span))) is None:
             text, start, end = self._texts[text_number], span[0] + len(START), span[1] + len(START)
             rated = self._rated[text_number, index, span] = (
-                self.lefts[index].likeness(text[max(0, start - LONGEST_CONTEXT) : start][::-1]),
-                self.rights[index].likeness(text[end : end + LONGEST_CONTEXT]),
+                self.lefts[index].similarity(text[max(0, start - LONGEST_CONTEXT) : start][::-1]),
+                self.rights[index].similarity(text[end : end + LONGEST_CONTEXT]),
             )
         return rated
 
     def edges(self, text_number: int, row: Row) -> list[tuple[float, int]]:
-        """For both edges of a record: their likeness, and on how many tokens the examples agree there."""
+        """For both edges of a record: their similarity, and on how many tokens the examples agree there."""
         left = self.sides(text_number, 0, row[0])[0] if row[0] else 0
         right = self.sides(text_number, len(row) - 1, row[-1])[1] if row[-1] else 0
         return [(left, self.lefts[0].expected), (right, self.rights[-1].expected)]
 
 
 def _better_edge(edges: Sequence[tuple[float, int]], telling: int) -> float:
-    """The likeness of a record's better edge, since the first and the last record of a list each have an odd one.
+    """The similarity of a record's better edge, since the first and the last record of a list each have an odd one.
 
     An edge at which the examples agree on fewer than `telling` tokens must be backed by the other.
     """
     needed = max(1, min(telling, max(expected for _, expected in edges)))
     return max(
-        fmean([likeness, other], [min(expected, needed), max(0, needed - expected)])
-        for (likeness, expected), (other, _) in zip(edges, reversed(edges), strict=True)
+        fmean([similarity, other], [min(expected, needed), max(0, needed - expected)])
+        for (similarity, expected), (other, _) in zip(edges, reversed(edges), strict=True)
     )
 
 
@@ -128,7 +128,7 @@ class _Surroundings:
             shared = [0, *map(_shared, windows, windows[1:], strict=False), 0]
             self.expected = median_low(map(max, shared, shared[1:], strict=False))
 
-    def likeness(self, context: str) -> float:
+    def similarity(self, context: str) -> float:
         if not self.expected:
             return 1
         window = leading_tokens(context, _WINDOW_TOKENS)
@@ -153,7 +153,7 @@ class _Values:
         self.crossings = {crossing for value in values for crossing in self._crossings(value)}
         self.oddities = {oddity for value in values for oddity in self._oddities(value)}
 
-    def likeness(self, value: str) -> float:
+    def similarity(self, value: str) -> float:
         if len(value) > self.longest:
             return _CROSSES if self._crossings(value[: self.longest]) - self.crossings else _ODD
         if self._crossings(value) - self.crossings:
