@@ -9,6 +9,8 @@ __version__ = "0.2.0"
 
 __all__ = [
     "BadRunError",
+    "Diff",
+    "Difference",
     "InputError",
     "LearnError",
     "Mismatch",
@@ -20,6 +22,7 @@ __all__ = [
     "Wrapper",
     "WrapperError",
     "__version__",
+    "diff",
     "extract",
     "learn",
     "load",
@@ -30,6 +33,8 @@ __all__ = [
 # These are imported on first use, so that a short run does not pay for the parts that it does not need.
 _HOMES = {
     "BadRunError": "unweave.core.errors",
+    "Diff": "unweave.upkeep.diff",
+    "Difference": "unweave.upkeep.diff",
     "InputError": "unweave.core.errors",
     "LearnError": "unweave.core.errors",
     "Mismatch": "unweave.core.errors",
@@ -40,6 +45,7 @@ _HOMES = {
     "UnweaveError": "unweave.core.errors",
     "Wrapper": "unweave.wrapper",
     "WrapperError": "unweave.core.errors",
+    "diff": "unweave.upkeep.diff",
     "extract": "unweave.run.extraction",
     "learn": "unweave.run.learning",
     "load": "unweave.wrapper",
@@ -55,6 +61,7 @@ if TYPE_CHECKING:
     from unweave.run.learning import learn
     from unweave.run.repairing import repair
     from unweave.sources import read
+    from unweave.upkeep.diff import Diff, Difference, diff
     from unweave.wrapper import Wrapper, load
 else:
 

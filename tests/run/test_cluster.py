@@ -6,8 +6,9 @@ import time
 from pathlib import Path
 from zipfile import ZipFile
 
+import pyarrow.parquet
 import pytest
-from shop import command, run, shelf_html, shelves
+from shop import command, product_html, products, run, shelf_html, shelf_tools, shelves
 
 import unweave
 
@@ -69,3 +70,18 @@ def test_problems_count_in_a_rerun_too_and_a_pattern_picks_the_format(client, jo
 def test_a_remote_output_is_refused_and_not_taken_for_a_folder(client, job):
     done = run(*job, "-o", "s3://bucket/out", "--cluster", client.scheduler.address)
     assert (done.returncode, "mounted" in done.stderr, Path("s3:").exists()) == (1, True, False)
+
+
+@pytest.mark.parametrize("ending", ["parquet", "csv"])
+def test_all_parts_have_the_same_columns(client, tmp_path, monkeypatch, ending):
+    monkeypatch.chdir(tmp_path)
+    unweave.learn([*shelves(range(3)), *products(range(4))]).save("w.json")
+    pages = [shelf_html(7), shelf_html(8).replace(shelf_tools(8)[0]["price"], "on request"), product_html(9)]
+    for number, page in enumerate(pages):
+        with ZipFile(f"{number}.zip", "w") as archive:
+            archive.writestr("page.html", page)
+    arguments = ["-w", "w.json", "0.zip", "1.zip", "2.zip", "--types", "-o", f"out/*.{ending}"]
+    assert run("extract", *arguments, "--cluster", client.scheduler.address).returncode == 3
+    read_columns = pyarrow.parquet.read_schema if ending == "parquet" else lambda part: part.read_text().split("\n")[0]
+    first, *others = map(read_columns, parts())
+    assert others == [first, first]

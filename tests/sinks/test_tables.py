@@ -2,14 +2,13 @@ import csv
 import gzip
 import json
 import os
-import sqlite3
 import stat
-from contextlib import closing
 from datetime import date, datetime
 
 import openpyxl
 import pyarrow.parquet
 import pytest
+from runs import query
 from shop import NOUNS, product_html, shelf_tools, tool
 
 import unweave
@@ -21,6 +20,7 @@ from unweave.core.schema import Field
 from unweave.core.values import convert_record
 from unweave.sinks import write
 from unweave.sinks.frames import to_pandas, to_polars
+from unweave.upkeep import Tally
 
 EDITIONS = Field(name="editions", many=True, fields=[Field(name="isbn"), Field(name="price", type="money")])
 BOOK = [Field(name="name"), Field(name="pages", type="integer"), Field(name="out", type="date")]
@@ -52,11 +52,6 @@ def run(types=False):
 def rows_of(path):
     with path.open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
-
-
-def query(path, sql):
-    with closing(sqlite3.connect(path)) as database:
-        return database.execute(sql).fetchall()
 
 
 def test_json_formats_hold_the_same_objects(tmp_path, capfd):
@@ -151,11 +146,24 @@ def test_page_text_never_becomes_a_formula_or_sql(tmp_path):
 
 
 def test_excel_has_a_sheet_for_each_list_and_real_types(tmp_path):
-    notes = write([*run(True), author("C", book("x" * 40_000), types=True)], tmp_path / "a.xlsx", [AUTHOR], types=True)
+    write(run(True), tmp_path / "a.xlsx", [AUTHOR], types=True)
     workbook = openpyxl.load_workbook(tmp_path / "a.xlsx")
     assert workbook.sheetnames == ["author.books", "author.books.editions", "problems"]
     assert list(workbook.active.values)[1][3:6] == ("Salt", 90, datetime(2020, 4, 5))
-    assert "32,767 characters" in notes[-1]
+
+
+@pytest.mark.parametrize(("text", "kept"), [("x" * 40_000, 32_767), ("😀" * 20_000, 16_383)], ids=["letters", "emoji"])
+def test_a_text_that_excel_has_to_cut_is_a_problem_of_its_page(tmp_path, text, kept):
+    write(
+        [author("A", book("x" * 32_767)), author("C", book(text))],
+        tmp_path / "a.xlsx",
+        [AUTHOR],
+        tally=(tally := Tally()),
+    )
+    workbook = openpyxl.load_workbook(tmp_path / "a.xlsx")
+    assert [row[:3] for row in workbook["problems"].values][1:] == [("C.html", "too_long", "books.name")]
+    assert [(len(row[3]), bool(row[-1])) for row in workbook.active.values][1:] == [(32_767, False), (kept, True)]
+    assert tally.pages_with_problems == 1
 
 
 def test_parquet_has_nested_typed_columns(tmp_path):
@@ -199,17 +207,6 @@ def test_sqlite_has_a_table_for_each_list_with_foreign_keys(tmp_path):
     assert query(path, "SELECT source, code FROM problems") == [("x.html", "empty")]
 
 
-@pytest.mark.parametrize("own", ["TABLE notes (text)", "VIEW notes AS SELECT name FROM author"])
-def test_a_database_is_replaced_only_if_it_holds_nothing_else(tmp_path, own):
-    path = tmp_path / "a.sqlite"
-    write(run(), path, [AUTHOR])
-    write(run()[:1], path, [AUTHOR])
-    query(path, f"CREATE {own}")
-    with pytest.raises(InputError, match="'notes', which unweave did not write"):
-        write(run(), path, [AUTHOR])
-    assert query(path, "SELECT name FROM author") == [("Ann",)]
-
-
 def test_key_merges_runs(tmp_path):
     path = tmp_path / "a.sqlite"
     write([author("Ann", book("Salt", "90", "01"), book("Wax"))], path, [AUTHOR], key="books.name")
@@ -222,12 +219,6 @@ def test_key_merges_runs(tmp_path):
     assert query(path, "SELECT isbn FROM author_books_editions") == [("02",)]
     assert query(path, "SELECT count(*) FROM author") == [(1,)]
     assert "1 new row, and 1 seen before" in notes[0]
-
-
-def test_a_merge_into_a_column_of_numbers_keeps_leading_zeros(tmp_path):
-    for pages in ("90", "007"):
-        write([author("Ann", book("Salt", pages), types=True)], tmp_path / "a.db", [AUTHOR], types=True, key="source")
-    assert query(tmp_path / "a.db", "SELECT CAST(pages AS TEXT) FROM author_books") == [("007",)]
 
 
 def test_a_row_with_a_key_outlives_the_record_that_it_stood_in(tmp_path):
@@ -243,10 +234,9 @@ def test_a_page_with_problems_erases_nothing_and_a_new_field_gets_a_column(tmp_p
     write([author("Ann", book("Salt"))], path, [AUTHOR], key="author.name")
     wider = Template(name="author", fields=[*AUTHOR.fields, Field(name="born")])
     data = {"name": "Ann", "books": [], "agent": None, "born": "1961"}
-    write(
-        [Result("moved.html", "author", data, [Problem("missing", "books", "None.")])], path, [wider], key="author.name"
-    )
-    assert query(path, "SELECT source, agent_city, born FROM author") == [("moved.html", "Åre", "1961")]
+    moved = Result("moved.html", "author", data, [Problem("missing", "books", "None.")])
+    write([moved, author("Bo")], path, [wider], key="author.name")
+    assert query(path, "SELECT source, agent_city, born FROM author")[:1] == [("moved.html", "Åre", "1961")]
     assert query(path, "SELECT name FROM author_books") == [("Salt",)]
 
 

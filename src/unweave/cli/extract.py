@@ -10,9 +10,8 @@ import click
 import unweave
 from unweave import sinks
 from unweave.cli import options
-from unweave.cli.console import EXIT_PROBLEMS, passed_over, problem_lines, progress_over, say
-from unweave.core.wording import counted
-from unweave.upkeep import Tally, drift_lines, field_reports
+from unweave.cli.console import passed_over, progress_over, say
+from unweave.cli.writing import report, write_results
 
 
 @click.command()
@@ -68,28 +67,16 @@ def extract(
         from unweave.run.cluster import extract_on_cluster
 
         tally, notes = extract_on_cluster(cluster, pages, wrapper, output, types=types, table=table, watch=_with_bar)
-    else:
-        results: Iterable[unweave.Result] = unweave.extract(pages, wrapper, types=types, jobs=jobs)
-        # A bar would be torn by data on the same terminal.
-        if output or not sys.stdout.isatty():
-            results = progress_over(pages)(results, "Extracting")
-        tally = Tally()
-        path = None if output == Path("-") else output
-        watched = tally.watch(results, wrapper.templates)
-        notes = sinks.write(watched, path, wrapper.templates, types=types, table=table, key=key)
-    drift = drift_lines(field_reports(tally, wrapper.templates)) if wrapper_file else []
-    say([_summary(tally), *problem_lines(tally.problems), *drift, *notes])
-    if tally.pages_with_problems or drift:
-        sys.exit(EXIT_PROBLEMS)
+        report(tally, notes, wrapper, is_saved=True)
+        return
+    results: Iterable[unweave.Result] = unweave.extract(pages, wrapper, types=types, jobs=jobs)
+    # A bar would be torn by data on the same terminal.
+    if output or not sys.stdout.isatty():
+        results = progress_over(pages)(results, "Extracting")
+    write_results(results, output, wrapper, is_saved=wrapper_file is not None, types=types, table=table, key=key)
 
 
 def _with_bar(parts: Iterable[Any], count: int) -> Iterator[Any]:
     hidden = not sys.stderr.isatty()
     with click.progressbar(parts, count, "Parts", hidden=hidden, show_pos=True, file=sys.stderr) as bar:
         yield from bar
-
-
-def _summary(tally: Tally) -> str:
-    kinds = ", ".join(f"{each.pages:,} {name}" for name, each in tally.templates.items())
-    problems = f", {tally.pages_with_problems:,} with problems:" if tally.pages_with_problems else "."
-    return f"Extracted {counted(tally.pages, 'page')}{f' ({kinds})' if len(tally.templates) > 1 else ''}{problems}"

@@ -7,7 +7,8 @@ import click
 
 import unweave
 from unweave.cli import options
-from unweave.cli.console import passed_over, say, show_text
+from unweave.cli.console import passed_over, say
+from unweave.cli.writing import save_wrapper
 
 
 @click.command()
@@ -35,7 +36,4 @@ def learn(
     pages = unweave.read(*inputs, url=url)
     say(passed_over(pages))
     wrapper = teaching.learn(pages, jobs, previous)
-    if output == Path("-"):
-        show_text(wrapper.dumps().rstrip("\n"))
-    else:
-        wrapper.save(output)
+    save_wrapper(wrapper, output, pages)

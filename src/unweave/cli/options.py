@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,7 @@ import click
 
 import unweave
 from unweave.cli.console import printable, progress_over, say
-from unweave.sources import Pages
+from unweave.sources import Pages, reads_file
 from unweave.wrapper import METHOD_NAMES
 
 Pairs = Sequence[tuple[str, str]]
@@ -108,9 +107,5 @@ def wrapper_file[Command: Callable[..., Any]](help: str, required: bool = False)
 
 def protect(output: Path | None, *inputs: str | Path | None) -> None:
     """Refuse an `output` that would replace one of the command's own `inputs`."""
-    if output is None or not output.is_file():
-        return
-    for given in filter(None, inputs):
-        with suppress(OSError):
-            if output.samefile(given):
-                raise click.UsageError(printable(f"{output} is an input too, and would be lost. Choose another name."))
+    if output is not None and any(reads_file(given, output) for given in inputs if given):
+        raise click.UsageError(printable(f"{output} is an input too, and would be lost. Choose another name."))

@@ -9,6 +9,7 @@ import click
 import unweave
 from unweave.cli import options
 from unweave.cli.console import EXIT_PROBLEMS, passed_over, progress_over, say
+from unweave.cli.writing import save_wrapper
 from unweave.upkeep import LOSSES
 
 
@@ -32,8 +33,9 @@ def repair(inputs: tuple[str, ...], wrapper_file: Path, output: Path, url: str |
     pages = unweave.read(*inputs, url=url)
     say(passed_over(pages))
     wrapper, changes = unweave.repair(old, pages, jobs=jobs, progress=progress_over(pages))
-    wrapper.save(output)
     totals = ", ".join(f"{count} {kind}" for kind, count in Counter(change.kind for change in changes).items())
     say([*(str(change) for change in changes if change.kind != "same"), *wrapper.notes, f"Fields: {totals}."])
-    if any(change.kind in LOSSES for change in changes):
+    lost, judged = (sum(change.kind in kinds for change in changes) for kinds in (LOSSES, ("same", "moved", *LOSSES)))
+    save_wrapper(wrapper, output, pages, f"{lost} of {judged} fields were not found" if 2 * lost > judged else None)
+    if lost:
         sys.exit(EXIT_PROBLEMS)

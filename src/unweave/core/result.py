@@ -23,5 +23,11 @@ class Result(Struct, dict=True):
         """What is new on the page and leaves its data right. A run sums these up; they are no key of the line."""
         return ()
 
+    def with_problems(self, more: Sequence[Problem]) -> Result:
+        """A copy with `more` problems, and the same notices."""
+        result = Result(self.source, self.template, self.data, [*self.problems, *more])
+        result.notices = self.notices
+        return result
+
     def __reduce__(self) -> tuple[Any, ...]:
         return Result, (self.source, self.template, self.data, self.problems), vars(self) or None

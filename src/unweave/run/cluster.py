@@ -1,6 +1,7 @@
 """Extraction on a Dask cluster. Workers read their own pages and write their own files, on storage that all share."""
 
 from collections.abc import Callable, Iterable, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
@@ -14,9 +15,6 @@ from unweave.core.extras import require
 from unweave.core.files import replacing
 from unweave.core.wording import counted
 from unweave.sources import Pages, Part
-from unweave.sources.names import escaped
-from unweave.sources.parts import File
-from unweave.sources.remote import is_remote
 from unweave.upkeep import Tally
 from unweave.wrapper import Wrapper
 
@@ -36,6 +34,8 @@ class _Receipt(msgspec.Struct):
 
     tally: Tally
     notes: list[str]
+    kinds: sinks.Kinds = msgspec.field(default_factory=sinks.Kinds)
+    table: str | None = None
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,8 @@ class _Job:
     pattern: str
     types: bool
     table: str | None
+    kinds: sinks.Kinds | None = None
+    """What all parts turned out to hold, for those that are written again."""
 
     def output(self, number: int) -> Path:
         return self.folder / self.pattern.replace("*", f"part-{number:05}")
@@ -74,11 +76,14 @@ def extract_on_cluster(
     folder, pattern = (output.parent, output.name) if "*" in output.name else (output, _DEFAULT_PATTERN)
     sinks.check_output(pattern, table=table)
     job = _Job(wrapper, folder.absolute(), pattern, types, table)
-    parts = [replace(part, files=tuple(map(_anchored, part.files))) for part in pages.parts(FILES_PER_PART)]
+    parts = [part.anchored() for part in pages.parts(FILES_PER_PART)]
     _claim_folder(job, parts)
     due = {n: part for n, part in enumerate(parts) if not (job.receipt(n).exists() and job.output(n).exists())}
     if due:
         _run(address, job, due, watch)
+    agreed, odd = _agreement(job, [_read_receipt(job.receipt(number)) for number in range(len(parts))])
+    if odd:
+        _run(address, agreed, {number: parts[number] for number in odd}, watch)
     # A killed worker cannot remove its unfinished files.
     for unfinished in job.folder.rglob(".unweave-*.part"):
         unfinished.unlink(missing_ok=True)
@@ -90,20 +95,27 @@ def extract_on_cluster(
     return tally, list(dict.fromkeys(notes))
 
 
-def _anchored(file: File) -> File:
-    """`file` as a worker in another working directory finds it, under the name that the user gave."""
-    if is_remote(file.location):
-        return file
-    if file.source is not None:
-        raise InputError(f"Workers cannot read {file.source}. Save it in a file that they share.")
-    return replace(file, location=str(Path(file.location).absolute()), source=escaped(file.location))
+def _agreement(job: _Job, receipts: Sequence[_Receipt]) -> tuple[_Job, list[int]]:
+    """The job with the columns that suit all parts, and the parts that have others, as each saw only its pages."""
+    kinds, whole = sinks.Kinds(), Tally()
+    for receipt in receipts:
+        kinds.add(receipt.kinds)
+        whole.add(receipt.tally)
+    table = job.table or _table_of(job, whole)
+    odd = [n for n, receipt in enumerate(receipts) if receipt.table != table or not kinds.agree(receipt.kinds)]
+    return replace(job, kinds=kinds, table=table), odd
+
+
+def _table_of(job: _Job, tally: Tally) -> str | None:
+    pages: dict[str | None, int] = {name: counts.pages for name, counts in tally.templates.items()}
+    return sinks.default_table(job.pattern, job.wrapper.templates, pages)
 
 
 def _claim_folder(job: _Job, parts: Sequence[Part]) -> None:
     """Make sure that the parts in the folder are this job's. Those of another would double or hide pages."""
     digest = sha256(repr((job.wrapper.dumps(), job.pattern, job.types, job.table)).encode())
     for file in (file for part in parts for file in part.files):
-        digest.update(repr((file, _version(file))).encode())
+        digest.update(repr((file, _version(file.location))).encode())
     claim = job.folder / _LEDGER / "job"
     if claim.exists() and claim.read_text() == digest.hexdigest():
         return
@@ -114,9 +126,9 @@ def _claim_folder(job: _Job, parts: Sequence[Part]) -> None:
         temporary.write_text(digest.hexdigest())
 
 
-def _version(file: File) -> tuple[int, int] | None:
+def _version(location: str) -> tuple[int, int] | None:
     try:
-        status = Path(file.location).stat()
+        status = Path(location).stat()
     except OSError:
         return None
     return status.st_size, status.st_mtime_ns
@@ -141,15 +153,16 @@ def _run(address: str, job: _Job, due: dict[int, Part], watch: Watcher) -> None:
 
 def _extract_part(job: _Job, number: int, part: Part) -> None:
     """A part that is done again, because its worker died, replaces its own file and doubles nothing."""
-    folders = {Path(file.location).parent for file in part.files if not is_remote(file.location)}
-    for place in (job.folder / _LEDGER, *folders):
+    for place in (job.folder / _LEDGER, *part.local_folders()):
         if not place.is_dir():
             raise InputError(f"A worker cannot see {place}. Inputs and output must be on storage that all share.")
-    tally, templates = Tally(), job.wrapper.templates
-    results = tally.watch((job.wrapper.result(page, types=job.types) for page in part), templates)
-    notes = sinks.write(results, job.output(number), templates, types=job.types, table=job.table)
+    tally, kinds = Tally(), deepcopy(job.kinds) or sinks.Kinds()
+    results = (job.wrapper.result(page, types=job.types) for page in part)
+    notes = sinks.write(
+        results, job.output(number), job.wrapper.templates, types=job.types, table=job.table, tally=tally, part_of=kinds
+    )
     with replacing(job.receipt(number)) as temporary:
-        temporary.write_bytes(msgspec.json.encode(_Receipt(tally, notes)))
+        temporary.write_bytes(msgspec.json.encode(_Receipt(tally, notes, kinds, job.table or _table_of(job, tally))))
 
 
 def _read_receipt(path: Path) -> _Receipt:

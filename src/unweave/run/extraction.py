@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from unweave.core.result import Result
-from unweave.run.inputs import as_pages, repeatable
+from unweave.run.inputs import as_pages, repeatable, sparing
 from unweave.run.pool import map_pages
 from unweave.wrapper import Wrapper
 
@@ -42,10 +43,15 @@ class Results:
         return map_pages(partial(self.wrapper.result, types=self._types), self._pages, self._jobs)
 
     def write(self, path: Any, *, table: str | None = None, key: str | None = None) -> list[str]:
-        """Write a file in the format of its ending, as `-o` does, and return notes on what it left out."""
+        """Write a file in the format of its ending, as `-o` does, and return notes on what it left out.
+
+        Raises BadRunError where a bad run would replace an earlier file, and InputError where that is an input.
+        """
         from unweave import sinks
 
-        return sinks.write(self, path, self.wrapper.templates, types=self._types, table=table, key=key)
+        spared = self._pages if path is None else sparing(self._pages, Path(path))
+        results = Results(spared, self.wrapper, self._types, self._jobs)
+        return sinks.write(results, path, self.wrapper.templates, types=self._types, table=table, key=key)
 
     def to_pandas(self, table: str | None = None) -> Any:
         """The main list, or `table`, with its pages' fields as a pandas DataFrame."""

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from os import PathLike
+from pathlib import Path
 from typing import Protocol
 
+from unweave.core.errors import InputError
 from unweave.core.page import Page
-from unweave.sources import read
+from unweave.sources import Pages, read, reads_file
 
 
 class Progress(Protocol):
@@ -30,3 +32,19 @@ def repeatable(pages: object) -> Iterable[object]:
     """`pages` as something that can be gone through twice. An iterator is kept in memory for that."""
     collection = as_pages(pages)
     return list(collection) if isinstance(collection, Iterator) else collection
+
+
+def sparing(pages: Iterable[object], output: Path) -> Iterable[object]:
+    """`pages`, which raise InputError if one of them is read from the file `output`."""
+    refusal = InputError(f"{output} is an input too, and would be lost. Choose another name.")
+
+    def checked(page: object) -> object:
+        if isinstance(page, PathLike) and reads_file(page, output):
+            raise refusal
+        return page
+
+    if not isinstance(pages, Pages):
+        return map(checked, pages)
+    if pages.include(output):
+        raise refusal
+    return pages

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -18,6 +19,8 @@ _SECONDS_ALONE = 0.15
 _BATCH_PAGES = 32
 _BATCH_BYTES = 4_000_000
 _BATCHES_PER_WORKER = 3
+# ProcessPoolExecutor refuses more there.
+_MOST_WORKERS_ON_WINDOWS = 61
 
 _work: Callable[[Page], Any]
 """In a worker, what it does with each page. It is sent once, and not with each batch."""
@@ -27,7 +30,9 @@ def map_pages[T](work: Callable[[Page], T], pages: Iterable[object], jobs: int |
     """`work` on each page. With `jobs` None, a long run uses all cores. `work` must pickle unless `jobs` is 1."""
     if jobs is not None and jobs < 1:
         raise InputError(f"Expected at least 1 job, but got {jobs}.")
-    workers = jobs or _cores()
+    workers = jobs or os.process_cpu_count() or 1
+    if sys.platform == "win32":
+        workers = min(workers, _MOST_WORKERS_ON_WINDOWS)
     if workers == 1:
         yield from (work(as_page(page)) for page in pages)
         return
@@ -41,10 +46,6 @@ def map_pages[T](work: Callable[[Page], T], pages: Iterable[object], jobs: int |
             yield from _in_pool(work, chain([batch], batches), workers)
         else:
             yield from map(work, batch)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _batches(parts: Iterable[Part]) -> Iterator[Iterable[Page]]:

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from unweave.core.files import replacing
 from unweave.core.result import Result
 from unweave.core.wording import counted
 from unweave.sinks.flat import choose_table, left_out, list_as_text
@@ -29,9 +28,8 @@ def write(results: Iterable[Result], output: Output) -> list[str]:
             return f"'{value}"
         return value
 
-    choose_table(output.schemas, output.table, {})  # A wrong name is refused before the run, not after it.
     with (
-        replacing(output.path) as temporary,
+        output.replacing() as temporary,
         spooled(results, output.schemas, types=False) as spool,
         temporary.open("w", encoding="utf-8", newline="") as file,
     ):

@@ -1,17 +1,21 @@
 """Excel workbooks: a sheet for each list, the main one first."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from xml.etree.ElementTree import ParseError, iterparse
+from zipfile import BadZipFile, ZipFile
 
+import msgspec
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
-from unweave.core.files import replacing
+from unweave.core.errors import InputError, Problem
 from unweave.core.result import Result
-from unweave.core.wording import counted
 from unweave.sinks.flat import FlatTable, choose_table, left_out, list_as_text, main_table
 from unweave.sinks.names import Names
 from unweave.sinks.output import Output
@@ -28,31 +32,72 @@ _COLUMN_WIDTH = 22
 
 
 def write(results: Iterable[Result], output: Output) -> list[str]:
-    choose_table(output.schemas, output.table, {})  # A wrong name is refused before the run, not after it.
     with (
-        replacing(output.path) as temporary,
-        spooled(results, output.schemas, output.types) as spool,
+        output.replacing() as temporary,
+        spooled(results, output.schemas, output.types, output.kinds) as spool,
         TemporaryDirectory() as scratch,
     ):
         book = _Book(Workbook(temporary, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}))
-        tables = _tables(output, spool)
+        tables = _tables(output, spool.pages)
         for table in tables:
             book.add(table.name, table.header, _rows(table, spool))
         if any(result.problems for result in spool):
             rows = ([page.source, one.code, one.field, one.message] for page in spool for one in page.problems)
             book.add("problems", ["source", "code", "field", "message"], rows)
         book.close()
-    notes = left_out(tables, output.schemas, spool.pages)
-    if book.cut:
-        notes.append(f"Cut {counted(book.cut, 'value')} to the {MAX_CELL_LENGTH:,} characters that Excel allows.")
-    return notes
+    return left_out(tables, output.schemas, spool.pages)
 
 
-def _tables(output: Output, spool: Spool) -> list[FlatTable]:
-    first = choose_table(output.schemas, output.table, spool.pages)
+def with_problems(results: Iterable[Result], output: Output) -> Iterator[Result]:
+    """`results`, with a problem for each field that has a text too long for a cell."""
+    tables = _tables(output, Counter(list(output.schemas)))
+    for result in results:
+        # Most pages hold less than one cell can, even with a space after each value of a list.
+        if 2 * len(msgspec.json.encode(result.data)) > MAX_CELL_LENGTH and (cuts := _cuts(result, tables)):
+            result = result.with_problems(cuts)
+        yield result
+
+
+def sources_in(path: Path) -> Iterator[str]:
+    """XlsxWriter reads nothing. It writes each text in its cell, and the source in the first of a row."""
+    try:
+        with ZipFile(path) as book, book.open("xl/worksheets/sheet1.xml") as sheet:
+            for _, element in iterparse(sheet):
+                if element.tag.endswith("}row") and len(element):
+                    yield "".join(element[0].itertext())
+                    element.clear()
+    except (OSError, BadZipFile, KeyError, ParseError) as error:
+        raise InputError(f"Cannot read {path}: {error}.") from error
+
+
+def _cuts(result: Result, tables: Sequence[FlatTable]) -> list[Problem]:
+    problems = {}
+    for table in tables:
+        for row in table.rows(result):
+            for column, value in zip(table.columns, row[1:], strict=False):
+                text = list_as_text(value) if isinstance(value, list) else value
+                if isinstance(text, str) and _fitted(text) != text:
+                    name = ".".join(column.path[1:])
+                    message = (
+                        f"Expected at most the {MAX_CELL_LENGTH:,} characters of a cell of Excel in {name}, but found "
+                        f"{len(text):,}, so the text is cut. The other formats keep all of it."
+                    )
+                    problems[name] = Problem("too_long", name, message)
+    return list(problems.values())
+
+
+def _fitted(text: str) -> str:
+    """As much of `text` as a cell holds. Excel counts in UTF-16, where an emoji is two characters."""
+    if 2 * len(text) <= MAX_CELL_LENGTH:
+        return text
+    return text.encode("utf-16-le")[: 2 * MAX_CELL_LENGTH].decode("utf-16-le", "ignore")
+
+
+def _tables(output: Output, pages: Counter[str | None]) -> list[FlatTable]:
+    first = choose_table(output.schemas, output.table, pages)
     if output.table is not None:
         return [first]
-    mains = {name: main_table(name, fields) for name, fields in output.schemas.items() if spool.pages[name]}
+    mains = {name: main_table(name, fields) for name, fields in output.schemas.items() if pages[name]}
     lists = [
         # Where the pages have a sheet of their own, their many columns would only bury those of a list.
         FlatTable(chain, with_page=len(mains[chain[0].name].chain) > 1)
@@ -67,12 +112,12 @@ def _rows(table: FlatTable, spool: Spool) -> Iterator[list[Any]]:
     dates = [
         (index, column.path)
         for index, column in enumerate(table.columns, 1)
-        if not column.many and spool.kind(column.path) in ("date", "datetime")
+        if not column.many and spool.kinds.of(column.path) in ("date", "datetime")
     ]
     for result in spool:
         for row in table.rows(result):
             for index, path in dates:
-                if (moment := spool.native(row[index], path)) and moment.year >= FIRST_YEAR:
+                if (moment := spool.kinds.native(row[index], path)) and moment.year >= FIRST_YEAR:
                     row[index] = moment
             yield row
 
@@ -84,7 +129,6 @@ class _Book:
         self._bold = workbook.add_format({"bold": True})
         self._date = workbook.add_format({"num_format": "yyyy-mm-dd"})
         self._datetime = workbook.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
-        self.cut = 0
 
     def add(self, name: str, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
         """Add a sheet, and further ones for the rows that it cannot hold."""
@@ -118,8 +162,7 @@ class _Book:
         elif isinstance(value, int | float):
             sheet.write_number(row, column, value)
         elif value:
-            self.cut += len(value) > MAX_CELL_LENGTH
-            text = value[:MAX_CELL_LENGTH]
+            text = _fitted(value)
             if text.startswith("<r>"):
                 # XlsxWriter takes such a string for its own markup of rich text, and would not escape it.
                 sheet.write_rich_string(row, column, text[0], text[1], text[2:])

@@ -1,28 +1,46 @@
 """The choice of a writer by the ending of the output's name."""
 
 import os
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from unweave.core.errors import InputError
 from unweave.core.extras import require
+from unweave.core.files import DATABASE_ENDINGS, has_content
 from unweave.core.method import Template
 from unweave.core.result import Result
+from unweave.sinks.flat import choose_table
+from unweave.sinks.health import Health
+from unweave.sinks.kinds import Kinds
 from unweave.sinks.output import Output, schemas_of
+from unweave.sinks.union import is_one_table, unite
+from unweave.upkeep import Tally
 
 STANDARD_OUTPUT = "-"
+_WRAPPER_START = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"(?:format|templates)"\s*:')
+_SNIFFED_BYTES = 256
 
 
 class _Format(NamedTuple):
     module: str
-    """The module of this package that has its `write`. It is imported on first use, to keep the start quick."""
+    """The module of this package that has its `write`. It is imported on first use, to keep the start quick.
+
+    It may also have `check`, which refuses an existing file, `with_problems`, which tells each page what the format
+    cannot hold, and `sources_in`, which lists the pages of an earlier output.
+    """
     option: str | None = None
     needs: tuple[str, str] | None = None
 
+    def function(self, name: str) -> Any:
+        return getattr(import_module(f"unweave.sinks.{self.module}"), name, None)
 
-_JSON, _CSV, _SQLITE = _Format("json"), _Format("csv", "table"), _Format("sqlite", "key")
+
+_JSON, _CSV = _Format("json"), _Format("csv", "table")
 _FORMATS = {
     ".jsonl": _JSON,
     ".ndjson": _JSON,
@@ -32,9 +50,7 @@ _FORMATS = {
     ".tsv": _CSV,
     ".xlsx": _Format("excel", "table", ("xlsxwriter", "excel")),
     ".parquet": _Format("parquet", "table", ("pyarrow", "parquet")),
-    ".sqlite": _SQLITE,
-    ".sqlite3": _SQLITE,
-    ".db": _SQLITE,
+    **dict.fromkeys(DATABASE_ENDINGS, _Format("sqlite", "key")),
 }
 
 
@@ -46,20 +62,39 @@ def write(
     types: bool = False,
     table: str | None = None,
     key: str | None = None,
+    tally: Tally | None = None,
+    part_of: Kinds | None = None,
 ) -> list[str]:
     """Write `results` to `path`, whole or not at all, and return sentences for the summary.
 
     Without a path, JSON Lines go to standard output. `types` says that the results were converted. `table` picks the
-    list of a flat format, and `key` merges into an SQLite file.
+    list of a flat format, and `key` merges into an SQLite file. `tally` counts the results as they are written.
+
+    A bad run leaves an earlier output as it was, and raises BadRunError. A file that is `part_of` a larger run is not
+    judged by itself, and shares the kinds of its columns with the other parts.
     """
     check_output(path, table=table, key=key)
+    tally = tally or Tally()
     if path is None or path == STANDARD_OUTPUT:
         from unweave.sinks.json import print_lines
 
-        print_lines(results)
+        print_lines(tally.watch(results, templates))
         return []
-    writer = import_module(f"unweave.sinks.{_format_of(path).module}")
-    notes: list[str] = writer.write(results, Output(Path(path), schemas_of(templates, types), types, table, key))
+    format = _format_of(path)
+    is_united = format.option == "table" and is_one_table(templates, table)
+    schemas = schemas_of(templates, types)
+    output = Output(Path(path), schemas, types, None if is_united else table, key, part_of or Kinds())
+    only = choose_table(schemas, output.table, {}).template if output.table else None
+    health = Health(partial(format.function("sources_in") or _sources_in, output.path), only)
+    if with_problems := format.function("with_problems"):
+        results = with_problems(results, output)
+    results = health.watch(tally.watch(results, templates))
+    if part_of is None:
+        output = replace(output, failure=health.failure, has_drifted=partial(health.has_drifted, tally, templates))
+    if is_united:
+        results, schemas = unite(results, schemas, types)
+        output = replace(output, schemas=schemas, table=choose_table(schemas, None, {}).name)
+    notes: list[str] = format.function("write")(results, output)
     return notes
 
 
@@ -72,8 +107,23 @@ def check_output(path: str | os.PathLike[str] | None, *, table: str | None = Non
             raise InputError(f"--{option} needs an output file that ends in one of {endings}.")
     if format.needs:
         require(*format.needs)
-    if path is not None and not Path(path).parent.is_dir():
-        raise InputError(f"Cannot write {os.fspath(path)}: the folder {Path(path).parent} does not exist.")
+    if path is None or path == STANDARD_OUTPUT:
+        return
+    if not (file := Path(path)).parent.is_dir():
+        raise InputError(f"Cannot write {file}: the folder {file.parent} does not exist.")
+    if not has_content(file):
+        return
+    if check := format.function("check"):
+        check(file, key)
+    elif _is_wrapper(file):
+        raise InputError(f"{file} is a wrapper, and would be lost. Use it with -w, and choose another name for -o.")
+
+
+def default_table(path: str, templates: Sequence[Template], pages: Mapping[str | None, int]) -> str | None:
+    """The table that this output holds, if that depends on how many `pages` each template has."""
+    if _format_of(path) is not _CSV or is_one_table(templates):
+        return None
+    return choose_table(schemas_of(templates, False), None, pages).name
 
 
 def _format_of(path: str | os.PathLike[str] | None) -> _Format:
@@ -83,3 +133,17 @@ def _format_of(path: str | os.PathLike[str] | None) -> _Format:
         if Path(path).name.lower().endswith(ending):
             return format
     raise InputError(f"Cannot tell a format from the name {os.fspath(path)}. End it in one of {', '.join(_FORMATS)}.")
+
+
+def _is_wrapper(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return _WRAPPER_START.match(file.read(_SNIFFED_BYTES)) is not None
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def _sources_in(path: Path) -> Iterator[str | None]:
+    from unweave.upkeep.diff import read_output
+
+    return (result.source for result in read_output(path) if result.data is not None)

@@ -10,6 +10,7 @@ from unweave.core.result import Result
 from unweave.sinks.flat import FlatTable, choose_table, left_out
 from unweave.sinks.output import schemas_of
 from unweave.sinks.spool import Spool, spooled
+from unweave.sinks.union import is_one_table, unite
 
 
 def to_pandas(
@@ -37,13 +38,17 @@ def to_polars(
 
 def native_rows(table: FlatTable, spool: Spool) -> Iterator[list[Any]]:
     """The rows of `table`, with one Python type in each column."""
-    typed = [(index, column.path) for index, column in enumerate(table.columns, 1) if spool.kind(column.path) != "text"]
+    typed = [
+        (index, column.path) for index, column in enumerate(table.columns, 1) if spool.kinds.of(column.path) != "text"
+    ]
     for result in spool:
         for row in table.rows(result):
             for index, path in typed:
                 cell = row[index]
                 row[index] = (
-                    [spool.native(one, path) for one in cell] if isinstance(cell, list) else spool.native(cell, path)
+                    [spool.kinds.native(one, path) for one in cell]
+                    if isinstance(cell, list)
+                    else spool.kinds.native(cell, path)
                 )
             yield row
 
@@ -53,12 +58,14 @@ def _columns(
 ) -> tuple[dict[str, list[Any]], dict[str, str]]:
     """The values of each column, and the kind of those that hold single values."""
     schemas = schemas_of(templates, types)
+    if is_one_table(templates, name):
+        (results, schemas), name = unite(results, schemas, types), None
     with spooled(results, schemas, types) as spool:
         table = choose_table(schemas, name, spool.pages)
         rows = list(native_rows(table, spool))
     # A frame has no summary, and pages without a row must not go unnoticed.
     for note in left_out([], {}, spool.pages):
         warnings.warn(note, stacklevel=4)
-    kinds = {column.name: spool.kind(column.path) for column in table.columns if not column.many}
+    kinds = {column.name: spool.kinds.of(column.path) for column in table.columns if not column.many}
     columns = {title: [row[index] for row in rows] for index, title in enumerate(table.header)}
     return columns, kinds | {"source": "text", "problems": "text"}

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 
 import msgspec
 
-from unweave.core.files import replacing
 from unweave.core.result import Result
 from unweave.sinks.output import Output
 
@@ -16,7 +15,7 @@ _GZIP_LEVEL = 4
 
 def write(results: Iterable[Result], output: Output) -> list[str]:
     ending = output.path.suffix.lower()
-    with replacing(output.path) as temporary, temporary.open("wb") as file:
+    with output.replacing() as temporary, temporary.open("wb") as file:
         if ending == ".gz":
             import gzip
 

@@ -1,11 +1,14 @@
 """What a writer is asked to write."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from unweave.core.files import Failure, replacing
 from unweave.core.method import Template
 from unweave.core.schema import Field
+from unweave.sinks.kinds import Kinds
 
 type Schemas = Mapping[str, Sequence[Field]]
 """The fields of the output, by the name of their template."""
@@ -13,11 +16,20 @@ type Schemas = Mapping[str, Sequence[Field]]
 
 @dataclass(frozen=True)
 class Output:
+    """`failure` and `has_drifted` judge the run, so they are asked only once all its results have passed."""
+
     path: Path
     schemas: Schemas
     types: bool = False
     table: str | None = None
     key: str | None = None
+    kinds: Kinds = field(default_factory=Kinds)
+    failure: Failure = lambda: None
+    has_drifted: Callable[[], bool] = lambda: False
+
+    def replacing(self) -> AbstractContextManager[Path]:
+        """The file to write, which takes the place of `path` unless the run was bad."""
+        return replacing(self.path, failure=self.failure)
 
 
 def schemas_of(templates: Sequence[Template], types: bool) -> Schemas:

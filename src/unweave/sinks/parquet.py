@@ -7,7 +7,6 @@ import msgspec
 import pyarrow
 import pyarrow.parquet
 
-from unweave.core.files import replacing
 from unweave.core.result import Result
 from unweave.core.schema import Field, FieldPath
 from unweave.sinks.flat import FlatTable, choose_table, left_out
@@ -33,7 +32,7 @@ _PROBLEMS = pyarrow.list_(pyarrow.struct([("code", _TEXT), ("field", _TEXT), ("m
 
 def write(results: Iterable[Result], output: Output) -> list[str]:
     table = None if output.table is None else choose_table(output.schemas, output.table, {})
-    with replacing(output.path) as temporary, spooled(results, output.schemas, output.types) as spool:
+    with output.replacing() as temporary, spooled(results, output.schemas, output.types, output.kinds) as spool:
         schema, rows = _flat(table, spool) if table else _nested(output.schemas, spool)
         with temporary.open("wb") as file, pyarrow.parquet.ParquetWriter(file, schema, compression="zstd") as writer:
             group, size = [], 0
@@ -44,7 +43,7 @@ def write(results: Iterable[Result], output: Output) -> list[str]:
                     group, size = [], 0
             if group:
                 writer.write_table(pyarrow.Table.from_batches(group))
-    return (left_out([table], output.schemas, spool.pages) if table else []) + spool.notes()
+    return (left_out([table], output.schemas, spool.pages) if table else []) + spool.kinds.notes()
 
 
 def _batches(rows: Iterator[list[Any]], schema: Any) -> Iterator[Any]:
@@ -53,7 +52,7 @@ def _batches(rows: Iterator[list[Any]], schema: Any) -> Iterator[Any]:
 
 
 def _flat(table: FlatTable, spool: Spool) -> tuple[Any, Iterator[list[Any]]]:
-    kinds = [(_ARROW_TYPES.get(spool.kind(column.path), _TEXT), column.many) for column in table.columns]
+    kinds = [(_ARROW_TYPES.get(spool.kinds.of(column.path), _TEXT), column.many) for column in table.columns]
     types = [_TEXT, *(pyarrow.list_(kind) if many else kind for kind, many in kinds), _TEXT]
     return pyarrow.schema(zip(table.header, types, strict=True)), native_rows(table, spool)
 
@@ -81,7 +80,7 @@ def _type(field: Field, path: FieldPath, spool: Spool) -> Any:
     if field.fields:
         kind = pyarrow.struct([(inner.name, _type(inner, place, spool)) for inner in field.fields])
     else:
-        kind = _ARROW_TYPES.get(spool.kind(place), _TEXT)
+        kind = _ARROW_TYPES.get(spool.kinds.of(place), _TEXT)
     return pyarrow.list_(kind) if field.many else kind
 
 
@@ -92,4 +91,4 @@ def _native(value: Any, field: Field, path: FieldPath, spool: Spool) -> Any:
     if isinstance(value, dict):
         inner_fields: Sequence[Field] = field.fields
         return {inner.name: _native(value.get(inner.name), inner, place, spool) for inner in inner_fields}
-    return spool.native(value, place)
+    return spool.kinds.native(value, place)

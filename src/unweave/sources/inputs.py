@@ -4,6 +4,7 @@ import os
 import sys
 import weakref
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from itertools import groupby
 from pathlib import Path
@@ -36,6 +37,27 @@ def read(*inputs: str | os.PathLike[str], url: str | None = None) -> Pages:
     return Pages([os.fsdecode(given) for given in inputs], url and without_password(url))
 
 
+def reads_file(given: str | os.PathLike[str], path: Path) -> bool:
+    """Whether reading the input `given` would read the file at `path`, under whatever name."""
+    name = os.fsdecode(given).removeprefix("file://")
+    if not path.is_file():
+        return False
+    with suppress(OSError, ValueError):
+        if name == STANDARD_INPUT:
+            return os.path.samestat(path.stat(), os.fstat(sys.stdin.fileno()))
+        listing = dict(_walk(name)) if Path(name).is_dir() else {}
+        return _is_among(path, [listing[inside] for inside in listing if is_listed(inside, listing)] or [name])
+    return False
+
+
+def _is_among(path: Path, locations: Iterable[str]) -> bool:
+    for location in locations if path.is_file() else ():
+        with suppress(OSError, ValueError):
+            if path.samefile(location.removeprefix("file://")):
+                return True
+    return False
+
+
 class Pages:
     """Pages that can be gone through any number of times, one in memory at a time."""
 
@@ -55,6 +77,10 @@ class Pages:
     def __iter__(self) -> Iterator[Page]:
         for file in self._files:
             yield from file.pages()
+
+    def include(self, path: Path) -> bool:
+        """Whether any of these pages is read from the file at `path`."""
+        return _is_among(path, (file.location for file in self._files))
 
     def parts(self, size: int = FILES_PER_PART) -> list[Part]:
         """The same pages in the same order, as units for workers: each is one archive, or up to `size` files."""

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from unweave.core.errors import InputError
 from unweave.core.page import Page
 from unweave.sources import remote
 from unweave.sources.checks import unreadable
@@ -54,3 +55,18 @@ class Part:
     def __iter__(self) -> Iterator[Page]:
         for file in self.files:
             yield from file.pages()
+
+    def anchored(self) -> Part:
+        """The same files as a worker in another working directory finds them, under the names that the user gave."""
+        return replace(self, files=tuple(map(_anchored, self.files)))
+
+    def local_folders(self) -> set[Path]:
+        return {Path(file.location).parent for file in self.files if not remote.is_remote(file.location)}
+
+
+def _anchored(file: File) -> File:
+    if remote.is_remote(file.location):
+        return file
+    if file.source is not None:
+        raise InputError(f"Workers cannot read {file.source}. Save it in a file that they share.")
+    return replace(file, location=str(Path(file.location).absolute()), source=escaped(file.location))

@@ -3,14 +3,16 @@
 import re
 from urllib.parse import urlsplit
 
+from unweave.core.errors import Problem
 from unweave.core.page import Page
-from unweave.sources.checks import checked, unreadable
+from unweave.sources.checks import checked
 
 HTML_TYPES = frozenset({"text/html", "application/xhtml+xml"})
 
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([^\s"';,]+)""", re.IGNORECASE)
 _USER_AND_PASSWORD = re.compile(r"(?<=://)[^/?#]*@")
 _PARTIAL_CONTENT = 206
+_GONE = (404, 410)
 _WITHOUT_CONTENT = frozenset({204, 205})
 # Crawlers and browsers ask for these unbidden, and many sites answer with an error page.
 _ASKED_UNBIDDEN = frozenset({"/robots.txt", "/favicon.ico"})
@@ -39,10 +41,19 @@ def is_page(url: str, status: int, content_type: str, body: bytes | str = b"<htm
     return re.search(r"<(?:!doctype html|html|head|body)\b", head, re.IGNORECASE) is not None
 
 
+def says_gone(problem: Problem) -> bool:
+    """Whether `problem` is the site's own word that a page does not exist, and not a failure to get it."""
+    return problem.code == "http_status" and any(f"status {status}" in problem.message for status in _GONE)
+
+
+def _status_problem(status: int) -> Problem:
+    return Problem("http_status", None, f"Expected a page, but the server answered with status {status}.")
+
+
 def page_of_response(url: str | None, status: int, content_type: str, body: bytes | str) -> Page:
     """The page that a server sent. An error page is unreadable, so that its text is never taken for data."""
     url = url and without_password(url)
     if status >= 300 or status == _PARTIAL_CONTENT:
-        return unreadable(url, "http_status", f"Expected a page, but the server answered with status {status}.", url)
+        return Page(b"", url=url, source=url, problem=_status_problem(status))
     charset = _CHARSET.search(content_type)
     return checked(Page(body, url=url, source=url, encoding=charset[1] if charset else None))

@@ -1,15 +1,19 @@
 """The tables, columns and keys of the database."""
 
+import re
 import sqlite3
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from unweave.core.errors import InputError
-from unweave.core.schema import FieldPath, paths_called
+from unweave.core.result import Result
+from unweave.core.schema import FieldPath, Record, paths_called, values_at
+from unweave.sinks.kinds import Kinds
 from unweave.sinks.names import Names
 from unweave.sinks.output import Schemas
-from unweave.sinks.spool import Spool
-from unweave.sinks.tables import Table, chains_of
+from unweave.sinks.sqlite.ownership import PROBLEMS_SQL, is_own_table, page_tables, statement_of
+from unweave.sinks.tables import Table, chains_of, value_at
 
 SOURCE = "source"
 SEEN = ("first_seen", "last_seen")
@@ -19,7 +23,7 @@ _KEY_INDEX = ":key"
 _SQL_TYPES = {"integer": "INTEGER", "real": "REAL", "mixed": ""}
 
 
-@dataclass
+@dataclass(eq=False)
 class SqlTable:
     name: str
     table: Table
@@ -28,11 +32,24 @@ class SqlTable:
     parent: str | None
     key: str | None = None
     """The column by which rows are merged. Rows of a table without one are replaced with their parent."""
+    key_path: FieldPath | None = None
+    """Where a record holds the user's key, which is empty for `source`. Other pages have a `key` only as parents."""
 
     def walk(self) -> Iterator[SqlTable]:
         yield self
         for table in self.lists.values():
             yield from table.walk()
+
+    def keyed(self) -> SqlTable | None:
+        """The table, of these pages or under them, that has the user's key."""
+        return next((table for table in self.walk() if table.key_path is not None), None)
+
+    def keyed_records(self, result: Result) -> Iterator[tuple[Any, Record]]:
+        """Each of a page's records that belongs in this table and has the key, after the key's value."""
+        if result.data is not None and result.template == self.table.path[0]:
+            for record in values_at([result.data], self.table.path[1:]):
+                if (key := value_at(record, self.key_path) if self.key_path else result.source) is not None:
+                    yield key, record
 
 
 def quote(name: str) -> str:
@@ -45,7 +62,7 @@ def lay_out(schemas: Schemas, key: str | None) -> dict[str, SqlTable]:
     pages = {chain[0].name: _lay_out(chain[0], names, None) for chain in chains_of(schemas) if len(chain) == 1}
     if key is not None:
         for page in pages.values():
-            page.key = SOURCE
+            page.key, page.key_path = SOURCE, () if key == SOURCE else None
         if key != SOURCE and not sum(_set_key(page, key) for page in pages.values()):
             fields = {name for page in pages.values() for table in page.walk() for name in _key_names(table)}
             raise InputError(f"No field is called {key!r}. Choose a key from: {', '.join([SOURCE, *sorted(fields)])}.")
@@ -78,6 +95,7 @@ def _set_key(page: SqlTable, key: str) -> bool:
     if found:
         table, column = columns[found[0]]
         table.key = column
+        table.key_path = next(path for path, name in table.columns.items() if name == column)
     return bool(found)
 
 
@@ -88,43 +106,65 @@ def keys_in(database: sqlite3.Connection) -> dict[str, str]:
     return dict(database.execute(query, [_KEY_INDEX]))
 
 
-def other_tables(database: sqlite3.Connection) -> list[str]:
-    """The tables and views that someone else has made."""
-    query = """SELECT name FROM sqlite_master AS m WHERE type = 'view' OR (
-                   type = 'table' AND name != 'problems' AND name NOT GLOB 'sqlite_*'
-                   AND '_id' NOT IN (SELECT name FROM pragma_table_info(m.name)))"""
-    return [name for (name,) in database.execute(query)]
-
-
-def create_tables(database: sqlite3.Connection, pages: dict[str, SqlTable], spool: Spool) -> None:
+def create_tables(database: sqlite3.Connection, pages: dict[str, SqlTable], kinds: Kinds) -> None:
     """Create the tables, columns and indexes that the file lacks."""
-    database.execute("CREATE TABLE IF NOT EXISTS problems (source TEXT, code TEXT, field TEXT, message TEXT)")
+    if (problems := statement_of(database, "problems")) is None:
+        database.execute(PROBLEMS_SQL)
+    elif not problems.startswith(PROBLEMS_SQL.removesuffix(")")) or not page_tables(database):
+        raise _foreign("problems")
     earlier_keys = keys_in(database)
     for page in pages.values():
         for table in page.walk():
             if (earlier := earlier_keys.get(table.name, table.key)) != table.key:
                 raise InputError(f"The table {table.name} was merged by {earlier}. Keep that key, or write a new file.")
-            _create_table(database, table, spool)
+            _create_table(database, table, kinds)
             _create_indexes(database, table)
 
 
-def _create_table(database: sqlite3.Connection, table: SqlTable, spool: Spool) -> None:
+def _create_table(database: sqlite3.Connection, table: SqlTable, kinds: Kinds) -> None:
     name = quote(table.name)
     origin = (
         f"_parent_id INTEGER REFERENCES {quote(table.parent)} (_id), _position INTEGER"
         if table.parent
         else "source TEXT"
     )
-    database.execute(f"CREATE TABLE IF NOT EXISTS {name} (_id INTEGER PRIMARY KEY, {origin})")
+    if statement_of(database, table.name) is None:
+        database.execute(f"CREATE TABLE {name} (_id INTEGER PRIMARY KEY, {origin})")
+    elif not is_own_table(database, table.name):
+        raise _foreign(table.name)
     present = {column.lower() for (column,) in database.execute("SELECT name FROM pragma_table_info(?)", [table.name])}
-    if "_id" not in present:
-        raise InputError(f"The file has a table {table.name} that unweave did not write.")
     types = {
-        column: _SQL_TYPES.get(spool.kind(table.table.path + path), "TEXT") for path, column in table.columns.items()
+        column: _SQL_TYPES.get(kinds.of(table.table.path + path), "TEXT") for path, column in table.columns.items()
     }
     for column, kind in (types | dict.fromkeys(SEEN if table.key else (), "TEXT")).items():
         if column.lower() not in present:
             database.execute(f"ALTER TABLE {name} ADD COLUMN {quote(column)} {kind}")
+
+
+def _foreign(name: str) -> InputError:
+    return InputError(f"The file has a table {name} that unweave did not write, and needs that name. Write another.")
+
+
+def drop_type(database: sqlite3.Connection, table: str, column: str) -> None:
+    """Let a column of numbers hold text as it is. SQLite cannot alter a column, so the table is made anew."""
+    name, scratch = quote(table), quote(f"{table}:new")
+    definition = statement_of(database, table) or ""
+    definition = re.sub(rf"({re.escape(quote(column))})\s+(?:INTEGER|REAL)", r"\1", definition, count=1, flags=re.I)
+    query = "SELECT sql FROM sqlite_master WHERE tbl_name = ? AND type IN ('index', 'trigger') AND sql IS NOT NULL"
+    dependents = [sql for (sql,) in database.execute(query, [table])]
+    statements = [
+        definition.replace(name, scratch, 1),
+        f"INSERT INTO {scratch} SELECT * FROM {name}",
+        # Release 0.1 kept such text as bytes.
+        f"UPDATE {scratch} SET {quote(column)} = CAST({quote(column)} AS TEXT) WHERE typeof({quote(column)}) = 'blob'",
+        f"DROP TABLE {name}",
+        # Otherwise a view of the table, which lacks it for this moment, would stop the renaming.
+        "PRAGMA legacy_alter_table = ON",
+        f"ALTER TABLE {scratch} RENAME TO {name}",
+        *dependents,
+    ]
+    for statement in statements:
+        database.execute(statement)
 
 
 def _create_indexes(database: sqlite3.Connection, table: SqlTable) -> None:

@@ -3,40 +3,44 @@
 import re
 import sqlite3
 from collections import Counter
-from datetime import UTC, datetime
 from typing import Any
 
 from unweave.core.result import Result
 from unweave.core.wording import counted
-from unweave.sinks.sqlite.layout import SOURCE, SqlTable, quote
+from unweave.sinks.sqlite.layout import SOURCE, SqlTable, drop_type, quote
+from unweave.sinks.sqlite.repeats import Repeats
 from unweave.sinks.tables import value_at
+from unweave.upkeep import casts_doubt
 
-# Text that loses a leading zero or some digits when it is stored as a number.
-_HARMED_AS_NUMBER = re.compile(r"[-+]?(?:0\d[\d.]*|[\d.]{16,})", re.ASCII)
+# Text that a column of numbers would turn into a number, and that of it which would still read the same.
+_NUMERIC = re.compile(r"\s*[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?\s*", re.ASCII)
+_UNHARMED = {"INTEGER": re.compile(r"0|-?[1-9]\d{0,14}"), "REAL": re.compile(r"-?(?:0|[1-9]\d{0,8})\.\d{0,3}[1-9]")}
 
 
 class RowWriter:
     """Writes the rows of one run. The caller owns the transaction."""
 
-    def __init__(self, database: sqlite3.Connection, pages: dict[str, SqlTable], merging: bool) -> None:
+    def __init__(self, database: sqlite3.Connection, pages: dict[str, SqlTable], now: str, has_drifted: bool) -> None:
         self._database = database
         self._pages = pages
-        self._now = datetime.now(UTC).isoformat(timespec="microseconds")
+        self._now = now
+        self._has_drifted = has_drifted
         self._counts: Counter[str] = Counter()
-        query = "SELECT name FROM pragma_table_info(?) WHERE type IN ('INTEGER', 'REAL')"
-        self._numeric = {
-            table.name: {name for (name,) in database.execute(query, [table.name])}
-            for page in pages.values()
-            for table in page.walk()
+        self._repeats = Repeats()
+        query = "SELECT name, type FROM pragma_table_info(?) WHERE type IN ('INTEGER', 'REAL')"
+        self._numeric: dict[str, dict[str, str]] = {
+            table.name: dict(database.execute(query, [table.name])) for page in pages.values() for table in page.walk()
         }
-        if merging:
-            database.execute("DELETE FROM problems")
+        database.execute("DELETE FROM problems")
+
+    def close(self) -> None:
+        self._repeats.close()
 
     def add(self, result: Result) -> None:
         problems = [(result.source, problem.code, problem.field, problem.message) for problem in result.problems]
-        self._database.executemany("INSERT INTO problems VALUES (?, ?, ?, ?)", problems)
+        self._database.executemany("INSERT INTO problems (source, code, field, message) VALUES (?, ?, ?, ?)", problems)
         if result.data is not None and result.template in self._pages:
-            is_partial = any(problem.code != "type" for problem in result.problems)
+            is_partial = self._has_drifted or casts_doubt(result.problems)
             self._write(self._pages[result.template], result.data, {SOURCE: result.source}, is_partial)
 
     def notes(self, key: str | None) -> list[str]:
@@ -45,14 +49,19 @@ class RowWriter:
         new, known, repeated, keyless = (self._counts[kind] for kind in ("new", "known", "repeated", "keyless"))
         notes = [f"Merged by {key}: {counted(new, 'new row')}, and {known:,} seen before."]
         if repeated:
-            notes.append(f"In this run {counted(repeated, 'record')} had the {key} of an earlier one, and replaced it.")
+            notes.append(f"In this run {counted(repeated, 'record')} repeated an earlier one.")
         if keyless:
-            notes.append(f"{counted(keyless, 'record')} had no {key}. Each is kept until its page is seen again.")
+            notes.append(
+                f"{counted(keyless, 'record')} had no {key} of its own. Each is kept until its page is seen again."
+            )
         return notes
 
     def _write(self, table: SqlTable, record: Any, origin: dict[str, Any], is_partial: bool) -> None:
         values = origin | {column: value_at(record, path) for path, column in table.columns.items()}
         self._guard_text(table, values)
+        key = values[table.key] if table.key and table.key_path is not None else None
+        if table.key and key is not None and self._repeats.clash(table, key, record):
+            values[table.key] = None  # The page's problem names the key, and both records are kept.
         known = self._find(table, values) if table.key else None
         if known is None:
             row_id = self._insert(
@@ -70,10 +79,13 @@ class RowWriter:
                 self._write(inner, item, {"_parent_id": row_id, "_position": position}, is_partial)
 
     def _guard_text(self, table: SqlTable, values: dict[str, Any]) -> None:
-        """A column of numbers from an earlier run would turn the text "007" into 7. It leaves bytes alone."""
-        for column in self._numeric[table.name]:
-            if isinstance(value := values.get(column), str) and _HARMED_AS_NUMBER.fullmatch(value):
-                values[column] = value.encode()
+        """A column of numbers from an earlier run would turn the text "007" into 7, and "12E4" into 120000."""
+        numeric = self._numeric[table.name]
+        for column, kind in list(numeric.items()):
+            value = values.get(column)
+            if isinstance(value, str) and _NUMERIC.fullmatch(value) and not _UNHARMED[kind].fullmatch(value):
+                drop_type(self._database, table.name, column)
+                del numeric[column]
 
     def _find(self, table: SqlTable, values: dict[str, Any]) -> int | None:
         """The row that these values update. A page without its key is known by its source."""
