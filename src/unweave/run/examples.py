@@ -1,8 +1,10 @@
 """Examples as people give them: in a file, on the command line, or as Python objects."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -21,6 +23,9 @@ _EXAMPLE_KEYS = {"source", "data", "complete", "not", "clicks"}
 _OUTPUT_KEYS = {"template", "problems"}
 # Far beyond any real schema, and far below Python's recursion limit.
 _MOST_LEVELS = 20
+_TABLE_ENDINGS = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
+_HEADER_ROW = re.compile(rb"[^<{:]+[,;\t]")
+_SNIFFED_BYTES = 1024
 
 
 def as_examples(given: Examples | None) -> list[Example]:
@@ -59,6 +64,7 @@ def from_pairs(pairs: Iterable[tuple[str, str]]) -> list[Example]:
 
 def _read(path: Path) -> list[Example]:
     try:
+        _refuse_table(path)
         # A file that `-o data.json` wrote holds its lines in one array.
         lines = [
             (f"line {number}", line)
@@ -71,6 +77,20 @@ def _read(path: Path) -> list[Example]:
     except ValueError as error:
         raise InputError(f"Cannot use the examples in {path}: {error}.") from None
     return examples
+
+
+def _refuse_table(path: Path) -> None:
+    """A table does not say which of its columns are of the page and which of a list, and spreadsheets alter values."""
+    with suppress(OSError), path.open("rb") as file:
+        first_line = file.readline(_SNIFFED_BYTES).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t")
+        if first_line.startswith((b"{", b"[")):
+            return
+        if path.suffix.lower() in _TABLE_ENDINGS or _HEADER_ROW.match(first_line):
+            raise ValueError(
+                "it is a table (CSV or a spreadsheet), but examples are JSON Lines, such as "
+                '{"source": "1.html", "data": {"price": "9.50"}}. Edit the output of `extract -o examples.jsonl`, '
+                "or give --example NAME=VALUE"
+            )
 
 
 def _checked(lines: Iterable[tuple[str, object]]) -> Iterator[Example]:

@@ -27,9 +27,10 @@ class Kinds(Struct):
     seen: dict[str, set[str]] = {}
 
     def declare(self, schemas: Mapping[str, Sequence[Field]], types: bool) -> None:
+        """Without `types`, only the numbers of a thread are not text."""
         for name, fields in schemas.items():
             for path, field in walk(fields, (name,)):
-                if field.type in _KIND_OF_TYPE and not field.fields and types:
+                if field.type in _KIND_OF_TYPE and not field.fields and (types or field.thread_number):
                     self.declared[".".join(path)] = _KIND_OF_TYPE[field.type]
 
     def observe(self, record: Record, fields: Sequence[Field], path: str) -> None:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from unweave.core.method import Template
 from unweave.core.result import Result
-from unweave.core.schema import Field, Record, main_list
+from unweave.core.schema import Field, Record, main_list, stated
 from unweave.sinks.output import Schemas
 
 PAGES, RECORDS, TEMPLATE = "pages", "records", "template"
@@ -20,7 +20,7 @@ def is_one_table(templates: Sequence[Template], table: str | None = None) -> boo
     if len(templates) < 2 or table not in (None, RECORDS) or any(field.fields for own in columns for field in own):
         return False
     # The names of a page and of its records must differ, or one would hide the other.
-    names = [sorted(field.name for field in own) for own in columns]
+    names = [sorted(field.name for field in stated(own)) for own in columns]
     return all(own == names[0] and len(set(own)) == len(own) for own in names)
 
 
@@ -63,7 +63,7 @@ def _columns(schemas: Schemas, types: bool) -> list[Field]:
 
 
 def _stored_type(fields: Sequence[Field], types: bool) -> str:
-    names = {field.type for field in fields if field.filled and types}
+    names = {field.type for field in fields if field.filled and (types or field.thread_number)}
     if len(names) == 1:
         return names.pop()
     return "decimal" if names and names <= _NUMBERS else "text"

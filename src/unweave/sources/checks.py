@@ -21,6 +21,10 @@ _CONTROL_CODE = re.compile(rb"[\x01-\x08\x0b\x0e-\x1a\x1c-\x1f]")
 _BINARY_SHARE = 0.04
 _SNIFFED_BYTES = 2048
 _BLANK_BYTES = re.compile(rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*+")
+_ADDRESS_LINE = re.compile(rb"""\s*(?:\xef\xbb\xbf)?["']?https?://[^\s<]+[^<]*""")
+_OWN_JSON = re.compile(
+    rb'(?:\xef\xbb\xbf)?[\s\[]*\{\s*(?:"format":\s*\d+,\s*"templates"|"source":[^\n]*?,\s*"(?:template|data)"):'
+)
 _BLANK_TEXT = re.compile(r"[\s\0\ufeff]*+")
 
 
@@ -45,12 +49,32 @@ def checked(page: Page) -> Page:
         return unreadable(page.source, "empty", "Expected a page of HTML, but it is empty.", page.url)
     if isinstance(content, bytes) and (kind := _binary_kind(content[:_SNIFFED_BYTES])):
         return unreadable(page.source, "not_html", f"Expected a page of HTML, but found {kind}.", page.url)
+    if isinstance(content, bytes) and _lists_addresses(content[:_SNIFFED_BYTES]):
+        message = (
+            "Expected a page of HTML, but found a list of URLs. To have them fetched, give them as arguments, "
+            "as in `unweave extract $(cat urls.txt)`."
+        )
+        return unreadable(page.source, "not_html", message, page.url)
     if len(content) > MAX_TAGS and (content.count("<") if isinstance(content, str) else content.count(b"<")) > MAX_TAGS:
         message = f"Expected a page of at most {MAX_TAGS:,} tags, but found more."
         return unreadable(page.source, "too_large", message, page.url)
     if page.encoding is not None and not knows_encoding(page.encoding):
         return replace(page, encoding=None)
     return page
+
+
+def is_own_json(head: bytes) -> bool:
+    """Whether a file starts like a wrapper, an output or examples, which often lie among the pages."""
+    return _OWN_JSON.match(head) is not None
+
+
+def _lists_addresses(head: bytes) -> bool:
+    if b"<" in head:
+        return False
+    lines = [line for line in head.replace(b"\0", b"").lstrip(b"\xff\xfe").splitlines() if line.strip()[:1] not in b"#"]
+    # One line may be a heading, and the last may be cut.
+    found = sum(_ADDRESS_LINE.fullmatch(line) is not None for line in lines)
+    return 2 * found >= len(lines) and found >= max(len(lines) - 2, 1) and not head.lstrip().startswith((b"{", b"["))
 
 
 def _binary_kind(head: bytes) -> str | None:

@@ -5,6 +5,8 @@ import sys
 import weakref
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from copy import copy
+from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
 from pathlib import Path
@@ -14,7 +16,8 @@ from urllib.parse import quote
 from unweave.core.errors import InputError
 from unweave.core.page import Page
 from unweave.sources import remote
-from unweave.sources.names import is_archive, is_listed
+from unweave.sources.checks import is_own_json
+from unweave.sources.names import attachments_among, is_archive, is_listed, is_listed_json
 from unweave.sources.parts import File, Part
 from unweave.sources.responses import without_password
 
@@ -22,19 +25,23 @@ STANDARD_INPUT = "-"
 # Enough pages that handing a part to a worker costs little beside reading it, and few enough to spread the work.
 FILES_PER_PART = 64
 
+type _Listing = dict[str, str]
+"""The location of each file of a folder, by its path inside it."""
 
-def read(*inputs: str | os.PathLike[str], url: str | None = None) -> Pages:
+
+def read(*inputs: str | os.PathLike[str], url: str | None = None, json: bool = False) -> Pages:
     """The pages in files, folders, archives, URLs and standard input (`-`), in that order of arguments.
 
-    `url` is the address of pages that do not know their own. A missing input raises InputError at once, while a file
-    that cannot be read gives a Page with a `problem`.
+    `url` is the address of pages that do not know their own. The JSON in a folder or an archive is read with `json`, or
+    if that has no HTML. A missing input raises InputError at once, while a file that cannot be read gives a Page with
+    a `problem`.
     """
     for given in inputs:
         if not isinstance(given, str | os.PathLike):
             raise InputError(f"Expected a path or a URL, but got {type(given).__name__}. Unpack a list: read(*paths).")
     if url is not None and not remote.is_remote(url):
         raise InputError(f"Expected a whole address such as https://example.com/books/, but got {url!r}.")
-    return Pages([os.fsdecode(given) for given in inputs], url and without_password(url))
+    return Pages([os.fsdecode(given) for given in inputs], url and without_password(url), json)
 
 
 def reads_file(given: str | os.PathLike[str], path: Path) -> bool:
@@ -45,8 +52,11 @@ def reads_file(given: str | os.PathLike[str], path: Path) -> bool:
     with suppress(OSError, ValueError):
         if name == STANDARD_INPUT:
             return os.path.samestat(path.stat(), os.fstat(sys.stdin.fileno()))
-        listing = dict(_walk(name)) if Path(name).is_dir() else {}
-        return _is_among(path, [listing[inside] for inside in listing if is_listed(inside, listing)] or [name])
+        if not Path(name).is_dir():
+            return _is_among(path, [name])
+        listing = dict(_walk(name))
+        found = (listing[inside] for inside in listing if is_listed(inside, listing) or is_listed_json(inside, listing))
+        return _is_among(path, found) and not _holds_own_json(str(path))
     return False
 
 
@@ -58,17 +68,24 @@ def _is_among(path: Path, locations: Iterable[str]) -> bool:
     return False
 
 
+def _holds_own_json(location: str) -> bool:
+    with suppress(OSError), Path(location).open("rb") as file:
+        return is_own_json(file.peek())
+    return False
+
+
 class Pages:
     """Pages that can be gone through any number of times, one in memory at a time."""
 
-    def __init__(self, inputs: list[str], url: str | None) -> None:
+    def __init__(self, inputs: list[str], url: str | None, takes_json: bool = False) -> None:
         self._url = url
-        self.passed_over = 0
-        """How many files in the folders were not taken for pages."""
         # Local inputs come first, so that a misspelt path is found before anything is fetched.
         found = {given: self._files_of(given) for given in dict.fromkeys(inputs) if not _is_web_page(given)}
         found |= self._fetch([given for given in dict.fromkeys(inputs) if _is_web_page(given)])
-        self._files = [file for given in inputs for file in found[given]]
+        self._found = [found[given] for given in inputs]
+        self._original: Pages | None = None
+        """The pages that these are a copy of, and whose scratch folder they need."""
+        self._gather(takes_json)
         if not self._files:
             where = ", ".join(map(remote.shown, inputs)) or "the inputs"
             hint = f" Files passed over: {self.passed_over:,}. Name a file to have it read." if self.passed_over else ""
@@ -77,6 +94,13 @@ class Pages:
     def __iter__(self) -> Iterator[Page]:
         for file in self._files:
             yield from file.pages()
+
+    def with_json(self) -> Pages:
+        """The same inputs, with their JSON too."""
+        pages = copy(self)
+        pages._original = self
+        pages._gather(takes_json=True)
+        return pages
 
     def include(self, path: Path) -> bool:
         """Whether any of these pages is read from the file at `path`."""
@@ -90,18 +114,26 @@ class Pages:
             parts += [Part(files[start : start + step], are_archives) for start in range(0, len(files), step)]
         return parts
 
-    def _files_of(self, given: str) -> list[File]:
+    def _gather(self, takes_json: bool) -> None:
+        self.passed_over = 0
+        """How many files in the folders were not taken for pages."""
+        self._files: list[File] = []
+        for found in self._found:
+            files = self._choose(found, takes_json) if isinstance(found, dict) else found
+            self._files += [replace(file, takes_json=True) for file in files] if takes_json else files
+
+    def _files_of(self, given: str) -> list[File] | _Listing:
         if given == STANDARD_INPUT:
             return [self._spool(sys.stdin.buffer, given)]
         if remote.is_remote(given):
             found = remote.find(given)
-            return self._choose(found) if isinstance(found, dict) else [File(name, self._url) for name in found]
+            return found if isinstance(found, dict) else [File(name, self._url) for name in found]
         path = Path(given)
         try:
             if not given or not (path.exists() or path.is_symlink()):
                 raise InputError(f"{given or 'The empty path'} does not exist.")
             if path.is_dir():
-                return self._choose(dict(_walk(given)))
+                return dict(_walk(given))
             if path.is_fifo() or path.is_char_device():
                 with path.open("rb") as pipe:
                     return [self._spool(pipe, given)]
@@ -109,10 +141,13 @@ class Pages:
             raise InputError(f"Cannot read {given}: {error.strerror}.") from error
         return [File(given, self._url)]
 
-    def _choose(self, listing: dict[str, str]) -> list[File]:
-        """The pages in a folder's `listing`, which maps paths inside the folder to locations."""
-        chosen = [path for path in listing if path.endswith("/") or (listing[path] and is_listed(path, listing))]
-        self.passed_over += len(listing) - len(chosen)
+    def _choose(self, listing: _Listing, takes_json: bool) -> list[File]:
+        attachments = attachments_among(listing)
+        paths = [path for path in listing if listing[path] and path not in attachments]
+        chosen = [path for path in paths if path.endswith("/") or is_listed(path, listing)]
+        if takes_json or not chosen:
+            chosen += [path for path in paths if is_listed_json(path, listing) and not _holds_own_json(listing[path])]
+        self.passed_over += len(listing) - len(attachments) - len(chosen)
         return [File(listing[path], self._url_of(path)) for path in sorted(chosen)]
 
     def _url_of(self, path: str) -> str | None:
@@ -134,9 +169,9 @@ class Pages:
         from shutil import copyfileobj
         from tempfile import NamedTemporaryFile
 
-        with NamedTemporaryFile(dir=self._scratch, delete=False) as copy:
-            copyfileobj(stream, copy)
-        return File(copy.name, self._url, source)
+        with NamedTemporaryFile(dir=self._scratch, delete=False) as kept:
+            copyfileobj(stream, kept)
+        return File(kept.name, self._url, source)
 
     def _fetch(self, urls: list[str]) -> dict[str, list[File]]:
         if not urls:

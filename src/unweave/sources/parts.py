@@ -3,15 +3,16 @@
 import io
 import os
 from collections.abc import Generator, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from unweave.core.errors import InputError
 from unweave.core.page import Page
 from unweave.sources import remote
+from unweave.sources.archives import Unpacking
 from unweave.sources.checks import unreadable
-from unweave.sources.limits import Allowance
+from unweave.sources.limits import MAX_PAGE_BYTES, Allowance
 from unweave.sources.names import escaped
 from unweave.sources.unpack import pages_in
 
@@ -23,17 +24,37 @@ class File:
     location: str
     url: str | None = None
     source: str | None = None
+    takes_json: bool = False
 
     def pages(self) -> Generator[Page]:
-        """The page that it is, or the pages that it holds. Never empty."""
+        """The page that it is, or the pages that it holds, which are its JSON if it has no HTML. Never empty."""
+        failures: list[Page] = []
+        unpacking = Unpacking(Allowance(0), self.takes_json, self._attached)
+        with closing(self._read(unpacking)) as pages:
+            for page in pages:
+                if not page.problem:
+                    yield from (*failures, page)
+                    yield from pages
+                    return
+                failures.append(page)
+        yield from replace(self, takes_json=True).pages() if unpacking.has_passed_json else failures
+
+    def _read(self, unpacking: Unpacking) -> Generator[Page]:
         source = self.source or escaped(remote.shown(self.location))
         try:
             with self._open() as (stream, size):
-                for page in pages_in(stream, source, Allowance(size)):
+                unpacking.allowance = Allowance(size)
+                for page in pages_in(stream, source, unpacking):
                     yield replace(page, url=self.url) if self.url and not page.url else page
         except OSError as error:
             reason = error.strerror or type(error).__name__
             yield unreadable(source, "unreadable", f"Expected a page, but the file cannot be read: {reason}.")
+
+    def _attached(self, name: str) -> bytes | None:
+        folder = self.location.rpartition("/")[0] if remote.is_remote(self.location) else Path(self.location).parent
+        with suppress(OSError), File(f"{folder}/{name}")._open() as (stream, _):
+            return stream.read(MAX_PAGE_BYTES + 1)
+        return None
 
     @contextmanager
     def _open(self) -> Iterator[tuple[io.BufferedReader, int]]:

@@ -11,6 +11,9 @@ from unweave.core.extras import require
 from unweave.sources.responses import without_password
 
 _SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+://")
+_SIGNED = re.compile(r"(?:^|&)[\w-]*(?:sig|signature|credential|access_token)=", re.IGNORECASE)
+# A large archive takes as long as it takes, so only a server's silence ends a read.
+_SILENT_SECONDS = 300
 
 
 def is_remote(location: str) -> bool:
@@ -22,8 +25,11 @@ def is_web(location: str) -> bool:
 
 
 def shown(location: str) -> str:
-    """`location` without the password or the signature that a URL may hold."""
-    return without_password(location).partition("?")[0] if is_remote(location) else location
+    """`location` without the password or the signature that a URL may hold. In a store, a name may have a `?`."""
+    if not is_remote(location):
+        return location
+    address, _, query = without_password(location).partition("?")
+    return address if is_web(location) or _SIGNED.search(query) else without_password(location)
 
 
 def find(location: str) -> dict[str, str] | list[str]:
@@ -55,20 +61,33 @@ def open_file(location: str) -> Iterator[tuple[io.BufferedReader, int]]:
     system, path = _file_system(location)
     try:
         size = system.size(path) or 0
-        # Not every web server hands out ranges, and only a zip file needs them.
-        streamed = is_web(location) and not shown(location).lower().endswith((".zip", ".wacz"))
-        file = system.open(path, "rb", **({"block_size": 0} if streamed else {}))
-    except FileNotFoundError as error:
-        raise OSError(error.errno, "it was not found") from error
-    except Exception as error:  # The client's own message may quote a signed URL.
-        raise OSError(None, type(error).__name__) from error
+        # Not every web server hands out ranges.
+        file = system.open(path, "rb", **({"block_size": 0} if is_web(location) else {}))
+    except Exception as error:
+        raise OSError(None, _reason(error)) from error
     with file:
-        yield io.BufferedReader(_Raw(file)), size
+        yield io.BufferedReader(_Raw(file, is_seekable=not is_web(location))), size
+
+
+def _reason(error: Exception) -> str:
+    """The client's own message may quote a signed URL, and fsspec calls any failure of a web server "not found"."""
+    cause = error.__cause__ or error
+    if (status := getattr(cause, "status", None)) and status != 404:
+        return f"the server answered with status {status}"
+    return "it was not found" if isinstance(cause, FileNotFoundError) or status else type(cause).__name__
+
+
+def _web_options(location: str) -> dict[str, Any]:
+    timeout = require("aiohttp", "remote").ClientTimeout(sock_connect=_SILENT_SECONDS, sock_read=_SILENT_SECONDS)
+    # A signature holds only for the very spelling that was signed. `trust_env` makes aiohttp obey $https_proxy.
+    is_encoded = location.isascii() and " " not in location
+    return {"encoded": is_encoded, "client_kwargs": {"timeout": timeout, "trust_env": True}}
 
 
 def _file_system(location: str) -> tuple[Any, str]:
     try:
-        system, path = require("fsspec", "remote").url_to_fs(location)
+        options = _web_options(location) if is_web(location) else {}
+        system, path = require("fsspec", "remote").url_to_fs(location, **options)
     except (ImportError, ValueError) as error:
         raise InputError(f"Cannot read {shown(location)}: {without_password(str(error))}") from error
     return system, path
@@ -77,14 +96,15 @@ def _file_system(location: str) -> tuple[Any, str]:
 class _Raw(io.RawIOBase):
     """The little that all of fsspec's files have in common, in the shape that a BufferedReader needs."""
 
-    def __init__(self, file: Any) -> None:
+    def __init__(self, file: Any, is_seekable: bool) -> None:
         self._file = file
+        self._is_seekable = is_seekable
 
     def readable(self) -> bool:
         return True
 
     def seekable(self) -> bool:
-        return True
+        return self._is_seekable
 
     def tell(self) -> int:
         return int(self._file.tell())

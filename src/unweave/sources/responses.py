@@ -16,6 +16,10 @@ _GONE = (404, 410)
 _WITHOUT_CONTENT = frozenset({204, 205})
 # Crawlers and browsers ask for these unbidden, and many sites answer with an error page.
 _ASKED_UNBIDDEN = frozenset({"/robots.txt", "/favicon.ico"})
+_NOT_A_PAGE = re.compile(
+    r"\.(?:avif|css|eot|gif|gz|ico|jpe?g|m?js|json|map|mp[34]|otf|pdf|png|svg|ttf|txt|web[mp]|woff2?|xml|zip)$",
+    re.IGNORECASE,
+)
 
 
 def without_password(url: str) -> str:
@@ -31,14 +35,25 @@ def is_page(url: str, status: int, content_type: str, body: bytes | str = b"<htm
     if status < 200 or 300 <= status < 400 or status in _WITHOUT_CONTENT:
         return False
     try:
-        if urlsplit(url).path in _ASKED_UNBIDDEN:
-            return False
+        path = urlsplit(url).path
     except ValueError:
-        pass
+        path = ""
+    if path in _ASKED_UNBIDDEN:
+        return False
+    if status >= 400:
+        # An error's type is the gateway's choice, and says nothing of what was asked for.
+        return not _NOT_A_PAGE.search(path)
     if content_type:
         return media_type(content_type) in HTML_TYPES
     head = body[:1024] if isinstance(body, str) else body[:1024].decode("latin-1")
     return re.search(r"<(?:!doctype html|html|head|body)\b", head, re.IGNORECASE) is not None
+
+
+def is_json(status: int, content_type: str) -> bool:
+    """Whether a recorded response is an answer of an API."""
+    return (
+        200 <= status < 300 and status not in _WITHOUT_CONTENT and media_type(content_type).endswith(("/json", "+json"))
+    )
 
 
 def says_gone(problem: Problem) -> bool:

@@ -8,32 +8,42 @@ from importlib import import_module
 from unweave.core.errors import UnweaveError
 from unweave.core.page import Page
 from unweave.core.wording import counted
-from unweave.sources.checks import checked, unreadable
-from unweave.sources.limits import MAX_PAGE_BYTES, Allowance, UnpacksTooFar
+from unweave.sources.archives import Unpacking
+from unweave.sources.checks import checked, is_own_json, unreadable
+from unweave.sources.limits import MAX_PAGE_BYTES, UnpacksTooFar
+from unweave.sources.names import is_listed_json
 
+_SNIFFED_BYTES = 4096
 _COMPRESSIONS = {
     "gzip": re.compile(rb"\x1f\x8b\x08"),
     "bz2": re.compile(rb"BZh[1-9]1AY&SY"),
     "lzma": re.compile(rb"\xfd7zXZ\0"),
+    "compression.zstd": re.compile(rb"\x28\xb5\x2f\xfd"),
 }
+_MAIL_HEADER = rb"[\w-]+:.*\n(?:[ \t].*\n)*+"
 # The module of `archives` that reads each format. It is imported on first use, to keep the start quick.
 _ARCHIVES = {
     "warc": re.compile(rb"WARC/\d\.\d"),
     "zip": re.compile(rb"PK(?:\x03\x04|\x05\x06)"),
     "tar": re.compile(rb".{257}ustar[\0 ]", re.DOTALL),
-    "har": re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"log"\s*:'),
-    "mhtml": re.compile(rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*+)*?Content-Type:\s*multipart/related", re.IGNORECASE),
+    # The NULs are those of UTF-16, as PowerShell saves it.
+    "har": re.compile(rb'(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*\{[\s\0]*"\0?l\0?o\0?g\0?"[\s\0]*:[\s\0]*\{'),
+    # A long title or address comes before the type, so headers may fill all that is looked at.
+    "mhtml": re.compile(
+        rb"(?:\xef\xbb\xbf)?\s*(?:(?:%b)*?Content-Type:\s*(?:multipart/related|text/html)" % _MAIL_HEADER
+        + rb"|(?=From:|MIME-Version:)(?=(?s:.){%d})(?:%b)*+.*\Z)" % (_SNIFFED_BYTES // 2, _MAIL_HEADER),
+        re.IGNORECASE,
+    ),
 }
-_SNIFFED_BYTES = 4096
 # A gzipped page in a gzipped tar file takes four layers. A file that holds itself would take them without end.
 MAX_LAYERS = 6
 
 
-def pages_in(stream: io.BufferedReader, source: str, allowance: Allowance, layers: int = 0) -> Iterator[Page]:
+def pages_in(stream: io.BufferedReader, source: str, unpacking: Unpacking, layers: int = 0) -> Iterator[Page]:
     """The pages in `stream`, and a last, unreadable one if it breaks off or holds none."""
     count = 0
     try:
-        for page in _unpack(stream, source, allowance, layers):
+        for page in _unpack(stream, source, unpacking, layers):
             count += 1
             yield page
     except UnweaveError:
@@ -51,20 +61,23 @@ def pages_in(stream: io.BufferedReader, source: str, allowance: Allowance, layer
             yield unreadable(source, "empty", "Expected pages of HTML in this archive, but found none.")
 
 
-def _unpack(stream: io.BufferedReader, source: str, allowance: Allowance, layers: int) -> Iterator[Page]:
+def _unpack(stream: io.BufferedReader, source: str, unpacking: Unpacking, layers: int) -> Iterator[Page]:
     if layers > MAX_LAYERS:
         raise UnpacksTooFar(f"it is packed in more than {MAX_LAYERS} layers")
     head = stream.peek(_SNIFFED_BYTES)[:_SNIFFED_BYTES]
     if compression := _match(_COMPRESSIONS, head):
         with import_module(compression).open(stream) as unpacked:
-            yield from _unpack(allowance.meter(unpacked), source, allowance, layers + 1)
+            yield from _unpack(unpacking.allowance.meter(unpacked), source, unpacking, layers + 1)
     elif archive := _match(_ARCHIVES, head):
         reader = import_module(f"unweave.sources.archives.{archive}")
-        for found in reader.read(stream, source, allowance):
+        for found in reader.read(stream, source, unpacking):
             if isinstance(found, Page):
                 yield found
             else:
-                yield from pages_in(allowance.meter(found.stream), f"{source}/{found.name}", allowance, layers + 1)
+                unpacking.attachments = found.attachments
+                member = unpacking.allowance.meter(found.stream)
+                if not (is_listed_json(found.name, ()) and is_own_json(member.peek(_SNIFFED_BYTES))):
+                    yield from pages_in(member, f"{source}/{found.name}", unpacking, layers + 1)
     else:
         yield checked(Page(_read_page(stream), source=source))
 

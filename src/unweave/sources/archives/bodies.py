@@ -1,4 +1,4 @@
-"""The content codings of HTTP, undone without unpacking more than a page may hold."""
+"""The codings of an HTTP body, undone without unpacking more than a page may hold, or passing a cut one."""
 
 import re
 import zlib
@@ -10,6 +10,43 @@ from unweave.sources.limits import MAX_PAGE_BYTES
 
 _PAST_LIMIT = MAX_PAGE_BYTES + 1
 _PLAIN_MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<[!?a-zA-Z][-a-zA-Z >]")
+_CHUNK_START = re.compile(rb"([0-9a-fA-F]{1,16})[ \t]*(?:;[^\r\n]*)?\r?\n")
+_CHUNK_END = re.compile(rb"\r?\n")
+_CLOSING_TAG = re.compile(rb"</html\s*>", re.IGNORECASE)
+_SEARCHED_END_BYTES = 1024
+
+
+def body_as_sent(body: bytes, header: Callable[[str], str | None]) -> bytes:
+    """A recorded `body` as it was before the server packed it for the wire. Raises ValueError."""
+    transfer, content = (header("Transfer-Encoding") or "").lower(), header("Content-Encoding") or ""
+    if "chunked" in transfer:
+        body = _joined_chunks(body)
+    elif (length := (header("Content-Length") or "").strip()).isdecimal():
+        require_length(body, int(length))
+    return decode_body(body, f"{content} {transfer}")
+
+
+def require_length(body: bytes, length: int) -> None:
+    """Raise ValueError if `body` is cut short. Recorders that rewrite a page keep its old length, so its end counts."""
+    if len(body) < length and not _CLOSING_TAG.search(body[-_SEARCHED_END_BYTES:]):
+        raise ValueError(f"only {len(body):,} of its {length:,} bytes were recorded")
+
+
+def _joined_chunks(body: bytes) -> bytes:
+    """Some crawlers store the joined chunks under the original header. warcio's reader would pass a cut body too."""
+    if not _CHUNK_START.match(body):
+        return body
+    joined, at = bytearray(), 0
+    while start := _CHUNK_START.match(body, at):
+        if not (size := int(start[1], 16)):
+            return bytes(joined)
+        joined += body[start.end() : start.end() + size]
+        if start.end() + size > len(body) or not (end := _CHUNK_END.match(body, start.end() + size)):
+            break
+        at = end.end()
+    if not _CLOSING_TAG.search(joined[-_SEARCHED_END_BYTES:]):
+        raise ValueError("its body breaks off before the last chunk")
+    return bytes(joined)
 
 
 def decode_body(body: bytes, content_encoding: str) -> bytes:

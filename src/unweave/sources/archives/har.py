@@ -1,51 +1,84 @@
-"""HAR, which the network panel of a browser writes."""
+"""HAR, which the network panel of a browser writes, and so do Playwright and recording proxies."""
 
 import base64
-import codecs
 import io
+import json
+import re
 from collections.abc import Iterator
+from typing import Any
 
-import ijson
-
+from unweave.core.jsonstream import ItemTooLong, items_at
 from unweave.core.page import Page
+from unweave.sources.archives import Unpacking
+from unweave.sources.archives.bodies import require_length
 from unweave.sources.checks import unreadable
-from unweave.sources.limits import MAX_ENTRY_BYTES, MIB, Allowance, UnpacksTooFar
-from unweave.sources.responses import is_page, page_of_response, without_password
+from unweave.sources.limits import MAX_ENTRY_BYTES, MIB, UnpacksTooFar
+from unweave.sources.names import ATTACHMENT
+from unweave.sources.responses import page_of_response, without_password
+
+_OK, _NOT_MODIFIED = 200, 304
+_METHODS_WITHOUT_PAGE = frozenset({"HEAD", "OPTIONS", "CONNECT"})
+_UNKNOWN_TYPE = "x-unknown"
+_SURROGATE = re.compile("[\ud800-\udfff]")
+# Python's proxies write each byte that they cannot decode as one of the other surrogates.
+_HALF_A_PAIR = re.compile("[\ud800-\udc7f\udd00-\udfff]")
 
 
-class _Feed:
-    """Feeds the parser, which holds a whole entry in memory and scans an unfinished string again after each read."""
-
-    def __init__(self, stream: io.BufferedReader) -> None:
-        self._stream = stream
-        self.entry_size = 0
-
-    def read(self, size: int) -> bytes:
-        if self.entry_size > MAX_ENTRY_BYTES:
-            raise UnpacksTooFar(f"one of its entries is larger than {MAX_ENTRY_BYTES // MIB} MiB")
-        # Reads that grow with the entry keep the time linear.
-        data = self._stream.read(self.entry_size // 2) if self.entry_size > MIB else self._stream.read1(size)
-        self.entry_size += len(data)
-        return data
+def read(stream: io.BufferedReader, source: str, unpacking: Unpacking) -> Iterator[Page]:
+    text = io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)[:4]), "surrogateescape", newline="")
+    try:
+        for entry in items_at(text, ("log", "entries"), MAX_ENTRY_BYTES):
+            if page := _page_of_entry(entry, unpacking):
+                yield page
+    except ItemTooLong:
+        raise UnpacksTooFar(f"one of its entries is larger than {MAX_ENTRY_BYTES // MIB} MiB") from None
+    finally:
+        text.detach()
 
 
-def read(stream: io.BufferedReader, source: str, allowance: Allowance) -> Iterator[Page]:
-    if stream.peek(3).startswith(codecs.BOM_UTF8):
-        stream.read(3)
-    feed = _Feed(stream)
-    for entry in ijson.items(feed, "log.entries.item"):
-        feed.entry_size = 0
-        url, response = entry["request"]["url"], entry.get("response") or {}
-        status, content = int(response.get("status") or 0), response.get("content") or {}
-        headers = {header["name"].lower(): header["value"] for header in response.get("headers") or ()}
-        content_type = headers.get("content-type") or content.get("mimeType") or ""
-        body: str | bytes = content.get("text") or ""
-        if not is_page(url, status, content_type, body):
-            continue
-        if "text" not in content and status < 300:
-            message = "Expected a page, but the HAR file was saved without its content."
-            yield unreadable(without_password(url), "empty", message)
-            continue
-        if content.get("encoding") == "base64":
-            body = base64.b64decode(body)
-        yield page_of_response(url, status, content_type, body)
+def _page_of_entry(entry: dict[str, Any], unpacking: Unpacking) -> Page | None:
+    request, response = entry["request"], entry.get("response") or {}
+    url = without_password(_SURROGATE.sub("\ufffd", request["url"]))
+    status, content = int(response.get("status") or 0), response.get("content") or {}
+    if request.get("method") in _METHODS_WITHOUT_PAGE:
+        return None
+    if status <= 0 and entry.get("_resourceType") == "document":
+        return unreadable(url, "fetch_failed", "Expected a page, but the browser got no answer.", url)
+    # After a reload the browser shows, and records, the page from its cache.
+    status = _OK if status == _NOT_MODIFIED else status
+    headers = {header["name"].lower(): header["value"] for header in response.get("headers") or ()}
+    content_type = (headers.get("content-type") or content.get("mimeType") or "").removeprefix(_UNKNOWN_TYPE)
+    if not unpacking.takes_response(url, status, content_type):
+        return None
+    try:
+        body = _body(content, unpacking) if status < 300 else ""
+    except ValueError as error:
+        return unreadable(url, "damaged", f"Expected a whole page, but {error}.", url) if content_type else None
+    if not unpacking.takes_response(url, status, content_type, body or ""):
+        return None
+    if body is None:
+        return unreadable(url, "empty", "Expected a page, but the HAR file was saved without its content.", url)
+    return page_of_response(url, status, content_type, body)
+
+
+def _body(content: dict[str, Any], unpacking: Unpacking) -> bytes | str | None:
+    """Text has been decoded already, whatever charset it declares. Raises ValueError."""
+    if ATTACHMENT.fullmatch(name := content.get("_file") or "") and unpacking.attachments:
+        attached = unpacking.attachments(name)
+        try:
+            return attached and attached.decode()
+        except UnicodeDecodeError:
+            return attached
+    if not (text := content.get("text")):
+        return None if text is None or content.get("size") else ""
+    if content.get("encoding") == "base64":
+        try:
+            raw = base64.b64decode(text)
+        except ValueError:
+            raise ValueError("its content is not valid base64") from None
+    else:
+        text = _HALF_A_PAIR.sub("\ufffd", text)
+        raw = text.encode(errors="surrogateescape")
+    # Firefox keeps only the start of a long response.
+    require_length(raw, int(content.get("size") or 0))
+    return raw if content.get("encoding") == "base64" or _SURROGATE.search(text) else str(text)

@@ -4,9 +4,9 @@ import io
 import tarfile
 from collections.abc import Iterator
 
-from unweave.sources.archives import Member
-from unweave.sources.limits import MIB, Allowance
-from unweave.sources.names import escaped, is_listed
+from unweave.sources.archives import Member, Unpacking
+from unweave.sources.limits import MIB
+from unweave.sources.names import escaped
 
 
 class _StrictHeader(tarfile.TarInfo):
@@ -22,14 +22,14 @@ class _StrictHeader(tarfile.TarInfo):
             raise tarfile.ReadError(str(error)) from error
 
 
-def read(stream: io.BufferedReader, source: str, allowance: Allowance) -> Iterator[Member]:
+def read(stream: io.BufferedReader, source: str, unpacking: Unpacking) -> Iterator[Member]:
     listed: set[str] = set()
     # One block at a time, since reading ahead into a break would lose the members before it.
     with tarfile.open(fileobj=stream, mode="r|", tarinfo=_StrictHeader, bufsize=tarfile.BLOCKSIZE * 2) as archive:
         while member := archive.next():
             archive.members.clear()  # type: ignore[attr-defined]  # It would keep every header in memory.
             name = member.name.removeprefix("./")
-            if member.isfile() and is_listed(name, listed) and (content := archive.extractfile(member)):
+            if member.isfile() and unpacking.takes_member(name, listed) and (content := archive.extractfile(member)):
                 listed.add(name)
                 yield Member(escaped(name), content)
     # The checksum of a compressed file is tested only at its very end.

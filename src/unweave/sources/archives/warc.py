@@ -4,15 +4,16 @@ import io
 from collections.abc import Iterator
 from typing import Any
 
-from warcio.bufferedreaders import ChunkedDataReader
 from warcio.recordloader import ArcWarcRecordLoader
+from warcio.statusandheaders import StatusAndHeadersParser
 
 from unweave.core.page import Page
-from unweave.sources.archives.bodies import decode_body
+from unweave.sources.archives import Unpacking
+from unweave.sources.archives.bodies import body_as_sent
 from unweave.sources.checks import too_large, unreadable
 from unweave.sources.limits import MAX_PAGE_BYTES, MIB, Allowance
 from unweave.sources.remote import is_web
-from unweave.sources.responses import is_page, page_of_response, without_password
+from unweave.sources.responses import page_of_response, without_password
 
 # Our crawler notes a page that it could not fetch in a metadata record, with the reason in this header.
 FAILURE_HEADER = "Unweave-Failure"
@@ -20,13 +21,42 @@ FAILURE_HEADER = "Unweave-Failure"
 _MAX_HEADER_BYTES = MIB
 # Two stand between records.
 _MAX_BLANK_LINES = 16
+# A server sends one or two of these, such as 103 Early Hints, before its answer.
+_MAX_INTERIM_RESPONSES = 8
+# A writer finishes one record before it splits the next, unless it has several threads.
+_MAX_OPEN_SEGMENTS = 8
+_HTTP_PARSER = StatusAndHeadersParser([], verify=False)
 
 
-def read(stream: io.BufferedReader, source: str, allowance: Allowance) -> Iterator[Page]:
-    for record, body in records(stream):
-        if page := page_of_record(record, body):
-            allowance.spend(MAX_PAGE_BYTES if page.problem and page.problem.code == "too_large" else len(page.content))
+def read(stream: io.BufferedReader, source: str, unpacking: Unpacking) -> Iterator[Page]:
+    for record, body in _joined(records(stream)):
+        if page := page_of_record(record, body, unpacking):
+            is_too_large = page.problem and page.problem.code == "too_large"
+            unpacking.allowance.spend(MAX_PAGE_BYTES if is_too_large else len(page.content))
             yield page
+
+
+def _joined(found: Iterator[tuple[Any, bytes]]) -> Iterator[tuple[Any, bytes]]:
+    """The records, each that was split into segments as one. One that lacks a segment keeps its segment number."""
+    unfinished: dict[str, tuple[Any, bytearray, int]] = {}
+    for record, body in found:
+        header = record.rec_headers.get_header
+        if record.rec_type != "continuation":
+            if header("WARC-Segment-Number"):
+                unfinished[header("WARC-Record-ID")] = record, bytearray(body), 1
+            else:
+                yield record, body
+        elif (origin := header("WARC-Segment-Origin-ID")) in unfinished:
+            first, start, count = unfinished[origin]
+            if header("WARC-Segment-Number") == str(count + 1):
+                start += body[: MAX_PAGE_BYTES + 1 - len(start)]
+                unfinished[origin] = first, start, count + 1
+                if header("WARC-Segment-Total-Length"):
+                    first.rec_headers.remove_header("WARC-Segment-Number")
+                    yield first, bytes(unfinished.pop(origin)[1])
+        if len(unfinished) > _MAX_OPEN_SEGMENTS:
+            yield unfinished.pop(next(iter(unfinished)))[0], b""
+    yield from ((first, b"") for first, _, _ in unfinished.values())
 
 
 def records(stream: io.BufferedIOBase) -> Iterator[tuple[Any, bytes]]:
@@ -72,32 +102,47 @@ class _BoundedHeaders:
         return line
 
 
-def page_of_record(record: Any, body: bytes) -> Page | None:
+def page_of_record(record: Any, body: bytes, unpacking: Unpacking | None = None) -> Page | None:
     """The page that a record holds, if it holds one."""
+    takes = (unpacking or Unpacking(Allowance(0))).takes_response
     url = without_password(record.rec_headers.get_header("WARC-Target-URI") or "")
     if reason := record.rec_headers.get_header(FAILURE_HEADER):
         return unreadable(url, "fetch_failed", f"Expected a page, but {reason}.", url)
-    if record.rec_type == "response" and (http := record.http_headers):
-        code = http.get_statuscode()
-        status, content_type = int(code) if code.isdecimal() else 0, http.get_header("Content-Type") or ""
+    if record.rec_type == "response" and record.http_headers:
+        http, body = _final_response(record.http_headers, body)
+        status, content_type = _status(http), http.get_header("Content-Type") or ""
     elif record.rec_type == "resource" and is_web(url):
         http, status, content_type = None, 200, record.content_type or ""
     else:
         return None
-    if not is_page(url, status, content_type):
+    if not takes(url, status, content_type):
         return None
+    if status >= 400:
+        return page_of_response(url, status, content_type, b"")
     if cause := record.rec_headers.get_header("WARC-Truncated"):
         return unreadable(url, "damaged", f"Expected a whole page, but the crawler cut it short ({cause}).", url)
+    if record.rec_headers.get_header("WARC-Segment-Number"):
+        message = "Expected a whole page, but a segment of it is not in this file. Join the crawl's files into one."
+        return unreadable(url, "damaged", message, url)
     if len(body) > MAX_PAGE_BYTES:
         return too_large(url) if content_type else None
     try:
-        body = _as_sent(body, http) if http else body
+        body = body_as_sent(body, http.get_header) if http else body
     except ValueError as error:
-        return unreadable(url, "damaged", f"Expected a page, but {str(error).rstrip('.')}.", url)
-    return page_of_response(url, status, content_type, body) if is_page(url, status, content_type, body) else None
+        return unreadable(url, "damaged", f"Expected a whole page, but {str(error).rstrip('.')}.", url)
+    return page_of_response(url, status, content_type, body) if takes(url, status, content_type, body) else None
 
 
-def _as_sent(body: bytes, headers: Any) -> bytes:
-    if "chunked" in (headers.get_header("Transfer-Encoding") or "").lower():
-        body = ChunkedDataReader(io.BytesIO(body)).read()
-    return decode_body(body, headers.get_header("Content-Encoding") or "")
+def _final_response(http: Any, body: bytes) -> tuple[Any, bytes]:
+    """A record holds all that came over the wire, so the answer may follow interim ones, or that of a proxy."""
+    for _ in range(_MAX_INTERIM_RESPONSES):
+        if not body.startswith(b"HTTP/") or (_status(http) >= 200 and http.get_header("Content-Type")):
+            break
+        rest = io.BytesIO(body)
+        http, body = _HTTP_PARSER.parse(rest), rest.read()
+    return http, body
+
+
+def _status(http: Any) -> int:
+    code = http.get_statuscode()
+    return int(code) if code.isdecimal() else 0

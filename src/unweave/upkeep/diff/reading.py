@@ -16,6 +16,7 @@ import msgspec
 from unweave.core.errors import InputError, Problem
 from unweave.core.extras import require
 from unweave.core.files import DATABASE_ENDINGS
+from unweave.core.jsonstream import items_at
 from unweave.core.result import Result
 from unweave.core.schema import Record
 from unweave.sources import MAX_PAGE_BYTES
@@ -23,6 +24,8 @@ from unweave.sources import MAX_PAGE_BYTES
 _DELIMITERS = ",\t;"
 # What the CSV writer puts before text that a spreadsheet would run.
 _GUARDED_FORMULA = re.compile(r"'\s*[-+=@]")
+# A page's values may overlap, and JSON escapes some characters.
+_LONGEST_LINE = 8 * MAX_PAGE_BYTES
 _PARQUET_BATCH_ROWS = 1024
 
 
@@ -60,15 +63,11 @@ def _json_lines(file: Any) -> Iterator[Result]:
 
 
 def _json(file: Any) -> Iterator[Result]:
-    import ijson
-
-    if not file.peek(64).lstrip().startswith(b"["):
+    if not file.peek(1).lstrip().startswith(b"["):
         yield from _json_lines(file)
         return
-    try:
-        yield from map(_result, ijson.items(file, "item", use_float=True))
-    except ijson.JSONError as error:
-        raise ValueError(str(error).partition("\n")[0]) from None
+    with _text(file) as text:
+        yield from map(_result, items_at(text, (), _LONGEST_LINE))
 
 
 def _result(line: object) -> Result:
@@ -86,7 +85,7 @@ def _flat_result(row: Record) -> Result:
 
 
 def _csv(file: Any) -> Iterator[Result]:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_PAGE_BYTES))
+    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_LINE))
     with _text(file) as text:
         first = next(text, "")
         rows = csv.reader(chain([first], text), delimiter=max(_DELIMITERS, key=first.count), strict=True)
