@@ -97,11 +97,15 @@ def test_extract_reports_drift_that_no_single_page_shows():
         ("learn pages/product-1.html -o w.json", 1, "examples"),
         ("extract -w w.json pages -o w.json", 2, "would be lost"),
         ("extract -w w.json pages --all", 2, "nothing is learned"),
+        ("learn pages --examples table.csv -o w.json", 1, "it is a table (CSV"),
+        ("extract urls.txt", 1, "a list of URLs"),
         ("extract pages --example price", 2, "a name, '=' and a value"),
     ],
 )
 def test_a_failure_is_one_clear_sentence_and_leaves_earlier_files_alone(arguments, status, cause):
     before = Path("w.json").read_bytes()
+    Path("table.csv").write_text("source;name\npages/product-1.html;Amber Kettle\n", "utf-8-sig")
+    Path("urls.txt").write_text("url\nhttps://shop.example/1\n\nhttps://shop.example/2\n")
     done = run(*arguments.split())
     assert (done.returncode, done.stdout, Path("w.json").read_bytes()) == (status, "", before)
     assert cause in done.stderr.splitlines()[-1]

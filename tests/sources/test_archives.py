@@ -221,3 +221,107 @@ def test_an_archive_on_a_web_server_is_streamed_and_its_signature_not_shown():
         assert [page.content for page in read(f"{site.url}/a.warc.gz?signature=secret")] == PAGES
         [missing] = read(f"{site.url}/b.warc.gz?signature=secret")
     assert (missing.source, missing.problem.code) == (f"{site.url}/b.warc.gz", "unreadable")
+
+
+@pytest.mark.parametrize(
+    ("body", "header"),
+    [
+        (PAGES[0][:99], f"Content-Length: {len(PAGES[0])}"),
+        (chunked(PAGES[0])[:99], "Transfer-Encoding: chunked"),
+        (chunked(PAGES[0])[:14], "Transfer-Encoding: chunked"),
+    ],
+)
+def test_a_page_cut_short_in_a_whole_record_is_damaged(pages_of, body, header):
+    rewritten = response("/b", b"<p>a</html>", HTML, "Content-Length: 99")
+    assert codes(pages_of(response("/a", body, HTML, header) + rewritten)) == ["damaged", None]
+
+
+def test_segments_are_joined(pages_of):
+    first = response("/a", PAGES[0][:50], extra="WARC-Record-ID: <a>\r\nWARC-Segment-Number: 1\r\n")
+    link = "WARC-Segment-Origin-ID: <a>\r\nWARC-Segment-Number: {}\r\n".format
+    second = record("/a", PAGES[0][50:99], "continuation", link(2))
+    last = record("/a", PAGES[0][99:], "continuation", link(3) + "WARC-Segment-Total-Length: 1\r\n")
+    assert [page.content for page in pages_of(first + second + last)] == PAGES[:1]
+    assert codes(pages_of(first + second)) == codes(pages_of(first + last)) == ["damaged"]
+
+
+@pytest.mark.parametrize("interim", ["100 Continue", "103 Early Hints\r\nLink: </a.css>", "200 Connection established"])
+def test_the_answer_may_follow_an_interim_response(pages_of, interim):
+    block = f"HTTP/1.1 {interim}\r\n\r\nHTTP/2 200\r\n{HTML}\r\n\r\n".encode() + PAGES[0]
+    assert [page.content for page in pages_of(record("/a", block))] == PAGES[:1]
+
+
+def test_an_error_counts_by_what_was_asked_for(pages_of):
+    content = response("/a", b"{}", "Content-Type: application/json", status="503 Busy")
+    content += response("/a.png", b"<p>none", status="404 Not Found")
+    assert [(page.source[-2:], page.problem.code) for page in pages_of(content)] == [("/a", "http_status")]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_har_file_as_browsers_and_proxies_write_it(pages_of, encoding):
+    contents = [
+        {"mimeType": "text/javascript", "text": "\udca9 \ud83d"},
+        {"mimeType": "text/html", "text": "<meta charset=latin1><p>\udca3 1"},
+        {"mimeType": "text/html", "text": "<p>\ud83d 2"},
+        {"mimeType": "text/html", "text": "<p>3", "size": 2000},
+        {"mimeType": "text/html", "text": "a", "encoding": "base64"},
+        {"mimeType": "x-unknown", "text": "<html>5"},
+    ]
+    pages = pages_of(har(contents).decode().replace('"status": 200', '"status": 304').encode(encoding))
+    assert [page.problem.code if page.problem else Document(page).tree.text for page in pages] == [
+        "£ 1", "\ufffd 2", "damaged", "damaged", "5",
+    ]  # fmt: skip
+
+
+def test_playwright_keeps_the_bodies_of_a_har_file_beside_it(pages_of, tmp_path):
+    name = f"{1:040x}.html"
+    contents = [{"mimeType": "text/html", "_file": file} for file in (name, "../secret.html")]
+    files = {"har.har": har(contents), name: "<meta charset=latin1><p>£1".encode()}
+    zipfile.ZipFile(io.BytesIO(zipped(files))).extractall(tmp_path / "loose")
+    (tmp_path / "secret.html").write_bytes(PAGES[0])
+    for pages in (pages_of(zipped(files)), list(read(tmp_path / "loose"))):
+        assert codes(pages) == [None, "empty"]
+        assert (pages[0].source, Document(pages[0]).tree.text) == ("http://shop.example/0", "£1")
+
+
+@pytest.mark.parametrize("is_single_part", [False, True])
+def test_mhtml_with_a_very_long_title(pages_of, is_single_part):
+    message = EmailMessage()
+    message["From"], message["Subject"] = "<Saved by Blink>", "Очень длинное название " * 99
+    (message.set_content if is_single_part else message.add_related)("<p>Grüße</p>", "html", cte="quoted-printable")
+    assert Document(pages_of(message.as_bytes())[0]).tree.text.strip() == "Grüße"
+
+
+@pytest.mark.parametrize("raw", ["Café/é.html".encode(), "Café\\é.html".encode("cp437")])
+def test_the_names_in_a_zip_file_that_does_not_state_their_encoding(pages_of, raw):
+    stand_in = "x" * (len(raw) - 5) + ".html"
+    [page] = pages_of(gzip.compress(zipped({stand_in: PAGES[0]}).replace(stand_in.encode(), raw)))
+    assert page.source.endswith("archive/Café/é.html")
+
+
+def test_a_zip_file_is_fetched_through_the_proxy_without_ranges(monkeypatch):
+    with serve({}) as site, serve({"*": zipped(as_files(PAGES))}) as proxy:
+        for name in ("no_proxy", "NO_PROXY"):
+            monkeypatch.delenv(name, raising=False)
+        monkeypatch.setenv("http_proxy", proxy.url)
+        assert [page.content for page in read(f"{site.url}/a.zip?sig=a%2Fb")] == PAGES
+    assert (site.paths, proxy.paths[-1]) == ([], f"{site.url}/a.zip?sig=a%2Fb")
+
+
+def test_a_name_in_a_store_may_hold_a_question_mark(tmp_path):
+    (tmp_path / "book?id=1.html").write_bytes(PAGES[0])
+    assert [page.source for page in read(f"file://{tmp_path}/")] == [f"file://{tmp_path}/book?id=1.html"]
+
+
+def test_json_is_read_on_request_or_where_there_is_no_html(tmp_path):
+    answer, output = b'{"data": [1]}', b'[\n{"source":"a","template":null}]'
+    for has_html in (False, True):
+        files = {"a.json": answer, "out.json": output} | as_files(PAGES[:has_html])
+        zipfile.ZipFile(io.BytesIO(zipped(files))).extractall(tmp_path / "folder")
+        (tmp_path / "zip").write_bytes(zipped(files))
+        (tmp_path / "warc").write_bytes(
+            response("/api", answer, "Content-Type: application/json") + warc(PAGES[:has_html])
+        )
+        for name in ("folder", "zip", "warc"):
+            assert [page.content for page in read(tmp_path / name)] == (PAGES[:1] if has_html else [answer])
+            assert [page.content for page in read(tmp_path / name, json=True)] == [answer, *PAGES[:has_html]]

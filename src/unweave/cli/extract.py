@@ -28,6 +28,7 @@ from unweave.cli.writing import report, write_results
 @click.option("--key", metavar="FIELD", help="Merge into an SQLite file, with one row for each value of this field.")
 @options.teaching
 @options.url
+@options.read_json
 @options.jobs
 @click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler. -o names a folder of part files.")
 def extract(
@@ -38,6 +39,7 @@ def extract(
     table: str | None,
     key: str | None,
     url: str | None,
+    read_json: bool,
     jobs: int | None,
     cluster: str | None,
     **given: Any,
@@ -60,7 +62,7 @@ def extract(
     if not cluster:
         sinks.check_output(output, table=table, key=key)
     wrapper = unweave.load(wrapper_file) if wrapper_file else None
-    pages = unweave.read(*inputs, url=url)
+    pages = unweave.read(*inputs, url=url, json=read_json)
     say(passed_over(pages))
     wrapper = wrapper or teaching.learn(pages, jobs)
     if cluster and output:

@@ -17,9 +17,16 @@ from unweave.cli.writing import save_wrapper
 @options.wrapper_file("An earlier wrapper, whose names and examples are kept.")
 @options.teaching
 @options.url
+@options.read_json
 @options.jobs
 def learn(
-    inputs: tuple[str, ...], output: Path, wrapper_file: Path | None, url: str | None, jobs: int | None, **given: Any
+    inputs: tuple[str, ...],
+    output: Path,
+    wrapper_file: Path | None,
+    url: str | None,
+    read_json: bool,
+    jobs: int | None,
+    **given: Any,
 ) -> None:
     """Learn a wrapper from sample pages, and save it.
 
@@ -33,7 +40,7 @@ def learn(
     teaching = options.Teaching(**given)
     options.protect(output, *inputs, teaching.examples_file)
     previous = unweave.load(wrapper_file) if wrapper_file else None
-    pages = unweave.read(*inputs, url=url)
+    pages = unweave.read(*inputs, url=url, json=read_json)
     say(passed_over(pages))
     wrapper = teaching.learn(pages, jobs, previous)
     save_wrapper(wrapper, output, pages)

@@ -36,6 +36,7 @@ pages = click.argument(
 )
 optional_pages = click.argument("inputs", metavar="[PAGES]...", nargs=-1, type=click.Path(readable=False))
 url = click.option("--url", metavar="URL", help="The address of saved pages, which makes their links absolute.")
+read_json = click.option("--read-json", is_flag=True, help="Take the JSON in folders and archives for pages too.")
 jobs = click.option(
     "-j", "--jobs", type=click.IntRange(min=1), metavar="N", help="Processes to use.  [default: all cores, if it pays]"
 )

@@ -14,6 +14,7 @@ from unweave.core.errors import InputError, UnweaveError
 from unweave.core.extras import require
 from unweave.core.files import replacing
 from unweave.core.wording import counted
+from unweave.run.inputs import pages_for
 from unweave.sources import Pages, Part
 from unweave.upkeep import Tally
 from unweave.wrapper import Wrapper
@@ -76,7 +77,7 @@ def extract_on_cluster(
     folder, pattern = (output.parent, output.name) if "*" in output.name else (output, _DEFAULT_PATTERN)
     sinks.check_output(pattern, table=table)
     job = _Job(wrapper, folder.absolute(), pattern, types, table)
-    parts = [part.anchored() for part in pages.parts(FILES_PER_PART)]
+    parts = [part.anchored() for part in pages_for(wrapper.templates, pages).parts(FILES_PER_PART)]
     _claim_folder(job, parts)
     due = {n: part for n, part in enumerate(parts) if not (job.receipt(n).exists() and job.output(n).exists())}
     if due:

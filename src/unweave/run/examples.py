@@ -23,6 +23,12 @@ _EXAMPLE_KEYS = {"source", "data", "complete", "not", "clicks"}
 _OUTPUT_KEYS = {"template", "problems"}
 # Far beyond any real schema, and far below Python's recursion limit.
 _MOST_LEVELS = 20
+# A table does not say which of its columns are of the page and which of a list, and spreadsheets alter values.
+_NO_TABLE = (
+    "it is a table (CSV or a spreadsheet), but examples are JSON Lines, such as "
+    '{"source": "1.html", "data": {"price": "9.50"}}. Edit the output of `extract -o examples.jsonl`, '
+    "or give --example NAME=VALUE"
+)
 _TABLE_ENDINGS = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 _HEADER_ROW = re.compile(rb"[^<{:]+[,;\t]")
 _SNIFFED_BYTES = 1024
@@ -64,7 +70,6 @@ def from_pairs(pairs: Iterable[tuple[str, str]]) -> list[Example]:
 
 def _read(path: Path) -> list[Example]:
     try:
-        _refuse_table(path)
         # A file that `-o data.json` wrote holds its lines in one array.
         lines = [
             (f"line {number}", line)
@@ -75,22 +80,17 @@ def _read(path: Path) -> list[Example]:
         if not examples:
             raise ValueError("it holds no values")
     except ValueError as error:
-        raise InputError(f"Cannot use the examples in {path}: {error}.") from None
+        raise InputError(f"Cannot use the examples in {path}: {_NO_TABLE if _is_table(path) else error}.") from None
     return examples
 
 
-def _refuse_table(path: Path) -> None:
-    """A table does not say which of its columns are of the page and which of a list, and spreadsheets alter values."""
-    with suppress(OSError), path.open("rb") as file:
-        first_line = file.readline(_SNIFFED_BYTES).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t")
-        if first_line.startswith((b"{", b"[")):
-            return
-        if path.suffix.lower() in _TABLE_ENDINGS or _HEADER_ROW.match(first_line):
-            raise ValueError(
-                "it is a table (CSV or a spreadsheet), but examples are JSON Lines, such as "
-                '{"source": "1.html", "data": {"price": "9.50"}}. Edit the output of `extract -o examples.jsonl`, '
-                "or give --example NAME=VALUE"
-            )
+def _is_table(path: Path) -> bool:
+    if path.is_file():
+        with suppress(OSError), path.open("rb") as file:
+            first_line = file.readline(_SNIFFED_BYTES).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t")
+            is_named_so = path.suffix.lower() in _TABLE_ENDINGS
+            return not first_line.startswith((b"{", b"[")) and (is_named_so or bool(_HEADER_ROW.match(first_line)))
+    return False
 
 
 def _checked(lines: Iterable[tuple[str, object]]) -> Iterator[Example]:

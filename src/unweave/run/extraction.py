@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from unweave.core.result import Result
-from unweave.run.inputs import as_pages, repeatable, sparing
+from unweave.run.inputs import as_pages, pages_for, repeatable, sparing
 from unweave.run.pool import map_pages
 from unweave.wrapper import Wrapper
 
@@ -27,7 +27,7 @@ def extract(pages: object, wrapper: Wrapper | None = None, *, types: bool = Fals
 
         pages = repeatable(pages)
         wrapper = learn(pages, jobs=jobs)
-    return Results(as_pages(pages), wrapper, types, jobs)
+    return Results(pages_for(wrapper.templates, as_pages(pages)), wrapper, types, jobs)
 
 
 class Results:

@@ -1,11 +1,12 @@
 """What the Python API takes for "pages", and how a caller watches a pass over them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Protocol
 
 from unweave.core.errors import InputError
+from unweave.core.method import Template
 from unweave.core.page import Page
 from unweave.sources import Pages, read, reads_file
 
@@ -26,6 +27,12 @@ def as_pages(pages: object) -> Iterable[object]:
     # A response of requests can be iterated too, but gives chunks of its body.
     is_one = isinstance(pages, str | bytes | bytearray | memoryview | Page) or hasattr(pages, "status_code")
     return pages if isinstance(pages, Iterable) and not is_one else [pages]
+
+
+def pages_for[P](templates: Sequence[Template], pages: P) -> P | Pages:
+    """`pages`, with the JSON of their folders and archives if a template was learned from such."""
+    reads_json = any(getattr(template, "reads_json", False) for template in templates)
+    return pages.with_json() if reads_json and isinstance(pages, Pages) else pages
 
 
 def repeatable(pages: object) -> Iterable[object]:

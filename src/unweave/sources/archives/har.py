@@ -42,7 +42,11 @@ def _page_of_entry(entry: dict[str, Any], unpacking: Unpacking) -> Page | None:
     status, content = int(response.get("status") or 0), response.get("content") or {}
     if request.get("method") in _METHODS_WITHOUT_PAGE:
         return None
-    if status <= 0 and entry.get("_resourceType") == "document":
+    # Chromium says what each request was for.
+    purpose = entry.get("_resourceType")
+    if status >= 400 and purpose not in (None, "document", *(("xhr", "fetch") if unpacking.takes_json else ())):
+        return None
+    if status <= 0 and purpose == "document":
         return unreadable(url, "fetch_failed", "Expected a page, but the browser got no answer.", url)
     # After a reload the browser shows, and records, the page from its cache.
     status = _OK if status == _NOT_MODIFIED else status
