@@ -82,6 +82,11 @@ def is_meaningful(name: str) -> bool:
     return any(len(word) > 2 and not word.isdigit() and word not in LAYOUT_WORDS for word in words_in(name))
 
 
+def is_struck(element: Element) -> bool:
+    """Whether the markup strikes `element` out, as it does a former price."""
+    return element.closest("del, s, strike, [style*=line-through], [class*=line-through], [class*=strike]") is not None
+
+
 def page_title(element: Element) -> str:
     """The title in the head of the page that holds `element`."""
     title = [*element.ancestors][-1].select_one("title")
