@@ -9,7 +9,7 @@ from msgspec import Struct
 from unweave.core.errors import Problem
 from unweave.core.examples import Example
 from unweave.core.html import Document
-from unweave.core.schema import Count, Field, Record
+from unweave.core.schema import Count, Field, Record, Region
 
 
 class Checks(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -25,6 +25,10 @@ class Checks(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=Tru
     """How many characters all such slots held."""
     headings: dict[str, list[str]] = {}
     """The cells of the main table's first row, by that row's CSS selector."""
+    closed: bool = False
+    """Whether the samples' source closed its elements, so that a broken download shows."""
+    region: Region | None = None
+    """Of the page's own values."""
 
 
 class Template(Checks, kw_only=True, dict=True, tag_field="method"):

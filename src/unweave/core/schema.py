@@ -15,6 +15,21 @@ THREAD_NUMBERS: tuple[ThreadNumber, ...] = ("position", "depth", "parent")
 TYPES = ("text", "url", "image", "integer", "decimal", "money", "percentage", "date", "time", "datetime")
 
 
+class Region(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """What the samples had in the part of the page that holds some data, whether a field reads it or not."""
+
+    roots: Sequence[str] = ()
+    """CSS selectors for the parts around a page's own values. A list's rule finds its part."""
+    slots: dict[Annotated[str, Meta(pattern=r"^\.?[^\s.]|^\.\.")], Count] = {}
+    """Each `.class`, and each tag without a class, with how often every record had it, or 0 if that varied."""
+    fixed: Sequence[str] = ()
+    """CSS selectors for the slots that held only the template's `words`."""
+    words: Sequence[str] = ()
+
+    def __hash__(self) -> int:
+        return hash((len(self.slots), len(self.words)))
+
+
 class Statistics(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     """What the samples held in one field. Checks and repair compare with it, and extraction does not read it."""
 
@@ -29,6 +44,10 @@ class Statistics(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields
     value_kind: str = ""
     """What all of them were, such as "number" or "link"."""
     samples: Sequence[str] = ()
+    common: Sequence[str] = ()
+    """Values that many records shared, and that no other field of theirs had."""
+    region: Region | None = None
+    """Of a list of records."""
 
 
 class Field(Statistics, kw_only=True):

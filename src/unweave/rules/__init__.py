@@ -2,7 +2,7 @@
 
 from unweave.rules.cuts import cut_text
 from unweave.rules.embedded import TYPE_STEP, flattened, follow, json_text, objects, parse_json, type_of
-from unweave.rules.extraction import Visit, alternatives, record_finder, record_reader
+from unweave.rules.extraction import Records, Visit, alternatives, record_finder, record_reader
 from unweave.rules.reading import Place, Reader, all_values, each_of, finder, one_value, reader, records_of, selector
 from unweave.rules.siblings import records_at, span
 from unweave.rules.template import AutoTemplate
@@ -22,6 +22,7 @@ __all__ = [
     "Place",
     "Reader",
     "Reading",
+    "Records",
     "Rule",
     "Run",
     "Thread",

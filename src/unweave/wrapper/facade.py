@@ -48,13 +48,16 @@ class Wrapper:
         source = document.page.source or document.page.url
         if problem := unreadable(document, self._reads_tree):
             return Result(source=source, template=None, data=None, problems=[problem])
-        template, data, problems = route(self.templates, document)
+        template, data, problems, notices = route(self.templates, document)
         if types and template and data is not None:
             from unweave.core.values import convert_record
 
             data, unconverted = convert_record(data, template.fields)
             problems = problems + unconverted
-        return Result(source=source, template=template.name if template else None, data=data, problems=problems)
+        result = Result(source=source, template=template.name if template else None, data=data, problems=problems)
+        if notices:
+            result.notices = notices
+        return result
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the wrapper file. It appears whole or not at all."""

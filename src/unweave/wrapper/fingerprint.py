@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from unweave.core.html import Document, Element
 from unweave.core.method import Template
+from unweave.core.schema import walk
 from unweave.wrapper.shape import Shape, anchor_of
 
 # A page with this share of the fingerprint has the same layout, but for optional parts.
@@ -79,7 +80,9 @@ def layout_of(document: Document, selectors: Sequence[str], least: float = 0.0) 
 
 def check_selectors(template: Template) -> None:
     """Raise ValueError if a selector of the checks is no CSS selector."""
-    for selector in (*template.fingerprint, *template.frame, *template.headings):
+    regions = filter(None, [template.region, *(field.region for _, field in walk(template.fields))])
+    of_regions = [selector for region in regions for selector in (*region.roots, *region.fixed)]
+    for selector in (*template.fingerprint, *template.frame, *template.headings, *of_regions):
         try:
             Element("p").matches(selector)
         except ValueError as error:

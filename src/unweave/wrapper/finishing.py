@@ -8,11 +8,14 @@ from statistics import median
 from unweave.core.html import Document
 from unweave.core.method import Template
 from unweave.core.schema import Record, main_list
+from unweave.rules import AutoTemplate
+from unweave.wrapper.endings import are_closed
 from unweave.wrapper.fingerprint import mark
 from unweave.wrapper.headings import find_headings
 from unweave.wrapper.main_list import guess_main_list
 from unweave.wrapper.methods import checks_layout, method_of, reads_tree
 from unweave.wrapper.profiling import profile
+from unweave.wrapper.regions import record_regions
 from unweave.wrapper.shape import Shape
 from unweave.wrapper.verdict import is_empty_list
 
@@ -42,6 +45,9 @@ def finish(
     method = method_of(template)
     if checks_layout(method) or not (reads_tree(method) or all(map(_is_html, documents))):
         return
+    template.closed = are_closed(documents)
+    if isinstance(template, AutoTemplate):
+        record_regions(template, full, records)
     mark(template, full, list(compress(shapes, is_full)), rivals)
     empty_lists = [
         index

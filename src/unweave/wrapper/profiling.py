@@ -1,12 +1,16 @@
 """What the samples say about each field, such as its type and look."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from unweave.core.schema import Field, Record, gather, stated
 from unweave.core.wording import shorten
-from unweave.wrapper.value_kinds import common_kind
+from unweave.wrapper.value_kinds import common_kind, pattern_of
 
 _SAMPLE_VALUES = 3
+# A field has common values if so many of them make up this share of it, as the names of categories do.
+_MOST_COMMON_VALUES = 12
+_COMMON_SHARE = 0.6
 
 
 def profile(fields: Sequence[Field], records: Sequence[Record]) -> None:
@@ -19,6 +23,19 @@ def profile(fields: Sequence[Field], records: Sequence[Record]) -> None:
             profile(field.fields, values)
         elif values:
             _describe(field, values)
+    _find_common_values([field for field in fields if not field.fields and not field.many], records)
+
+
+def _find_common_values(fields: Sequence[Field], records: Sequence[Record]) -> None:
+    counts = [Counter(gather(records, field.name)) for field in fields]
+    holders = Counter(value for own in counts for value in own)
+    for field, own in zip(fields, counts, strict=True):
+        common = {
+            value: count
+            for value, count in own.most_common(_MOST_COMMON_VALUES)
+            if count > 1 and holders[value] == 1 and pattern_of(str(value)) == "a"
+        }
+        field.common = sorted(common) if common and sum(common.values()) >= _COMMON_SHARE * own.total() else ()
 
 
 def _describe(field: Field, values: Sequence[str]) -> None:

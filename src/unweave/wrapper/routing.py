@@ -5,19 +5,31 @@ from itertools import islice
 
 from unweave.core.html import Document
 from unweave.core.method import Template
+from unweave.wrapper.endings import cut_short, without_last_value
 from unweave.wrapper.fingerprint import INTACT, SAME_LAYOUT, Layout, layout_of
 from unweave.wrapper.verdict import Verdict, judge
 
 # Running a template's rules costs far more than seeking its fingerprint, so only the likeliest few are tried.
 _MOST_TRIED = 3
+# A page with only these problems is of the template, and no other may take it over and hide them.
+_CODES_OF_OWN_PAGES = ("competing_value", "skipped_records")
 
 
 def route(templates: Sequence[Template], document: Document) -> Verdict:
     """The verdict of the template that fits `document` best."""
+    verdict = _best_verdict(templates, document)
+    is_closed = verdict.template.closed if verdict.template else all(each.closed for each in templates)
+    if is_closed and (problem := cut_short(document, is_recognised=verdict.template is not None)):
+        # Whatever else is wrong with the page follows from this.
+        return Verdict(verdict.template, without_last_value(verdict.data, document), [problem])
+    return verdict
+
+
+def _best_verdict(templates: Sequence[Template], document: Document) -> Verdict:
     verdicts = []
     for layout, template in islice(_likeliest(templates, document), _MOST_TRIED):
         verdict = judge(template, document, layout)
-        if not verdict.problems:
+        if all(problem.code in _CODES_OF_OWN_PAGES for problem in verdict.problems):
             return verdict
         verdicts.append(verdict)
     return next((verdict for verdict in verdicts if verdict.data is not None), verdicts[0])

@@ -2,14 +2,22 @@
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
 from typing import NamedTuple
+
+from unweave.core.schema import Field
 
 # Two values share a kind by chance too often.
 _LEAST_DISTINCT = 3
 _LINK = r"(?:https?://|\.{0,2}/)\S"
+_LINK_START = re.compile(_LINK)
 _LETTER = r"[^\W\d_]"
 # "?", "-" or "N/A" may stand in for a value of any kind.
 _PLACEHOLDER = re.compile(r"\W+|n/?a|n\.a\.|tb[ad]|none|unknown", re.IGNORECASE)
+_NUMBER = re.compile(r"\d+(?:[.,'\s]\d+)*")
+_WORDS = re.compile(rf"{_LETTER}+(?:[\s.,'’&-]+{_LETTER}+)*\.?")
+# The samples of a field are cut at this length.
+_LONG_TEXT = 60
 
 
 class ValueKind(NamedTuple):
@@ -51,6 +59,35 @@ def is_of_kind(value: object, kind: str) -> bool:
         or not isinstance(value, str)
         or bool(VALUE_KINDS[kind].loose.match(value) or _PLACEHOLDER.fullmatch(value))
     )
+
+
+def with_one_digit(text: str) -> str:
+    """`text` with "0" for each number, so that "£1,200.50" gives "£0"."""
+    return _NUMBER.sub("0", text)
+
+
+def pattern_of(value: str) -> str:
+    """`value` with "0" for each number and "a" for each run of words. Long texts are all alike."""
+    if "/" in value and " " not in value and _LINK_START.match(value):
+        return "link"
+    return "long" if len(value) >= _LONG_TEXT else _WORDS.sub("a", with_one_digit(value))
+
+
+@lru_cache(maxsize=4096)
+def patterns_of(samples: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(map(pattern_of, samples))
+
+
+def is_like_samples(value: str, field: Field) -> bool:
+    return pattern_of(value) in patterns_of(tuple(field.samples))
+
+
+def is_money(text: str) -> bool:
+    if not _has_digit(text):
+        return False
+    from unweave.core.values import kind_of  # It loads the names of currencies, which few pages need.
+
+    return kind_of(text) == "money"
 
 
 def _has_digit(value: str) -> bool:

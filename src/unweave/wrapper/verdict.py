@@ -5,6 +5,7 @@ samples never show all that a template can do, so either alone must be very sure
 where both speak against the page.
 """
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from unweave.core.errors import Problem
@@ -12,12 +13,15 @@ from unweave.core.html import Document
 from unweave.core.method import Template
 from unweave.core.schema import Record, main_list, main_path, values_at
 from unweave.core.wording import counted
+from unweave.rules import AutoTemplate
 from unweave.wrapper.alarms import are_alarming
 from unweave.wrapper.findings import Findings, examine
 from unweave.wrapper.fingerprint import INTACT, SAME_LAYOUT, Layout, layout_of
 from unweave.wrapper.headings import shifted_headings
+from unweave.wrapper.inspection import Inspection, inspect
 from unweave.wrapper.methods import checks_layout, method_of
 from unweave.wrapper.screening import says_at_most, stand_in
+from unweave.wrapper.swaps import swapped_fields
 
 # With this share of the fingerprint, the layout is still to be traced.
 _TRACE_OF_LAYOUT = 0.25
@@ -41,6 +45,7 @@ class Verdict(NamedTuple):
     template: Template | None
     data: Record | None
     problems: list[Problem]
+    notices: Sequence[Problem] = ()
 
 
 def judge(template: Template, document: Document, layout: Layout) -> Verdict:
@@ -61,15 +66,31 @@ def judge(template: Template, document: Document, layout: Layout) -> Verdict:
             return Verdict(template, data, [violation.problem() for violation in findings.violations])
         if not _is_trusted(template, findings, layout):
             return Verdict(None, None, [_misfit(template, findings, layout.found)])
+    return _checked(template, data, problems, document, layout, findings)
+
+
+def _checked(
+    template: Template, data: Record, problems: list[Problem], document: Document, layout: Layout, findings: Findings
+) -> Verdict:
+    """The verdict on a page that is of the template."""
     if change := _layout_change(template, document, layout, findings):
         problems.append(Problem("layout_changed", None, f"Expected the layout of {template.name}, but found {change}."))
-        data = _without_disputed(data, findings, problems)
+        # A value of the wrong kind, or one that two rules dispute, is then probably another field's.
+        data = _emptied(data, {violation.name for violation in findings.violations} | _fields_of(problems))
     if (shift := shifted_headings(template.headings, document)) and (path := main_path(template.fields)):
         problems.append(Problem("columns_moved", None, shift))
-        data = _emptied(data, {".".join(path)}, "")
+        data = _emptied(data, {".".join(path)})
+    swaps = list(swapped_fields(template.fields, [data]))
+    # In a changed layout everything is new.
+    inspection = Inspection(document)
+    if isinstance(template, AutoTemplate) and not (change or shift or swaps):
+        inspection = inspect(template, document, data)
+    inspection.withhold_contested()
+    data = _emptied(data, _fields_of([*swaps, *inspection.spoiled]))
+    problems += swaps
     if findings.violations and (problems or are_alarming(template, findings)):
         problems += [violation.problem() for violation in findings.violations]
-    return Verdict(template, data, problems)
+    return Verdict(template, data, problems + inspection.problems(), inspection.notices.listed())
 
 
 def _lacks_only_optional_parts(
@@ -119,15 +140,14 @@ def is_empty_list(template: Template, document: Document, data: Record) -> bool:
     return says_at_most(document, template.frame_length + values_length + unknown_length)
 
 
-def _without_disputed(data: Record, findings: Findings, problems: list[Problem]) -> Record:
-    """In a changed layout, a value that looks wrong or that two rules dispute is probably another field's."""
-    disputed = {violation.name for violation in findings.violations} | {
-        problem.field for problem in problems if problem.field
-    }
-    return _emptied(data, disputed, "") if disputed else data
+def _fields_of(problems: Sequence[Problem]) -> set[str]:
+    return {problem.field for problem in problems if problem.field}
 
 
-def _emptied(value: Any, names: set[str], path: str) -> Any:
+def _emptied(value: Any, names: set[str], path: str = "") -> Any:
+    """`value` without what stands at the dotted paths `names`."""
+    if not names:
+        return value
     if path in names:
         return [] if isinstance(value, list) else None
     if isinstance(value, list):
