@@ -12,7 +12,7 @@ ROOT = Path(unweave.__file__).parent
 LEVELS = [
     {"__main__"},
     {"cli"},
-    {"studio"},
+    {"studio", "mcp"},
     {"__init__"},
     {"run"},
     {"sinks"},

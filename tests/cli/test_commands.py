@@ -65,6 +65,18 @@ def test_show_prints_the_tree_and_writes_the_report():
     assert tool(1)["name"] in Path("report.html").read_text("utf-8")
 
 
+def test_show_prints_the_schema_for_programs():
+    first = shelf_tools(1)[0]
+    unweave.learn(shelves(range(1, 4)), examples={"items": [{"cost": first["price"], "by": first["maker"]}]}).save(
+        "w.json"
+    )
+    [template] = json.loads(run("show", "w.json", "--json").stdout)["templates"]
+    [items] = template["fields"]
+    assert (template["main_list"], template["pages"], items["type"], items["list"]) == ("items", 3, "record", True)
+    cost = items["fields"][0]
+    assert (cost["name"], cost["type"], cost["filled"], cost["samples"][0][0]) == ("cost", "money", 1, "£")
+
+
 def test_export_prints_code_and_a_schema():
     assert compile(run("export", "-w", "w.json", "--to", "parsel").stdout, "shop.py", "exec").co_names
     assert "$schema" in json.loads(run("export", "-w", "w.json", "--to", "jsonschema").stdout)

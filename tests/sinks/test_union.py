@@ -10,6 +10,7 @@ from runs import failed
 from unweave import Result
 from unweave.core.method import Template
 from unweave.core.schema import Field
+from unweave.run.common_types import unify_types
 from unweave.sinks import write
 from unweave.sinks.frames import to_polars
 
@@ -49,3 +50,12 @@ def test_typed_formats_have_the_same_table_with_one_type_for_each_column(tmp_pat
 def test_table_picks_one_site(tmp_path):
     write(RESULTS, path := tmp_path / "a.csv", [SOUTH, NORTH], types=True, table="south")
     assert [row["name"] for row in csv.DictReader(path.read_text().splitlines())] == ["Axe"]
+
+
+def test_a_column_converts_on_all_sites_or_on_none():
+    def site(name, sku, price, filled=1):
+        return Template(name=name, fields=[Field(name="sku", type=sku), Field(name="price", type=price, filled=filled)])
+
+    sites = [site("north", "integer", "money"), site("south", "text", "text", filled=0)]
+    assert unify_types(sites) == ["sku stays text with --types, as its type differs: integer on north, text on south."]
+    assert [[field.type for field in one.fields] for one in sites] == [["text", "money"]] * 2

@@ -15,7 +15,7 @@ from unweave.cli.console import printable
 from unweave.core.errors import UnweaveError
 
 # In the order of the help text. Each is the function of that name in the module of that name.
-COMMANDS = ("extract", "learn", "show", "studio", "crawl", "check", "diff", "repair", "export")
+COMMANDS = ("extract", "learn", "show", "studio", "crawl", "check", "diff", "repair", "export", "mcp")
 
 
 class _Commands(click.Group):

@@ -52,7 +52,10 @@ class File:
 
     def _attached(self, name: str) -> bytes | None:
         folder = self.location.rpartition("/")[0] if remote.is_remote(self.location) else Path(self.location).parent
-        with suppress(OSError), File(f"{folder}/{name}")._open() as (stream, _):
+        # The HAR file names it, not the user, so it may not lead elsewhere.
+        if Path(location := f"{folder}/{name}").is_symlink():
+            return None
+        with suppress(OSError), File(location)._open() as (stream, _):
             return stream.read(MAX_PAGE_BYTES + 1)
         return None
 
