@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from unweave.auto.discover import discover
 from unweave.auto.discover.constants import drop_constants
 from unweave.auto.discover.cutting import cut_slots
-from unweave.auto.discover.headers import read_headers
 from unweave.auto.discover.manuals import read_manual
+from unweave.auto.discover.tables import read_headers
 from unweave.auto.locate import locate
 from unweave.auto.slots import Scope
 from unweave.core.html import Document

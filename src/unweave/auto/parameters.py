@@ -15,6 +15,20 @@ NEARLY_ALL = 0.9
 # Discover ------------------------------------------------------------------------------------------------------------
 # Which nodes of the samples are one slot, and which are the records of a list.
 
+# Nodes this alike are of one kind.
+ONE_KIND = 0.5
+# Links or structures this alike are a list, whatever their places and classes suggest.
+TWINS = 0.75
+# So many nodes show the structure of all, and so many parents how their children stand.
+PROFILE_NODES = 16
+ROWS_COMPARED = 24
+# Comparing every kind with every other is quadratic, and the large ones come first.
+KINDS_TRIED = 30
+# More siblings than this are not written out one by one in a template, except for a table's cells.
+MOST_FIELDS = 8
+# Where rows are this much more like those two or three further down than like the next, a record has several.
+TABLE_RHYTHM = 0.2
+
 
 # Cuts and attributes -------------------------------------------------------------------------------------------------
 # Which parts of a text, an attribute or a script are values.

@@ -75,6 +75,7 @@ class Scope:
     judged: set[int] | None = None
     """The enclosing records for which `anchors` is whole, if that is not all of them."""
     run: Run | None = None
+    columns: tuple[str | None, ...] = ()
     thread: Thread | None = None
     headings: Scope | None = None
     label: str = ""

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from unweave.core.html import Element, Node, escape_identifier
 from unweave.core.text import collapse
+from unweave.features.words import words_for
 
 # Attributes that authors add to say what an element is, and that outlive a change of style.
 NAMING_ATTRIBUTES = ("itemprop", "data-testid", "data-test-id", "data-test", "data-qa", "data-cy", "property")
@@ -13,10 +14,11 @@ HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 HEADINGS = ",".join(sorted(HEADING_TAGS))
 LAZY_SOURCES = ("data-src", "data-original", "data-lazy-src")
 CELL_TAGS = frozenset({"td", "th"})
-MOST_HEADER_ROWS = 3
+HIGHLIGHT_TAGS = frozenset({"b", "strong", "em", "i", "mark", "u", "sub", "sup", "wbr"})
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\da-zA-Z_]+")
 _DIGITS = re.compile(r"\d+")
+_SERIAL = re.compile(r"(?<![a-zA-Z])[a-fA-F]*\d[\da-fA-F]*(?![a-zA-Z])|\d+")
 _GENERATED = re.compile(
     r"^(css|sc|jsx|svelte|emotion|ng|astro)-|^_|[a-zA-Z]\d+[a-zA-Z]|\d{3}|[a-z][A-Z]{2}|[A-Z]{2}[a-z]"
 )
@@ -25,15 +27,7 @@ _UTILITY = re.compile(
     r"[:\[/!]|^-?(col|span|[mp][trblxyse]?|[wh]|d|u|fs|fw|bg|gap|min|max|text|font|flex|grid|float|pull|align|justify|"
     r"items|border|rounded|shadow|leading|tracking|space|overflow|position|order|fa|glyphicon|btn|is|has|no)-"
 )
-# Words that say how an element looks or what state it is in, not what it holds.
-LAYOUT_WORDS = frozenset(
-    """absolute active alt base big black block blue bold bordered bottom box btn button cell center centered cf clear
-    clearfix col cols column columns container current dark default disabled div el element ellipsis even first fixed
-    flex float fluid font full gray green grey grid hidden hide holder hover icon inline inner js large last layout left
-    lg light main md medium middle mini mod module muted normal nowrap odd off offscreen on outer pad padding panel
-    plain primary red regular relative responsive right row secondary selected show sm small spacing span std strong
-    style styled styles top truncate ui visible white wide wrap wrapper xl xs""".split()  # noqa: SIM905
-)
+LAYOUT_WORDS = words_for("layout")
 
 
 def classes_of(element: Element) -> list[str]:
@@ -49,6 +43,12 @@ def words_in(name: str) -> tuple[str, ...]:
 @lru_cache(maxsize=1 << 14)
 def without_numbers(text: str) -> str:
     return _DIGITS.sub("#", text)
+
+
+@lru_cache(maxsize=1 << 14)
+def without_serials(name: str) -> str:
+    """A class or id with "#" for each counter or hexadecimal hash in it."""
+    return _SERIAL.sub("#", name)
 
 
 def marks_of(element: Element) -> list[str]:

@@ -5,7 +5,11 @@ import re
 # Text of this length is a sentence rather than a name.
 SENTENCE_LENGTH = 80
 ELLIPSES = ("...", "…")
+LOOKS = ("empty", "words", "number", "measure")
 
+# A character of Chinese, Japanese or Korean says as much as three letters.
+_DENSE = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
+_DENSE_WEIGHT = 3
 _LETTER = re.compile(r"[^\W\d_]")
 _DIGIT = re.compile(r"\d")
 
@@ -22,3 +26,10 @@ def look(text: str) -> str:
 
 def has_letters_or_digits(text: str) -> bool:
     return any(map(str.isalnum, text))
+
+
+def is_sentence(text: str) -> bool:
+    """Whether `text` says as much as a sentence does, in any script."""
+    if len(text) >= SENTENCE_LENGTH or text.isascii():
+        return len(text) >= SENTENCE_LENGTH
+    return len(text) + (_DENSE_WEIGHT - 1) * len(_DENSE.findall(text)) >= SENTENCE_LENGTH

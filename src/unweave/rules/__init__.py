@@ -4,7 +4,7 @@ from unweave.rules.cuts import cut_text
 from unweave.rules.embedded import TYPE_STEP, flattened, follow, json_text, objects, parse_json, type_of
 from unweave.rules.extraction import Records, Visit, alternatives, record_finder, record_reader
 from unweave.rules.reading import Place, Reader, all_values, each_of, finder, one_value, reader, records_of, selector
-from unweave.rules.siblings import records_at, span
+from unweave.rules.siblings import records_at
 from unweave.rules.template import AutoTemplate
 from unweave.rules.threads import indent_of, parents_by_indent, parents_in
 from unweave.rules.types import JSON_LD, SELF, TEXT, AutoField, Cut, Label, Reading, Rule, Run, Thread
@@ -47,7 +47,6 @@ __all__ = [
     "records_at",
     "records_of",
     "selector",
-    "span",
     "type_of",
     "with_typed_rules",
 ]

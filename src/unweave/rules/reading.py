@@ -11,7 +11,7 @@ from unweave.core.html import Element, Node, compiled_xpath
 from unweave.core.text import BREAKING_TAGS, collapse, paragraphs_of, text_of, text_of_nodes
 from unweave.rules.embedded import follow, json_in, json_text
 from unweave.rules.scanning import Scanned
-from unweave.rules.siblings import records_at
+from unweave.rules.siblings import records_at, rows_under
 from unweave.rules.threads import without_replies
 from unweave.rules.types import Rule
 
@@ -50,6 +50,8 @@ def _xpath_finder(xpath: str) -> Finder:
 def finder(rule: Rule) -> Finder:
     """A function that gives the places that `rule` itself points at."""
     select = selector(rule)
+    if rule.columns:
+        return lambda scope: rows_under(rule.columns, [row for row in select(scope) if type(row) is Element])
     if not rule.json:
         return select
     if rule.kind == "self":
@@ -114,7 +116,7 @@ def records_of(anchors: Sequence[Element], rule: Rule) -> Sequence[Element]:
     """The record at each of `anchors`, which `rule` selected."""
     if rule.thread and rule.thread.replies == "inside":
         return without_replies(anchors)
-    return records_at(anchors, rule.run)
+    return records_at(anchors, rule.run, rule.columns)
 
 
 def lines_of(element: Element) -> list[str]:

@@ -7,22 +7,21 @@ from collections.abc import Collection, Iterator, Sequence
 from copy import copy
 
 from unweave.core.html import Element, Node, Text
+from unweave.core.tables import cells_of, column_order, grid_of, headings_of, rows_in, rows_without_data, span, table_of
 from unweave.core.text import UNSEEN_TAGS
-from unweave.rules.types import TEXT, Run
+from unweave.rules.types import TEXT, Columns, Run
 
 RUN_TAG = "unweave-run"
-# Browsers cap these too, and a larger number would only cost memory.
-MOST_SPANNED = 1000
-# Spans fill no row beyond this width, or a few bytes of markup could ask for millions of cells.
-MOST_COLUMNS = 100
+# A cell under more headings than this is a note, such as "Did not start", and no value of each column.
+_MOST_SHARED_COLUMNS = 4
 
 
-def records_at(anchors: Sequence[Element], run: Run | None) -> Sequence[Element]:
+def records_at(anchors: Sequence[Element], run: Run | None, columns: Columns = ()) -> Sequence[Element]:
     """The record of each of `anchors`, which are in page order."""
     if run:
         return _runs(anchors, run)
     if anchors and anchors[0].tag == "tr":
-        return _whole_rows(anchors)
+        return _whole_rows(anchors, columns)
     return anchors
 
 
@@ -98,40 +97,57 @@ def _last_run(anchor: Element, run: Run) -> Iterator[Node]:
         yield node
 
 
-def _whole_rows(rows: Sequence[Element]) -> Sequence[Element]:
-    """`rows`, with a cell in every column, so that a span shifts no value into another column."""
+def rows_under(columns: Columns, rows: Sequence[Element]) -> list[Element]:
+    """Those of `rows` that hold data, in tables that have mostly these columns or have no headings."""
+    left_out: set[Element] = set()
+    for group, row in {row.parent: row for row in rows}.items():
+        if group is None or (table := table_of(row)) is None:
+            continue
+        headings = headings_of(table)
+        known = [place for place in column_order(columns, headings) if place is not None and headings[place]]
+        left_out.update(rows_without_data(table) if 2 * len(known) >= sum(map(bool, headings)) else rows_in(group))
+    return [row for row in rows if row not in left_out]
+
+
+def _whole_rows(rows: Sequence[Element], columns: Columns) -> Sequence[Element]:
+    """`rows`, with one cell for each column, so that neither a span nor another order shifts a value."""
     filled: dict[Element, Element] = {}
-    for section in {row.parent for row in rows}:
-        if section is not None and (spanning := section.select(":scope > tr > :is([rowspan], [colspan])")):
-            filled.update(_spread(section.select(":scope > tr"), {cell.parent for cell in spanning}))
+    for group, row in {row.parent: row for row in rows}.items():
+        if group is None or (table := table_of(row)) is None:
+            continue
+        has_spans = group.select_one(":scope > tr > :is([rowspan], [colspan])") is not None
+        headings = headings_of(table) if columns or has_spans else ()
+        order = column_order(columns, headings) if columns and headings else []
+        if order == [*range(len(headings))]:
+            order = []
+        if order or has_spans:
+            filled.update(_on_grid(rows_in(group), order, is_headed=bool(headings)))
     return [filled.get(row, row) for row in rows] if filled else rows
 
 
-def _spread(rows: Sequence[Element], with_spans: Collection[Node | None]) -> Iterator[tuple[Element, Element]]:
-    hanging: dict[int, tuple[Element, int]] = {}
-    last_reached, store = -1, Element("tbody")
-    for number, row in enumerate(rows):
-        if number > last_reached and row not in with_spans:
+def _on_grid(
+    rows: Sequence[Element], order: Sequence[int | None], is_headed: bool
+) -> Iterator[tuple[Element, Element]]:
+    store = Element("tbody")
+    for row, line in zip(rows, grid_of(rows), strict=True):
+        if not order and line == cells_of(row):
             continue
-        own = row.select(":scope > :is(td, th)")
-        cells: list[Element] = []
-        pending = own[::-1]
-        while len(cells) < MOST_COLUMNS:
-            cell, last_row = hanging.get(len(cells), (row, -1))
-            if last_row < number:
-                if not pending:
-                    break
-                cell = pending.pop()
-                hanging[len(cells)] = cell, number + span(cell, "rowspan") - 1
-            cells.append(cell)
-            cells += (Element("td") for _ in range(min(span(cell, "colspan") - 1, MOST_COLUMNS - len(cells))))
-        cells += reversed(pending)
-        last_reached = max((last_row for _, last_row in hanging.values()), default=-1)
-        if len(cells) > len(own):
-            yield row, _kept_with(store, Element("tr", row.attrs, map(copy, cells)))
+        # Without headings a span only lays out the page, and says nothing about the further columns.
+        widest = _MOST_SHARED_COLUMNS if is_headed and len(set(line)) > 1 else 1
+        cells = [
+            None if cell and column and cell == line[column - 1] and span(cell, "colspan") > widest else cell
+            for column, cell in enumerate(line)
+        ]
+        if order:
+            cells = [cells[column] if column is not None and column < len(cells) else None for column in order]
+        yield row, _kept_with(store, Element("tr", row.attrs, map(_single, cells)))
 
 
-def span(cell: Element, attribute: str) -> int:
-    """How many rows or columns a cell covers."""
-    value = (cell.attr(attribute) or "").strip()
-    return min(max(int(value[:5]), 1), MOST_SPANNED) if value.isdecimal() else 1
+def _single(cell: Element | None) -> Element:
+    if cell is None:
+        return Element("td")
+    single = copy(cell)
+    for attribute in ("colspan", "rowspan"):
+        if attribute in single.attrs:
+            del single.attrs[attribute]
+    return single

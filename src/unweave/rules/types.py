@@ -22,6 +22,7 @@ _WORD_TESTS = {
 
 type Kind = Literal["self", "css", "xpath", "label"]
 type Reading = Literal["text", "paragraphs", "own", "start", "after", "before", "lines"]
+type Columns = tuple[str | None, ...]
 
 
 class _Stored(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -112,6 +113,9 @@ class Rule(_Stored, frozen=True):
     split: str = ""
     """In a list of single values, the mark at which one text divides into several."""
     run: Run | None = None
+    columns: Columns = ()
+    """The headings of a table. Each row's cells are put in this order, wherever a page has those columns. None stands
+    for a heading that differs from page to page."""
     thread: Thread | None = None
     heading: bool = False
     """Select from the record that holds the list, and take the nearest match above this record."""

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from unweave.auto.discover.families import families
 from unweave.auto.discover.labels import sections
-from unweave.auto.discover.nodes import Node, Row, by_row, repeats
+from unweave.auto.discover.nodes import Node, Row, by_row, is_rich, profile, repeats
 from unweave.auto.discover.repetition import Group, groups
 from unweave.auto.discover.runs import Listing, largest_list
-from unweave.auto.discover.similarity import is_rich, overlap, profile, similarity
+from unweave.auto.discover.tables import data_rows
 from unweave.auto.parameters import MOST
 from unweave.features.counting import grouped
+from unweave.features.similarity import overlap, similarity
 from unweave.features.texts import has_letters_or_digits
 from unweave.rules import TEXT
 
@@ -20,6 +21,13 @@ _VARIANT_LIKENESS = 0.45
 
 def align(rows: Sequence[Row], label: str = "") -> Iterator[Group | Listing]:
     """The slots among the children in `rows`: single nodes, and lists."""
+    if records := data_rows(rows):
+        taken = set(records)
+        others = families([node for row in rows for node in row if node not in taken])
+        yield from _slots(
+            rows, [Group(records, many=True), *(group for each in others for group in groups(each))], label
+        )
+        return
     found = families([node for row in rows for node in row])
     if not any(map(repeats, found)):
         yield from (Group(family, label=label) for family in found)
@@ -30,9 +38,13 @@ def align(rows: Sequence[Row], label: str = "") -> Iterator[Group | Listing]:
     if not label and (split := sections([[node for node in row if node not in apart] for row in rows], others)):
         yield from map(Group, distinct)
         for words, parts in split:
-            yield from _slots(parts, families([node for part in parts for node in part]), words)
+            yield from _slots(parts, _groups(families([node for part in parts for node in part])), words)
     else:
-        yield from _slots(rows, found, label)
+        yield from _slots(rows, _groups(found), label)
+
+
+def _groups(found: Sequence[Sequence[Node]]) -> list[Group]:
+    return _with_variants([group for family in found for group in groups(family)])
 
 
 def _is_distinct(family: Sequence[Node]) -> bool:
@@ -42,8 +54,7 @@ def _is_distinct(family: Sequence[Node]) -> bool:
     return is_marked and not repeats(family) and len({node.text for node in family}) > 1
 
 
-def _slots(rows: Sequence[Row], found: Sequence[Sequence[Node]], label: str) -> Iterator[Group | Listing]:
-    pending = _with_variants([group for family in found for group in groups(family)])
+def _slots(rows: Sequence[Row], pending: list[Group], label: str) -> Iterator[Group | Listing]:
     while listing := largest_list(rows, [group for group in pending if group.many]):
         listing.label = label
         yield listing

@@ -6,23 +6,23 @@ from dataclasses import dataclass, replace
 from heapq import heappop, heappush
 from itertools import count
 
-from unweave.auto.discover import flow, prose
+from unweave.auto.discover import flow, prose, tables
 from unweave.auto.discover.align import align
 from unweave.auto.discover.attributes import attribute_slots
 from unweave.auto.discover.facts import missed_facts
 from unweave.auto.discover.landmarks import boilerplate_in, is_navigation
-from unweave.auto.discover.lists import are_one_list, group_headings, lifted, outliers
+from unweave.auto.discover.lists import are_one_list, by_kind_of_table, group_headings, lifted, outliers
 from unweave.auto.discover.metadata import metadata_slots
-from unweave.auto.discover.nodes import Node, Row, children
+from unweave.auto.discover.nodes import Node, Row, children, profile
 from unweave.auto.discover.repetition import Group
 from unweave.auto.discover.runs import Listing
-from unweave.auto.discover.similarity import profile, similarity
 from unweave.auto.discover.threads import join_threads
 from unweave.auto.parameters import SOME
 from unweave.auto.slots import Boilerplate, Scope, Slot
 from unweave.core.html import Document, Element
 from unweave.features.counting import glance, mean
 from unweave.features.markup import is_within, own_selector
+from unweave.features.similarity import similarity
 from unweave.rules import TEXT, Reading, Rule, Run, Thread, reader, records_of
 
 # A shorter text that never changes may be the caption of a link or picture that does.
@@ -40,6 +40,7 @@ def discover(documents: Sequence[Document], focus: set[Element] | None = None) -
     if bodies:
         _Explorer(pages, focus).explore(bodies, _Context())
     if focus is None:
+        pages.lists += [scope_of(rows, pages) for rows in tables.missed_tables(pages)]
         pages.slots += [*missed_facts(pages), *metadata_slots(documents)]
     join_threads(pages, lambda nodes, outer, thread: scope_of(nodes, outer, thread=thread))
     return pages
@@ -49,8 +50,10 @@ def scope_of(nodes: Sequence[Node], outer: Scope, run: Run | None = None, thread
     """The list whose records stand at `nodes`, with its slots."""
     nodes = sorted(nodes, key=lambda node: node.owner)
     anchors, owners = [node.element for node in nodes], [node.owner for node in nodes]
-    records = list(records_of(anchors, Rule(run=run, thread=thread)))
-    inner = Scope(records, [outer.pages[owner] for owner in owners], anchors, owners, run=run, thread=thread)
+    columns = () if run or thread else tables.columns_of(anchors)
+    records = list(records_of(anchors, Rule(run=run, columns=columns, thread=thread)))
+    pages = [outer.pages[owner] for owner in owners]
+    inner = Scope(records, pages, anchors, owners, run=run, columns=columns, thread=thread)
     _Explorer(inner).explore([Node(record, index) for index, record in enumerate(records)], _Context())
     return inner
 
@@ -124,6 +127,8 @@ class _Explorer:
         for slot in attribute_slots(nodes, is_record):
             self._add(slot, context)
         rows = self._rows(nodes)
+        if nodes[0].tag == "table":
+            rows = tables.with_row_groups_opened(rows)
         if flowing := flow.flowing_kinds(rows):
             rows = self._rows(nodes, lambda child: flow.inline_kind(child) in flowing)
         if not context.is_read:
@@ -163,7 +168,7 @@ class _Explorer:
             )
             if isinstance(part, Listing):
                 if not context.is_read:
-                    self.listings.append((part, inner))
+                    self.listings += ((listing, inner) for listing in by_kind_of_table(part))
             elif members[0].tag == TEXT:
                 values = {node.owner: node.text for node in members}
                 self._add(Slot({node.owner: node.location for node in members}, values, stop=stop), inner)

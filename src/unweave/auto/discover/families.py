@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 
-from unweave.auto.discover.nodes import Node, repeats
-from unweave.auto.discover.similarity import Profile, is_rich, overlap, profile, similarity
+from unweave.auto.discover.nodes import Node, is_rich, profile, repeats
 from unweave.features.counting import grouped
-from unweave.features.markup import CELL_TAGS, NAMING_ATTRIBUTES, classes_of, is_generated, without_numbers
+from unweave.features.markup import CELL_TAGS, NAMING_ATTRIBUTES, classes_of, is_generated, without_serials
+from unweave.features.similarity import Profile, overlap, similarity
 from unweave.rules import TEXT
 
 # Structures this alike come from one template, whatever their classes.
@@ -51,20 +51,20 @@ def families(nodes: Sequence[Node]) -> list[list[Node]]:
 
 
 def _by_signature(nodes: Sequence[Node]) -> list[_Family]:
-    ids = [without_numbers(node.element.attr("id") or "") for node in nodes]
+    ids = [without_serials(node.element.attr("id") or "") for node in nodes]
     id_counts = Counter(ids)
     signatures: dict[tuple[str, str], list[Node]] = {}
     for node, own_id in zip(nodes, ids, strict=True):
         element = node.element
         name = next(filter(None, map(element.attr, NAMING_ATTRIBUTES)), own_id if id_counts[own_id] > 1 else "")
-        signatures.setdefault((element.attr("class") or "", without_numbers(name)), []).append(node)
+        signatures.setdefault((element.attr("class") or "", without_serials(name)), []).append(node)
     ignored = _per_page_classes(signatures.values())
     merged = grouped(signatures.items(), lambda item: (_class_set(item[1][0], ignored), item[0][1]))
     return [_Family([node for _, part in parts for node in part], *key) for key, parts in merged.items()]
 
 
 def _class_set(node: Node, ignored: set[str]) -> frozenset[str]:
-    return frozenset(without_numbers(name) for name in classes_of(node.element) if name not in ignored)
+    return frozenset(without_serials(name) for name in classes_of(node.element) if name not in ignored)
 
 
 def _per_page_classes(alike: Iterable[list[Node]]) -> set[str]:

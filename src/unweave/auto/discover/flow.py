@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from itertools import islice
 
 from unweave.auto.discover.nodes import Node, Row
-from unweave.auto.discover.similarity import HIGHLIGHT_TAGS
 from unweave.auto.parameters import HALF, MOST, SOME, USUALLY
 from unweave.core.html import Element, Text, escape_identifier
 from unweave.core.values import is_single_value
 from unweave.features.counting import commonest, glance, grouped, mean, spread
 from unweave.features.labels import COLONS, leading_label
-from unweave.features.markup import NAMING_ATTRIBUTES, classes_of, words_in
+from unweave.features.markup import HIGHLIGHT_TAGS, NAMING_ATTRIBUTES, classes_of, words_in
 from unweave.features.texts import SENTENCE_LENGTH, has_letters_or_digits
+from unweave.features.words import words_for
 from unweave.rules import TEXT, Reading
 
 ROWS_READ = 200
@@ -26,7 +26,6 @@ _WORDS_SHARE = 0.4
 # A template gives a few lines each its own meaning. More short lines are a list.
 _MOST_FIELD_LINES = 4
 _SHORT_LINE = SENTENCE_LENGTH / 4
-_HIGHLIGHT_WORDS = frozenset({"highlight", "highlighted", "hl", "hit", "match", "term", "keyword", "searchword"})
 _WORDS = re.compile(r"[^\W\d_]{2}")
 _MEASURE = re.compile(r"(\d[\d.,]{0,9} ?[^\W\d_]{1,10}\.? ?){1,3}")
 _SENTENCE_GOES_ON = re.compile(r",?\s+[a-zà-ÿа-я]+\s+[a-zà-ÿа-я]")
@@ -100,7 +99,7 @@ def _flows(nodes: list[Node], patterns: list[tuple[tuple[bool, bool], ...]], pro
     usual, regularity = commonest(patterns)
     is_everywhere = len({node.row for node in nodes}) >= REGULAR * rows
     class_words = {word for name in classes_of(first.element) for word in words_in(name)}
-    if class_words & _HIGHLIGHT_WORDS or first.tag == "mark":
+    if class_words & words_for("highlight") or first.tag == "mark":
         return True
     is_enclosed = mean(map(all, sides)) > SOME
     if first.tag in HIGHLIGHT_TAGS and not class_words and any(node.text for node in nodes):

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from unweave.auto.discover.nodes import Node, Row, repeats
-from unweave.auto.discover.similarity import is_rich, likeness
+from unweave.auto.discover.nodes import Node, Row, is_rich, repeats, similarity_of
 from unweave.auto.parameters import NEARLY_ALL, SOME, USUALLY
 from unweave.core.html import Element, Text
 from unweave.core.text import UNSEEN_TAGS, collapse
@@ -84,7 +83,7 @@ def _are_records(nodes: Sequence[Node], texts: dict[Node, list[str]]) -> bool:
         or (node.tag != TEXT and bool(node.element.select_one("a img, a[href] ~ *")))
         for node in some
     )
-    return has_parts >= USUALLY and mean(likeness(a, b) for a, b in pairwise(some)) >= _MAJORITY
+    return has_parts >= USUALLY and mean(similarity_of(a, b) for a, b in pairwise(some)) >= _MAJORITY
 
 
 def _score(found: dict[Node, _Label], rows: int) -> float:

@@ -5,13 +5,14 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from unweave.auto.discover.nodes import Node
+from unweave.auto.discover.nodes import Node, is_rich, profile
 from unweave.auto.discover.runs import Listing
-from unweave.auto.discover.similarity import is_rich, profile, similarity
+from unweave.auto.discover.tables import by_table, have_like_headings
 from unweave.auto.slots import Scope
 from unweave.core.html import Element
 from unweave.features.counting import glance, grouped
 from unweave.features.markup import HEADING_TAGS, HEADINGS, element_before, is_generated, is_within, own_selector
+from unweave.features.similarity import similarity
 
 # The records of one list are this alike. Without a shared container to vouch for them, they must be twins.
 _ALIKE = 0.6
@@ -21,10 +22,22 @@ _NEAR = 3
 _MARKS_LENGTH = 3
 
 
+def by_kind_of_table(listing: Listing) -> list[Listing]:
+    """`listing`, or a list for each kind of table that holds its rows."""
+    kinds = by_table(listing.anchors)
+    if len(kinds) == 1:
+        return [listing]
+    return [
+        replace(listing, anchors=rows, headings=[node for node in listing.headings if node.row in parents])
+        for rows in kinds
+        if (parents := {node.row for node in rows})
+    ]
+
+
 def are_one_list(one: Listing, other: Listing) -> bool:
     """Whether two lists are alike, and stand in different records or side by side."""
     a, b = one.anchors, other.anchors
-    if a[0].tag != b[0].tag or bool(one.run) != bool(other.run):
+    if a[0].tag != b[0].tag or bool(one.run) != bool(other.run) or not have_like_headings(a[0].element, b[0].element):
         return False
     if similarity(profile(a), profile(b)) < _ALIKE and not _differ_in_hashes(a, b):
         return False

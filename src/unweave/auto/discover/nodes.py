@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from unweave.auto.parameters import KINDS_TRIED, ONE_KIND, PROFILE_NODES
 from unweave.auto.slots import Location
 from unweave.core.html import Element, Text
 from unweave.core.text import BREAKING_TAGS, UNSEEN_TAGS, collapse
-from unweave.features.counting import grouped
+from unweave.features.counting import grouped, mean, spread
 from unweave.features.memory import seen_text
+from unweave.features.similarity import RICH_FEATURES, Profile, Shape, jaccard, profile_of, shape_of, similarity
 from unweave.features.texts import has_letters_or_digits
 from unweave.rules import TEXT
 
@@ -21,7 +23,7 @@ class Node:
     index among that parent's children.
     """
 
-    __slots__ = ("_text", "after", "before", "element", "owner", "page", "place", "row", "shape", "tag")
+    __slots__ = ("_shape", "_text", "after", "before", "element", "owner", "page", "place", "row", "tag")
 
     def __init__(self, element: Element, owner: int, text: str | None = None) -> None:
         self.element = element
@@ -30,7 +32,7 @@ class Node:
         self.page = self.row = self.place = 0
         self.after: Element | None = None
         self.before: Element | None = None
-        self.shape: frozenset[str] | None = None
+        self._shape: Shape | None = None
         self._text = text
 
     @property
@@ -38,6 +40,12 @@ class Node:
         if self._text is None:
             self._text = seen_text(self.element)
         return self._text
+
+    @property
+    def shape(self) -> Shape:
+        if self._shape is None:
+            self._shape = shape_of(None if self.tag == TEXT else self.element, self.text)
+        return self._shape
 
     @property
     def is_inline(self) -> bool:
@@ -94,3 +102,30 @@ def by_row(nodes: Iterable[Node]) -> list[Row]:
 
 def repeats(nodes: Sequence[Node]) -> bool:
     return len({node.row for node in nodes}) < len(nodes)
+
+
+def similarity_of(one: Node, other: Node) -> float:
+    return jaccard(one.shape, other.shape)
+
+
+def profile(nodes: Sequence[Node]) -> Profile:
+    return profile_of(node.shape for node in spread(nodes, PROFILE_NODES))
+
+
+def is_rich(nodes: Sequence[Node]) -> bool:
+    """Whether the nodes have more structure than recurs by chance."""
+    return mean(len(node.shape) for node in spread(nodes, PROFILE_NODES)) >= RICH_FEATURES
+
+
+def by_structure(nodes: Sequence[Node]) -> list[list[Node]]:
+    """`nodes` in clusters of like structure, the largest first."""
+    kinds: list[tuple[Profile, list[Node]]] = []
+    for features, same in sorted(grouped(nodes, lambda node: node.shape).items(), key=lambda item: -len(item[1])):
+        own = dict.fromkeys(features, 1.0)
+        scored = [(similarity(own, model), members) for model, members in kinds[:KINDS_TRIED]]
+        score, members = max(scored, key=lambda pair: pair[0], default=(0, same))
+        if score >= ONE_KIND:
+            members += same
+        else:
+            kinds.append((own, same))
+    return sorted((members for _, members in kinds), key=lambda members: -len(members))

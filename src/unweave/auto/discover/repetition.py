@@ -6,23 +6,27 @@ from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
 from unweave.auto.discover.labels import labelled_lines
-from unweave.auto.discover.nodes import Node, Row, by_row, repeats
-from unweave.auto.discover.similarity import (
+from unweave.auto.discover.nodes import Node, Row, by_row, by_structure, is_rich, profile, repeats
+from unweave.auto.discover.tables import by_headings
+from unweave.auto.discover.tuples import by_column, by_place, is_grid, is_tuple
+from unweave.auto.parameters import (
+    FEW,
+    HALF,
     KINDS_TRIED,
+    MOST,
+    MOST_FIELDS,
+    NEARLY_ALL,
     ONE_KIND,
+    ROWS_COMPARED,
+    SOME,
     TWINS,
-    Profile,
-    by_structure,
-    is_rich,
-    overlap,
-    profile,
-    similarity,
+    USUALLY,
 )
-from unweave.auto.discover.tuples import MOST_FIELDS, ROWS_COMPARED, by_column, by_place, is_grid, is_tuple
-from unweave.auto.parameters import FEW, HALF, MOST, NEARLY_ALL, SOME, USUALLY
+from unweave.core.tables import MOST_HEADING_ROWS, span
 from unweave.features.counting import glance, mean, spread
-from unweave.features.markup import CELL_TAGS, HEADINGS, MOST_HEADER_ROWS, classes_of
-from unweave.rules import TEXT, span
+from unweave.features.markup import CELL_TAGS, HEADINGS, classes_of
+from unweave.features.similarity import Profile, overlap, similarity
+from unweave.rules import TEXT
 
 # No record of a list is in nearly every parent this much longer than all the others together.
 _BODY_RATIO = 3
@@ -44,6 +48,9 @@ def groups(family: Sequence[Node]) -> Iterator[Group]:
     """The slots in a family."""
     if not repeats(family):
         yield Group(list(family))
+        return
+    if kinds := by_headings(family):
+        yield from (group for kind in kinds for group in groups(kind))
         return
     lines, rest = labelled_lines(family)
     for label, line in lines:
@@ -170,7 +177,7 @@ def _header(rows: Sequence[Row]) -> set[Node]:
             )
         return with_digits == 1 and not any(map(str.isdigit, node.text))
 
-    return {node for row in rows for node in takewhile(is_header, row[:MOST_HEADER_ROWS])}
+    return {node for row in rows for node in takewhile(is_header, row[:MOST_HEADING_ROWS])}
 
 
 def _bodies(rows: Sequence[Row]) -> list[Node]:

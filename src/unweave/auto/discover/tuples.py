@@ -4,16 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from unweave.auto.discover.nodes import Node, Row
-from unweave.auto.discover.similarity import ONE_KIND, TWINS, by_structure, is_rich, likeness, shape
-from unweave.auto.parameters import USUALLY
+from unweave.auto.discover.nodes import Node, Row, by_structure, is_rich, similarity_of
+from unweave.auto.parameters import MOST_FIELDS, ONE_KIND, ROWS_COMPARED, TWINS, USUALLY
+from unweave.core.tables import span
 from unweave.features.counting import commonest, mean, spread
 from unweave.features.markup import classes_of, without_numbers
 from unweave.features.texts import SENTENCE_LENGTH
-from unweave.rules import span
 
-# More siblings than this are not written out one by one in a template, except for a table's cells.
-MOST_FIELDS = 8
 # How much more a node must resemble those in its place in other parents than its neighbours, to be a field.
 _PLACE_ADVANTAGE = 0.2
 # So many plain siblings in every parent are fields, even if nothing tells them apart.
@@ -22,7 +19,6 @@ _FEW_FIELDS = 4
 _GRID_LIKENESS = 0.65
 # Texts that start alike for so long are made by one template.
 _OPENING_LENGTH = 40
-ROWS_COMPARED = 24
 _MODELS_COMPARED = 4
 
 
@@ -90,7 +86,7 @@ def by_column(rows: Sequence[Row]) -> list[list[Node]]:
 
 
 def _neighbour_likeness(rows: Sequence[Row]) -> float:
-    return mean(likeness(a, b) for row in spread(rows, ROWS_COMPARED) for a, b in pairwise(row[:ROWS_COMPARED]))
+    return mean(similarity_of(a, b) for row in spread(rows, ROWS_COMPARED) for a, b in pairwise(row[:ROWS_COMPARED]))
 
 
 def _has_fixed_middle(rows: Sequence[Row]) -> bool:
@@ -127,5 +123,5 @@ def _place_tells(rows: Sequence[Row]) -> bool:
 def _resemblance(one: Node, other: Node) -> float:
     mine, theirs = (without_numbers(node.text[:_OPENING_LENGTH]) for node in (one, other))
     same_words = mine == theirs and one.text != other.text
-    same_words |= one.text == other.text and len(shape(one)) < 3
-    return likeness(one, other) + (same_words + (classes_of(one.element) == classes_of(other.element))) / 2
+    same_words |= one.text == other.text and len(one.shape) < 3
+    return similarity_of(one, other) + (same_words + (classes_of(one.element) == classes_of(other.element))) / 2

@@ -6,8 +6,7 @@ from dataclasses import replace
 from itertools import islice, takewhile
 
 from unweave.auto.discover.explore import scope_of
-from unweave.auto.discover.nodes import Node
-from unweave.auto.discover.similarity import likeness
+from unweave.auto.discover.nodes import Node, similarity_of
 from unweave.auto.examples.cases import Case, leaves
 from unweave.auto.examples.occurrences import Occurrence, lineage, peers
 from unweave.auto.examples.pairing import Match
@@ -95,7 +94,7 @@ def _grown(owners: dict[Element, int], scope: Scope, run: Run | None = None) -> 
 
 
 def are_alike(one: Element, other: Element) -> bool:
-    return one.tag == other.tag and likeness(Node(one, 0), Node(other, 0)) >= _ALIKE
+    return one.tag == other.tag and similarity_of(Node(one, 0), Node(other, 0)) >= _ALIKE
 
 
 def _smallest_holder(found: Sequence[Sequence[Occurrence]]) -> Element | None:

@@ -246,7 +246,14 @@ class _ListTrial:
             if owner in self.wanted
         ]
         return (
-            cheapest_first(selecting(pairs, Rule(run=known.run, thread=known.thread), many=True, label=known.section))
+            cheapest_first(
+                selecting(
+                    pairs,
+                    Rule(run=known.run, columns=known.columns, thread=known.thread),
+                    many=True,
+                    label=known.section,
+                )
+            )
             if pairs
             else []
         )
