@@ -1,6 +1,9 @@
 """Tables of data."""
 
-from auto.weaving import GENRES, check, fill
+import pytest
+from auto.weaving import GENRES, assert_data, check, fill, pages, woven
+
+import unweave
 
 HEAD = "<tr><th>Title</th><th>Author</th><th>Price</th></tr>"
 ROW = "<tr><td>{title}</td><td>{author}</td><td>{price}</td></tr>"
@@ -114,3 +117,111 @@ def test_a_cell_that_spans_columns_does_not_shift_the_later_ones():
         return f"<table><tr>{head}</tr>{rows}</table>", {"_books": books}
 
     check(site)
+
+
+def table(headings, rows):
+    head = "".join(f"<th>{heading}</th>" for heading in headings)
+    body = "".join(f"<tr>{''.join(f'<td>{row[heading]}</td>' for heading in headings)}</tr>" for row in rows)
+    return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+
+
+def check_all(site, samples=8):
+    return check(site, samples, exactly=False, all_fields=True)
+
+
+def test_a_cell_that_spans_columns_stands_in_each():
+    def site(fake):
+        rows = fake.records(_ship=fake.title, _from=fake.city, _to=fake.city, _year=fake.year)
+        rows[1]["_to"] = rows[1]["_from"]
+        body = fill(
+            "<tr><td>{_ship}</td>{ports}<td>{_year}</td></tr>",
+            rows,
+            ports=lambda row: fill(
+                '<td colspan="2">{_from}</td>' if row["_from"] == row["_to"] else "<td>{_from}</td><td>{_to}</td>", row
+            ),
+        )
+        return f"<table><tr><th>Ship<th>From<th>To<th>Year</tr>{body}</table>", {"_rows": rows}
+
+    check_all(site)
+
+
+@pytest.mark.parametrize("rowspan", ["3", "0", "9"])
+def test_groups_of_rows_are_one_list(rowspan):
+    def site(fake):
+        books, groups = [], ""
+        for genre in fake.sample(GENRES, 3):
+            group = fake.records(3, 3, _title=fake.title, _price=fake.price)
+            rows = fill("<tr><td>{_title}</td><td>{_price}</td></tr>", group)
+            groups += "<tbody>" + rows.replace("<tr>", f'<tr><td rowspan="{rowspan}">{genre}</td>', 1) + "</tbody>"
+            books += [book | {"_genre": genre} for book in group]
+        return f"<table><thead><tr><th>Genre<th>Title<th>Price</thead>{groups}</table>", {"_books": books}
+
+    check_all(site, 3)
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        '<tr><td rowspan="2">{_code}<td>{_title}<td>{_price}<tr><td colspan="2">{_note}',
+        '<tr><td rowspan="2">{_code}<td>{_title}<td>{_price}<tr><td>{_note}<td>{_author}',
+        '<tbody><tr><td rowspan="3">{_code}<td>{_title}<td rowspan="3">{_price}<tr><td>{_author}<tr><td>{_note}',
+    ],
+)
+def test_a_record_of_several_rows_comes_once(record):
+    def site(fake):
+        makers = {"_code": fake.code, "_title": fake.title, "_price": fake.price, "_note": fake.sentence}
+        books = fake.records(**makers, **({"_author": fake.person} if "author" in record else {}))
+        return f"<table><thead><tr><th>Code<th>Book<th>Price</thead>{fill(record, books)}</table>", {"_books": books}
+
+    check_all(site)
+
+
+def test_a_column_is_known_by_its_heading_wherever_it_stands():
+    def site(fake):
+        rows = fake.records(Team=fake.city, Year=fake.year, Goals=fake.count, Saves=fake.count, Fouls=fake.count)
+        headings = ["Team", "Year", "Goals" if fake.number % 2 else "Saves"]
+        if fake.number >= 100:
+            headings = fake.sample([*headings, "Fouls"], 4)
+        known = ("Team", "Year", "Goals", "Saves")
+        return table(headings, rows), {
+            "_rows": [{name.lower(): row[name] if name in headings else None for name in known} for row in rows]
+        }
+
+    wrapper = unweave.learn(pages(site, range(8)), all_fields=True)
+    unseen = [woven(site, number) for number in range(100, 106)]
+    assert_data([wrapper.result(page).data for page, _ in unseen], [data for _, data in unseen], exactly=False)
+
+
+def test_a_heading_that_each_page_has_for_itself_is_a_place():
+    def site(fake):
+        day = fake.date()
+        rows = fake.records(**{"Town": fake.city, day: fake.count, "Price": fake.price})
+        data = [{"_town": row["Town"], "_count": row[day], "_price": row["Price"]} for row in rows]
+        return table(["Town", day, "Price"], rows), {"_rows": data}
+
+    wrapper = unweave.learn(pages(site, range(4)), all_fields=True)
+    page, data = woven(site, 100)
+    assert_data([wrapper.result(page).data], [data], exactly=False)
+
+
+@pytest.mark.parametrize("frame", ["<h2>{}</h2>{}", "<section><h2>{}</h2>{}</section>", "<!-- {} -->{}"])
+def test_tables_of_one_shape_with_other_headings_are_other_lists(frame):
+    def site(fake):
+        ships = fake.records(ship=fake.title, built=fake.year, crew=fake.count)
+        ports = fake.records(_port=fake.city, opened=fake.year, berths=fake.count)
+        parts = [frame.format(name, table(list(rows[0]), rows)) for name, rows in (("Fleet", ships), ("Ports", ports))]
+        return "".join(parts), {"_ships": ships, "_ports": ports}
+
+    check_all(site, 3)
+
+
+def test_a_table_in_an_authors_text_is_a_list():
+    def site(fake):
+        ships = fake.records(ship=fake.title, built=fake.year, crew=fake.count)
+        blocks = [f"<p>{fake.sentence()} {fake.sentence()}</p>" for _ in range(fake.randint(6, 12))]
+        blocks.insert(
+            fake.randrange(5), fake.choice(["{}", "<figure>{}</figure>"]).format(table(list(ships[0]), ships))
+        )
+        return f'<h1>{fake.title()}</h1><div class="text">{"".join(blocks)}</div>', {"_ships": ships}
+
+    check_all(site)

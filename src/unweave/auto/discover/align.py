@@ -8,12 +8,12 @@ from unweave.auto.discover.labels import sections
 from unweave.auto.discover.nodes import Node, Row, by_row, is_rich, profile, repeats
 from unweave.auto.discover.repetition import Group, groups
 from unweave.auto.discover.runs import Listing, largest_list
-from unweave.auto.discover.tables import data_rows
+from unweave.auto.discover.tables import blocks_of_rows, data_rows, is_row_of_headings
 from unweave.auto.parameters import MOST
 from unweave.features.counting import grouped
 from unweave.features.similarity import overlap, similarity
 from unweave.features.texts import has_letters_or_digits
-from unweave.rules import TEXT
+from unweave.rules import TEXT, Run
 
 # Records in a variant of their markup still share this much of it.
 _VARIANT_LIKENESS = 0.45
@@ -23,10 +23,14 @@ def align(rows: Sequence[Row], label: str = "") -> Iterator[Group | Listing]:
     """The slots among the children in `rows`: single nodes, and lists."""
     if records := data_rows(rows):
         taken = set(records)
-        others = families([node for row in rows for node in row if node not in taken])
+        others = families([node for row in rows for node in row if node not in taken and not is_row_of_headings(node)])
         yield from _slots(
             rows, [Group(records, many=True), *(group for each in others for group in groups(each))], label
         )
+        return
+    if blocks := blocks_of_rows(rows):
+        run = Run(("tr",), max(map(len, blocks)) - 1)
+        yield Listing([block[0] for block in blocks], {node for block in blocks for node in block}, run, label=label)
         return
     found = families([node for row in rows for node in row])
     if not any(map(repeats, found)):

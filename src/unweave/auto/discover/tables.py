@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from unweave.auto.discover.nodes import Node, Row, by_row, children
-from unweave.auto.parameters import HALF, MOST, MOST_FIELDS, NEARLY_ALL, ROWS_COMPARED, TABLE_RHYTHM
+from unweave.auto.parameters import HALF, MOST, MOST_FIELDS, NEARLY_ALL, ROWS_COMPARED, TABLE_RHYTHM, USUALLY
 from unweave.auto.slots import Scope, Slot
 from unweave.core.html import Element
 from unweave.core.html import Node as TreeNode
@@ -22,11 +22,12 @@ from unweave.core.tables import (
     span,
     table_of,
 )
-from unweave.features.counting import glance, grouped, mean
+from unweave.core.values import kind_of
+from unweave.features.counting import commonest, glance, grouped, mean
 from unweave.features.markup import classes_of, is_meaningful, without_numbers
 from unweave.features.memory import remembered, seen_text
 from unweave.features.similarity import jaccard
-from unweave.features.texts import is_sentence, look
+from unweave.features.texts import is_sentence
 
 _headings_of = remembered(headings_of)
 _rows_without_data = remembered(rows_without_data)
@@ -62,7 +63,7 @@ def data_rows(rows: Sequence[Row]) -> list[Node]:
     others = {row for table in groups.values() for row in _rows_without_data(table)}
     found = [node for node in nodes if node.element not in others and _fills_columns(grid.get(node.element, []))]
     is_headed = any(map(_headings_of, groups.values()))
-    if len(found) <= len(rows) or not (is_headed or len(groups) > len(rows)):
+    if len(found) <= len(rows) or not (is_headed or len(groups) > len(rows)) or _only_continue(found, grid):
         return []
     tables = [
         [_own_cells(node.element, grid[node.element]) for node in row[:ROWS_COMPARED]] for row in glance(by_row(found))
@@ -73,6 +74,41 @@ def data_rows(rows: Sequence[Row]) -> list[Node]:
     )
     # The rows of a record that has several are more like those of the next record than like each other.
     return found if beside >= HALF and max(apart) - beside < TABLE_RHYTHM else []
+
+
+def _only_continue(rows: Sequence[Node], grid: dict[Element, GridRow]) -> bool:
+    """Whether shared cells tie the rows into blocks of one height, and outnumber the later rows' own."""
+    heights = [height for node in rows if (height := _height(node.element)) > 1]
+    shared = [
+        mean(cell is None or cell.parent != node.element for cell in grid[node.element])
+        for node in rows
+        if _height(node.element) == 1
+    ]
+    return len(heights) > 2 and len(set(heights)) == 1 and mean(shared) > HALF
+
+
+def _height(row: Element) -> int:
+    return max((span(cell, "rowspan") for cell in cells_of(row)), default=1)
+
+
+def blocks_of_rows(rows: Sequence[Row]) -> list[Row]:
+    """The records of tables in which shared cells tie several unlike rows into one, each with its rows. Or []."""
+    blocks: list[Row] = []
+    for row in rows:
+        left = 0
+        for node in row:
+            if node.tag == "tr" and not is_row_of_headings(node):
+                if not left:
+                    blocks.append([])
+                blocks[-1].append(node)
+                left = max(left, _height(node.element)) - 1
+    are_tied = len(blocks) > len(rows) and mean(len(block) > 1 for block in blocks) >= USUALLY
+    return blocks if are_tied and commonest(map(len, blocks))[1] >= MOST else []
+
+
+def is_row_of_headings(node: Node) -> bool:
+    table = table_of(node.element)
+    return table is not None and node.element in _rows_without_data(table) and len(cells_of(node.element)) > 1
 
 
 def _lines(group: TreeNode) -> Iterator[tuple[Element, GridRow]]:
@@ -91,7 +127,7 @@ def _own_cells(row: Element, line: GridRow) -> dict[int, tuple[object, ...]]:
     return {
         line.index(cell): (
             span(cell, "colspan"),
-            look(text),
+            kind_of(text),
             is_sentence(text),
             next(filter(is_meaningful, classes_of(cell)), ""),
         )
@@ -111,7 +147,7 @@ def _named_keys(table: Element | None) -> frozenset[ColumnKey]:
 def _table_in(node: Node) -> Element | None:
     """The table that the node is, or that is nearly all of it."""
     table = node.element if node.tag == "table" else node.element.select_one("table")
-    return table if table and len(seen_text(table)) >= HALF * len(node.text) else None
+    return table if table and len(seen_text(table)) >= MOST * len(node.text) else None
 
 
 def by_headings(siblings: Sequence[Node]) -> list[list[Node]]:
@@ -123,7 +159,7 @@ def by_headings(siblings: Sequence[Node]) -> list[list[Node]]:
     rows = len({node.row for node in siblings})
     # Each record of a list may have a table whose headings are its own data.
     are_data = len(by_keys) > MOST_FIELDS and len(by_keys) >= NEARLY_ALL * len(siblings)
-    if len(by_keys) < 2 or are_data or sum(map(len, parents.values())) == rows:
+    if sum(map(bool, by_keys)) < 2 or are_data or sum(map(len, parents.values())) == rows:
         return []
     kinds: list[tuple[frozenset[ColumnKey], set[int], list[Node]]] = []
     for keys in sorted(by_keys, key=lambda keys: -len(parents[keys])):
@@ -193,12 +229,16 @@ def _are_data(headings: Sequence[str]) -> bool:
 
 def missed_tables(pages: Scope) -> list[list[Node]]:
     """The rows of the tables with headings that no list holds, such as those in an author's text, by their kind."""
-    held = {table_of(anchor) for scope in pages.nested() for anchor in scope.anchors if anchor.tag == "tr"}
-    held_keys = {(page, _named_keys(table)) for page, table in _headed_tables(pages) if table in held}
+    held = {
+        (page, _named_keys(table_of(anchor)))
+        for scope in pages.nested()
+        if scope.anchors and scope.anchors[0].tag == "tr"
+        for page, anchor in zip(scope.pages, scope.anchors, strict=True)
+    }
     rows = [
         node
         for page, table in _headed_tables(pages)
-        if (page, _named_keys(table)) not in held_keys
+        if (page, _named_keys(table)) not in held
         for node in data_rows([[Node(row, page) for row in table.select(":scope > tbody > tr")]])
     ]
     kinds = grouped(rows, lambda node: _named_keys(table_of(node.element))).values()
