@@ -46,6 +46,12 @@ def test_a_record_is_removed_only_if_its_page_says_so(path):
     assert merge(path, shelf("a"), shelf("d", 4), *rest) == [("removed", "K-1")]
 
 
+def test_a_complete_run_removes_the_records_of_pages_that_it_lacks(path):
+    merge(path, shelf("a", 1), shelf("b", 2), shelf("c", 3))
+    write([shelf("a", 1), failed("b")], path, [SHELF], types=True, key="sku", is_complete=lambda: True)
+    assert query(path, "SELECT change, key FROM changes") == [("removed", "K-3")]
+
+
 def test_the_other_pages_of_a_mixed_crawl_stop_no_history(path):
     merge(path, shelf("a", 1), *map(other, "xyz"))
     assert merge(path, shelf("a", item(1, 9)), *map(other, "xyz")) == [("changed", "K-1", "stock", 10, 9)]

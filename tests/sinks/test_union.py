@@ -5,7 +5,7 @@ import csv
 import openpyxl
 import pyarrow.parquet
 import pytest
-from runs import failed
+from runs import failed, query
 
 from unweave import Result
 from unweave.core.method import Template
@@ -59,3 +59,14 @@ def test_a_column_converts_on_all_sites_or_on_none():
     sites = [site("north", "integer", "money"), site("south", "text", "text", filled=0)]
     assert unify_types(sites) == ["sku stays text with --types, as its type differs: integer on north, text on south."]
     assert [[field.type for field in one.fields] for one in sites] == [["text", "money"]] * 2
+
+
+@pytest.mark.parametrize("key", [None, "name"])
+def test_a_database_has_the_table_as_a_view(tmp_path, key):
+    for _ in range(2):
+        write(RESULTS, path := tmp_path / "a.db", [SOUTH, NORTH], types=True, key=key)
+    assert query(path, "SELECT * FROM records ORDER BY name") == [
+        ("n.html", "north", "Awl", 2.5, "GBP", "[]"),
+        ("s.html", "south", "Axe", 7, None, '["Kim","Lee"]'),
+        ("n.html", "north", "Saw", 2.5, "GBP", "[]"),
+    ]

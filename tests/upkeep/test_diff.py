@@ -124,6 +124,7 @@ def test_what_a_problem_touches_is_no_change(tmp_path, ending):
         ("/a?id=1&utm_source=x", "/a?id=1&utm_source=y", False),
         ("/a;jsessionid=1A?id=1", "/a;jsessionid=2B?id=1", False),
         ("/a?id=1", "/a?id=2", True),
+        ("a\n\nb", "a\xa0b", False),
         ("3.1", "3.10", True),
         (None, "new", True),
     ],
@@ -177,3 +178,10 @@ def test_bad_input_is_refused_with_the_cause(tmp_path, content, options, cause):
     (path := tmp_path / "a.jsonl").write_bytes(content)
     with pytest.raises(InputError, match=cause):
         lines(path, path, **options)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_table_as_a_spreadsheet_saves_it(tmp_path, encoding):
+    (old := tmp_path / "old.csv").write_text("sku,name\n1,Café\n2,Awl\n", "utf-8")
+    (new := tmp_path / "new.csv").write_text("name; sku;\r\nCafé ; 1;\r\n ;;\r\n", encoding)
+    assert lines(old, new) == [("removed", "2")]

@@ -26,6 +26,7 @@ from unweave.cli.writing import report, write_results
 @click.option("--types", is_flag=True, help="Convert numbers, money, dates and times.")
 @click.option("--table", metavar="LIST", help="The list that a flat format holds.  [default: the main list]")
 @click.option("--key", metavar="FIELD", help="Merge into an SQLite file, with one row for each value of this field.")
+@click.option("--complete", is_flag=True, help="With --key: PAGES are the whole site, so any other page is gone.")
 @options.teaching
 @options.url
 @options.read_json
@@ -38,6 +39,7 @@ def extract(
     types: bool,
     table: str | None,
     key: str | None,
+    complete: bool,
     url: str | None,
     read_json: bool,
     jobs: int | None,
@@ -58,6 +60,8 @@ def extract(
         raise click.UsageError("With -w nothing is learned. To change a wrapper, run `unweave learn -w`.")
     if cluster and (not wrapper_file or not output or key or jobs):
         raise click.UsageError("--cluster needs -w and -o, and goes with neither --key nor --jobs.")
+    if complete and not key:
+        raise click.UsageError("--complete goes only with --key.")
     options.protect(output, *inputs, wrapper_file, teaching.examples_file)
     if not cluster:
         sinks.check_output(output, table=table, key=key)
@@ -75,7 +79,16 @@ def extract(
     # A bar would be torn by data on the same terminal.
     if output or not sys.stdout.isatty():
         results = progress_over(pages)(results, "Extracting")
-    write_results(results, output, wrapper, is_saved=wrapper_file is not None, types=types, table=table, key=key)
+    write_results(
+        results,
+        output,
+        wrapper,
+        is_saved=wrapper_file is not None,
+        types=types,
+        table=table,
+        key=key,
+        is_complete=lambda: complete,
+    )
 
 
 def _with_bar(parts: Iterable[Any], count: int) -> Iterator[Any]:

@@ -1,7 +1,7 @@
 """Writing what a command made, with its summary and its exit status."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -26,12 +26,15 @@ def write_results(
     types: bool = False,
     table: str | None = None,
     key: str | None = None,
+    is_complete: Callable[[], bool] = lambda: False,
 ) -> None:
     """Write `results` and report on them. Only a wrapper that `is_saved`, and not just learned, can have drifted."""
     tally = Tally()
     path = None if output == STANDARD_OUTPUT else output
     try:
-        notes = sinks.write(results, path, wrapper.templates, types=types, table=table, key=key, tally=tally)
+        notes = sinks.write(
+            results, path, wrapper.templates, types=types, table=table, key=key, tally=tally, is_complete=is_complete
+        )
     except unweave.BadRunError:
         say(_summary(tally))
         raise

@@ -42,7 +42,9 @@ class Results:
     def __iter__(self) -> Iterator[Result]:
         return map_pages(partial(self.wrapper.result, types=self._types), self._pages, self._jobs)
 
-    def write(self, path: Any, *, table: str | None = None, key: str | None = None) -> list[str]:
+    def write(
+        self, path: Any, *, table: str | None = None, key: str | None = None, complete: bool = False
+    ) -> list[str]:
         """Write a file in the format of its ending, as `-o` does, and return notes on what it left out.
 
         Raises BadRunError where a bad run would replace an earlier file, and InputError where that is an input.
@@ -51,7 +53,9 @@ class Results:
 
         spared = self._pages if path is None else sparing(self._pages, Path(path))
         results = Results(spared, self.wrapper, self._types, self._jobs)
-        return sinks.write(results, path, self.wrapper.templates, types=self._types, table=table, key=key)
+        return sinks.write(
+            results, path, self.wrapper.templates, types=self._types, table=table, key=key, is_complete=lambda: complete
+        )
 
     def to_pandas(self, table: str | None = None) -> Any:
         """The main list, or `table`, with its pages' fields as a pandas DataFrame."""

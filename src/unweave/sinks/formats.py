@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
@@ -63,12 +63,14 @@ def write(
     table: str | None = None,
     key: str | None = None,
     tally: Tally | None = None,
+    is_complete: Callable[[], bool] = lambda: False,
     part_of: Kinds | None = None,
 ) -> list[str]:
     """Write `results` to `path`, whole or not at all, and return sentences for the summary.
 
     Without a path, JSON Lines go to standard output. `types` says that the results were converted. `table` picks the
     list of a flat format, and `key` merges into an SQLite file. `tally` counts the results as they are written.
+    `is_complete` is asked after the last: if the run is the whole site, a merge takes the pages that it lacks for gone.
 
     A bad run leaves an earlier output as it was, and raises BadRunError. A file that is `part_of` a larger run is not
     judged by itself, and shares the kinds of its columns with the other parts.
@@ -81,16 +83,18 @@ def write(
         print_lines(tally.watch(results, templates))
         return []
     format = _format_of(path)
-    is_united = format.option == "table" and is_one_table(templates, table)
+    are_alike = is_one_table(templates, table)
+    is_united = are_alike and format.option == "table"
     schemas = schemas_of(templates, types)
-    output = Output(Path(path), schemas, types, None if is_united else table, key, part_of or Kinds())
+    output = Output(Path(path), schemas, types, None if is_united else table, key, part_of or Kinds(), are_alike)
     only = choose_table(schemas, output.table, {}).template if output.table else None
     health = Health(partial(format.function("sources_in") or _sources_in, output.path), only)
     if with_problems := format.function("with_problems"):
         results = with_problems(results, output)
     results = health.watch(tally.watch(results, templates))
     if part_of is None:
-        output = replace(output, failure=health.failure, has_drifted=partial(health.has_drifted, tally, templates))
+        has_drifted = partial(health.has_drifted, tally, templates)
+        output = replace(output, failure=health.failure, has_drifted=has_drifted, is_complete=is_complete)
     if is_united:
         results, schemas = unite(results, schemas, types)
         output = replace(output, schemas=schemas, table=choose_table(schemas, None, {}).name)

@@ -16,7 +16,7 @@ type Schemas = Mapping[str, Sequence[Field]]
 
 @dataclass(frozen=True)
 class Output:
-    """`failure` and `has_drifted` judge the run, so they are asked only once all its results have passed."""
+    """The last three judge the run, so they are asked only once all its results have passed."""
 
     path: Path
     schemas: Schemas
@@ -24,8 +24,11 @@ class Output:
     table: str | None = None
     key: str | None = None
     kinds: Kinds = field(default_factory=Kinds)
+    is_one_table: bool = False
+    """Whether the templates have the same fields."""
     failure: Failure = lambda: None
     has_drifted: Callable[[], bool] = lambda: False
+    is_complete: Callable[[], bool] = lambda: False
 
     def replacing(self) -> AbstractContextManager[Path]:
         """The file to write, which takes the place of `path` unless the run was bad."""

@@ -32,7 +32,7 @@ def row_fields(fields: Sequence[Field]) -> list[Field]:
 
 def unite(results: Iterable[Result], schemas: Schemas, types: bool) -> tuple[Iterator[Result], Schemas]:
     """The results and the schema of a single template, whose pages hold their own template's name and their rows."""
-    columns = _columns(schemas, types)
+    columns = united_fields(schemas, types)
     lists = {name: main.name for name, fields in schemas.items() if (main := main_list(fields))}
 
     def united(result: Result) -> Result:
@@ -49,7 +49,7 @@ def unite(results: Iterable[Result], schemas: Schemas, types: bool) -> tuple[Ite
     return map(united, results), {PAGES: fields}
 
 
-def _columns(schemas: Schemas, types: bool) -> list[Field]:
+def united_fields(schemas: Schemas, types: bool) -> list[Field]:
     """A field for each column, which can hold the values of every template."""
     alike: dict[str, list[Field]] = {}
     # Only a template with money has its currency, so the widest one shows where that column belongs.

@@ -16,6 +16,7 @@ from unweave.sinks.sqlite.layout import SOURCE, SqlTable, create_tables, keys_in
 from unweave.sinks.sqlite.ownership import foreign_part, page_tables, seal
 from unweave.sinks.sqlite.repeats import with_clashes
 from unweave.sinks.sqlite.rows import RowWriter
+from unweave.sinks.sqlite.view import create_view
 
 __all__ = ["check", "sources_in", "with_problems", "write"]
 
@@ -77,7 +78,10 @@ def _store(spool: Spool, tables: dict[str, SqlTable], output: Output, path: Path
         database.execute("BEGIN IMMEDIATE")
         now = datetime.now(UTC).isoformat(timespec="microseconds")
         create_tables(database, tables, spool.kinds)
-        notes = [] if output.key is None else History(database, tables).record(spool, now, has_drifted)
+        if output.is_one_table:
+            create_view(database, tables, output.schemas)
+        history = None if output.key is None else History(database, tables, output.is_complete())
+        notes = history.record(spool, now, has_drifted) if history else []
         with closing(RowWriter(database, tables, now, has_drifted)) as writer:
             for result in spool:
                 writer.add(result)

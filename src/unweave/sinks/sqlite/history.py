@@ -32,8 +32,9 @@ _KNOWN_COLUMNS = "(list TEXT, id TEXT, key, source TEXT, record TEXT, UNIQUE (li
 class History:
     """The caller owns the transaction, and writes the run's rows only afterwards."""
 
-    def __init__(self, database: sqlite3.Connection, pages: dict[str, SqlTable]) -> None:
+    def __init__(self, database: sqlite3.Connection, pages: dict[str, SqlTable], is_complete: bool) -> None:
         self._database = database
+        self._is_complete = is_complete
         self._name = next((name for name in _NAMES if self._is_free(name)), None)
         if self._name is None:
             raise InputError(f"The file has tables of its own called {' and '.join(_NAMES)}. Write another file.")
@@ -73,7 +74,8 @@ class History:
         table, template = page.keyed(), page.table.name
         assert table
         counts: Counter[str] = Counter()
-        with closing(Comparison(self._known(table), self._listings(table, results), Noise())) as comparison:
+        runs = self._known(table), self._listings(table, results)
+        with closing(Comparison(*runs, Noise(), self._is_complete)) as comparison:
             for one in comparison.differences() if now else ():
                 counts[one.change] += 1
                 row = [now, template, one.change, one.key, one.field, _stored(one.old), _stored(one.new)]

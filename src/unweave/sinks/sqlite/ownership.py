@@ -5,6 +5,7 @@ import sqlite3
 from zlib import crc32
 
 PROBLEMS_SQL = "CREATE TABLE problems (source TEXT, code TEXT, field TEXT, message TEXT)"
+VIEW_START = "CREATE VIEW records /* by unweave */ AS "
 
 _NAME = r'"(?:[^"]|"")*+"'
 _START = rf"CREATE TABLE {_NAME} \(_id INTEGER PRIMARY KEY, "
@@ -36,7 +37,8 @@ def foreign_part(database: sqlite3.Connection) -> str | None:
     parts = _parts(database)
     has_records = any(_OWN_TABLE.fullmatch(sql) for _, _, sql in parts)
     for kind, name, sql in parts:
-        if not (_OWN_TABLE.fullmatch(sql) or _OWN_INDEX.fullmatch(sql) or (sql == PROBLEMS_SQL and has_records)):
+        is_own = _OWN_TABLE.fullmatch(sql) or _OWN_INDEX.fullmatch(sql) or sql.startswith(VIEW_START)
+        if not (is_own or (sql == PROBLEMS_SQL and has_records)):
             return f"a column in {name!r}" if _OWN_START.match(sql) else f"the {kind} {name!r}"
     [(sealed,)] = database.execute("PRAGMA user_version")
     return "a column" if sealed not in (0, _checksum(database)) else None

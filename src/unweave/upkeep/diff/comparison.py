@@ -161,7 +161,7 @@ class Comparison:
         for name in (source, renaming.apply(source)) if source else ("",):
             if found := self._rows("SELECT has_failed FROM fetched WHERE source = ?", name).fetchone():
                 return not found[0]
-        return self._complete or not source
+        return self._complete or (not source and self.records["new"] > 0)
 
 
 def _certain(record: bytes, problems: bytes | None) -> Record:

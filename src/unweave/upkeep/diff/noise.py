@@ -83,7 +83,7 @@ class Noise:
             return value
         if _LINK.fullmatch(value):
             return self.steady_link(value, path.rpartition(".")[2])
-        return _relative_time().sub(_SOME_TIME_AGO, value)
+        return _relative_time().sub(_SOME_TIME_AGO, " ".join(value.split()))
 
     def steady_link(self, link: str, name: str) -> str:
         """A value of the field `name`, without the parameters that change on every fetch."""

@@ -21,6 +21,8 @@ from unweave.core.result import Result
 from unweave.core.schema import Record
 from unweave.sources import MAX_PAGE_BYTES
 
+# White space, a byte-order mark, and the NULs of UTF-16.
+_BEFORE_JSON = b" \t\r\n\xef\xbb\xbf\xfe\xff\0"
 _DELIMITERS = ",\t;"
 # What the CSV writer puts before text that a spreadsheet would run.
 _GUARDED_FORMULA = re.compile(r"'\s*[-+=@]")
@@ -34,7 +36,7 @@ def read_output(path: Path) -> Iterator[Result]:
     ending = Path(path.name.lower().removesuffix(".gz")).suffix
     if ending in (".xlsx", *DATABASE_ENDINGS):
         raise InputError(f"Cannot compare {path}: expected JSON Lines, JSON, CSV or Parquet.")
-    reader = {".csv": _csv, ".tsv": _csv, ".json": _json, ".parquet": _parquet}.get(ending, _json_lines)
+    reader = {".csv": _csv, ".tsv": _csv, ".parquet": _parquet}.get(ending, _json)
     try:
         if path.exists() and not path.is_file():
             raise ValueError("it is not a file")
@@ -63,7 +65,7 @@ def _json_lines(file: Any) -> Iterator[Result]:
 
 
 def _json(file: Any) -> Iterator[Result]:
-    if not file.peek(1).lstrip().startswith(b"["):
+    if not file.peek(1).lstrip(_BEFORE_JSON).startswith(b"["):
         yield from _json_lines(file)
         return
     with _text(file) as text:
@@ -88,11 +90,13 @@ def _csv(file: Any) -> Iterator[Result]:
     csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_LINE))
     with _text(file) as text:
         first = next(text, "")
-        rows = csv.reader(chain([first], text), delimiter=max(_DELIMITERS, key=first.count), strict=True)
+        rows = csv.reader(
+            chain([first], text), delimiter=max(_DELIMITERS, key=first.count), skipinitialspace=True, strict=True
+        )
         header = [_cell(name.strip()) for name in next(rows, [])]
         if repeated := next((name for name in header if name and header.count(name) > 1), None):
             raise ValueError(f"two columns are called {repeated!r}")
-        for row in filter(any, rows):
+        for row in filter(any, ([*map(str.strip, cells)] for cells in rows)):
             if len(row) != len(header):
                 raise ValueError(f"line {rows.line_num} has {len(row)} cells, and the first line has {len(header)}")
             cells = [(_cell(cell) if cell[0] in "['" else cell) if cell else None for cell in row]
