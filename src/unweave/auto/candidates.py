@@ -17,7 +17,7 @@ def candidates(documents: Sequence[Document]) -> Scope:
     pages = discover(documents)
     drop_constants(pages)
     read_manual(pages, keep_all=True)
-    locate(pages)
+    pages = locate(pages)
     for scope in pages.nested():
         read_headers(scope)
         cut_slots(scope)

@@ -35,7 +35,97 @@ TABLE_RHYTHM = 0.2
 
 
 # Locate --------------------------------------------------------------------------------------------------------------
-# Which rule is the most likely to hold on other pages.
+# Which rule is the most likely to hold on other pages. A rule's cost is its risk of failing there, and means something
+# only beside the others.
+
+# What an element is known by.
+NAMED = 1.0
+"""An id, an `itemprop` or a test id."""
+MAIN_HEADING = 1.5
+COLUMN = 1.5
+"""A table's columns are the one kind of position that a template keeps."""
+CLASS = 2.0
+MARKED_LABEL = 2.2
+"""Words that a colon or their tag marks as a label."""
+TELLING = 3.0
+"""A tag such as `time`, a worded data attribute, or the start of an id."""
+STYLE_CLASS = 3.5
+BARE_TAG = 4.0
+FEATURE = 4.0
+"""Something that the element holds or lacks."""
+PLAIN_WORDS = 4.5
+"""Words that merely never changed."""
+POSITION = 6.0
+
+# Surcharges for one more thing that may differ on another page. The small ones only order rules that are else alike.
+PER_LETTER = 0.001
+TINY = 0.2
+STEP = 0.3
+SMALL = 0.5
+LARGE = 1.0
+REACH = 0.6
+"""For each level up to a marked ancestor. A far one holds much else, so it says less."""
+WHOLE_PAGE = 3.0
+"""Outside a record, the next page is likely to have one more element of a plain tag or a style."""
+UNEVEN = 8.0
+"""Times the share of the samples in which a position is another."""
+
+# What a rule's faults on the samples add: once for having any, and by their share of the records.
+ANY_FAULT = 3.0
+WRONG = 60.0
+MISSED = 30.0
+UNEXPECTED = 0.3
+"""The share of a fault for records where discovery saw no such list, since it may be discovery that erred."""
+AMBIGUOUS = 3.0
+"""It gives the right value first, but matches others after it."""
+
+# Limits on the total.
+SURE = 3.5
+"""A cheaper rule may overrule discovery, or stand as a backup."""
+TRUSTED = 4.5
+"""A dearer rule does not find what the slot is, only where it was."""
+PLAUSIBLE = 9.0
+LAST_RESORT = 13.5
+USELESS = MISSED + ANY_FAULT
+
+# How a path changes the risk of its steps.
+FROM_RECORD = 1.5
+"""A path from the record rests on no mark at all."""
+ANCHOR_RELIEF = 3
+"""Under a marked ancestor, an element's own marks are this many times less of a risk."""
+LABEL_RELIEF = 4
+"""So is a path that ends at a label."""
+
+# Which words can be a label.
+BESIDE_LENGTH = 12
+"""Text beside a value that is no more than a unit."""
+LABELLED_SECTION_LENGTH = 400
+"""An ancestor with more text is a whole section of the page, and its first words do not name the value."""
+SHARED_WORD_LINE_LENGTH = 120
+"""Longer texts share a word by chance."""
+PAIR_WORDS = 3
+"""More plain words than this are no name for the value beside them."""
+MOST_SPELLINGS = 3
+"""Such as singular, plural, and one without its colon."""
+BEYOND_CHANCE = 5
+"""Words that so many samples share are the template's."""
+
+# These keep a selector readable.
+MOST_SELECTOR_TESTS = 4
+LONGEST_SELECTOR_VALUE = 40
+
+# These only bound the work. Selectors are made from a few elements, and then tried on many records.
+ELEMENTS_FOR_SELECTORS = 24
+RECORDS_TRIED_BY_LOCATE = 300
+OTHER_MATCHES_READ = 3
+BACKUPS_TRIED = 3
+MARKED_ANCESTORS_TRIED = 6
+OWN_STEPS_TRIED = 3
+LABEL_LEVELS_TRIED = 6
+LABEL_SIBLINGS_TRIED = 60
+FEATURES_READ = 40
+RIVALS_COMPARED = 30
+MOST_RIVALS = 200
 
 
 # Threads -------------------------------------------------------------------------------------------------------------

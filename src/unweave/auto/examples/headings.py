@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from unweave.auto.examples.cases import Case
 from unweave.auto.examples.occurrences import kindred, peers
 from unweave.auto.examples.values import value_field
-from unweave.auto.locate.choose import locate_list
+from unweave.auto.locate import locate_list
 from unweave.auto.slots import Scope
 from unweave.rules import AutoField, Rule
 

@@ -10,7 +10,7 @@ from unweave.auto.discover.nodes import Node, similarity_of
 from unweave.auto.examples.cases import Case, leaves
 from unweave.auto.examples.occurrences import Occurrence, lineage, peers
 from unweave.auto.examples.pairing import Match
-from unweave.auto.locate.choose import locate_list
+from unweave.auto.locate import locate_list
 from unweave.auto.slots import Scope
 from unweave.core.html import Element
 from unweave.features.counting import glance

@@ -7,7 +7,7 @@ from unweave.auto.examples.cases import Case
 from unweave.auto.examples.made_lists import are_alike, around_values, in_json, lengthened, widened
 from unweave.auto.examples.pairing import Match, paired, without_denied
 from unweave.auto.examples.spelling import spans
-from unweave.auto.locate.choose import locate_list
+from unweave.auto.locate import locate_list
 from unweave.auto.slots import Scope
 from unweave.features.counting import spread
 from unweave.features.markup import is_within

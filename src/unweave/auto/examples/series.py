@@ -10,8 +10,7 @@ from unweave.auto.examples.cases import Case
 from unweave.auto.examples.occurrences import Occurrence, kindred
 from unweave.auto.examples.series_trial import RECORDS_TRIED, SeriesTrial
 from unweave.auto.examples.spelling import Typed, spans
-from unweave.auto.locate.candidates import Candidate, cheapest_first, selecting, value_candidates
-from unweave.auto.locate.choose import best_of, locate_list
+from unweave.auto.locate import Candidate, best_of, cheapest_first, locate_list, selecting, value_candidates
 from unweave.auto.slots import Scope, Slot
 from unweave.features.counting import commonest, spread
 from unweave.rules import AutoField, Rule, all_values, each_of

@@ -7,8 +7,8 @@ from unweave.auto.examples.cases import Case
 from unweave.auto.examples.cutting import fitting_cuts
 from unweave.auto.examples.looks import unlikeness
 from unweave.auto.examples.spelling import Typed, is_same, spans, written
-from unweave.auto.locate.candidates import Candidate
-from unweave.auto.locate.costs import ANY_FAULT, MISSED
+from unweave.auto.locate import Candidate
+from unweave.auto.parameters import ANY_FAULT, MISSED
 from unweave.auto.slots import Scope
 from unweave.features.counting import mean, spread
 from unweave.rules import Cut, Rule, all_values, cut_text

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from unweave.auto.examples.cases import Case
 from unweave.auto.examples.occurrences import Occurrence, kindred
 from unweave.auto.examples.trial import CUT, Texts
-from unweave.auto.locate.candidates import Candidate, value_candidates
-from unweave.auto.locate.costs import ANY_FAULT, MISSED, NAMED, TRUSTED
+from unweave.auto.locate import Candidate, value_candidates
+from unweave.auto.parameters import ANY_FAULT, MISSED, NAMED, TRUSTED
 from unweave.auto.slots import Scope, Slot
 from unweave.core.links import LINK_ATTRIBUTES
 from unweave.features.counting import spread

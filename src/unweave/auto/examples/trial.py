@@ -8,8 +8,8 @@ from unweave.auto.examples.cases import Case
 from unweave.auto.examples.cutting import fitting_cuts, uncut_share
 from unweave.auto.examples.looks import unlikeness
 from unweave.auto.examples.spelling import Clicked, Typed, is_exact, is_same, spans, written
-from unweave.auto.locate.candidates import Candidate, cheapest_first
-from unweave.auto.locate.costs import AMBIGUOUS, ANY_FAULT, MISSED, TRUSTED, USELESS, WRONG
+from unweave.auto.locate import Candidate, cheapest_first
+from unweave.auto.parameters import AMBIGUOUS, ANY_FAULT, MISSED, TRUSTED, USELESS, WRONG
 from unweave.auto.slots import Scope, Slot
 from unweave.core.html import Element
 from unweave.core.links import LINK_ATTRIBUTES

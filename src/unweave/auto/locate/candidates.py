@@ -5,16 +5,17 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from unweave.auto.locate.costs import (
+from unweave.auto.locate.labelled import labelled_selectors
+from unweave.auto.locate.paths import Targets, path_selectors, short_selectors, thread_selectors
+from unweave.auto.locate.steps import PLAIN, Basis
+from unweave.auto.parameters import (
+    ELEMENTS_FOR_SELECTORS,
     LARGE,
     MARKED_LABEL,
     SMALL,
     STEP,
     TINY,
 )
-from unweave.auto.locate.labelled import labelled_selectors
-from unweave.auto.locate.paths import Targets, path_selectors, short_selectors, thread_selectors
-from unweave.auto.locate.steps import Basis
 from unweave.auto.slots import Location, Slot
 from unweave.core.html import Element
 from unweave.features.counting import spread
@@ -24,14 +25,13 @@ from unweave.features.memory import seen_text
 from unweave.rules import Label, Reading, Rule
 
 _STYLE_TAGS = frozenset({"a", "b", "strong", "i", "em", "font", "span", "u", "small", "nobr"})
-_LOCATIONS_READ = 24
 
 
 class Candidate(NamedTuple):
     cost: float
     rule: Rule
     label: str = ""
-    basis: Basis = Basis(0)
+    basis: Basis = PLAIN
 
 
 def selecting(pairs: Sequence[tuple[Any, Element]], rule: Rule, many: bool = False, label: str = "") -> list[Candidate]:
@@ -41,7 +41,7 @@ def selecting(pairs: Sequence[tuple[Any, Element]], rule: Rule, many: bool = Fal
     if rule.thread:
         steps += thread_selectors(targets)
     found = [
-        Candidate(cost, replace(rule, css=css, by_position=bool(basis & (Basis.POSITION | Basis.COLUMN))), "", basis)
+        Candidate(cost, replace(rule, css=css, by_position="position" in basis or "column" in basis), "", basis)
         for cost, css, basis, _ in steps
     ]
     is_read = rule.read == "text" and not rule.attribute
@@ -83,7 +83,7 @@ def cheapest_first(candidates: Sequence[Candidate]) -> list[Candidate]:
 
 def _readings(slot: Slot, records: Sequence[Any]) -> Iterator[tuple[float, Rule, Callable[[Location], Element | None]]]:
     """The ways to read the value, each with the element that it starts from."""
-    some = spread(list(slot.locations.items()), _LOCATIONS_READ)
+    some = spread(list(slot.locations.items()), ELEMENTS_FOR_SELECTORS)
     locations = [location for _, location in some]
     is_whole = (
         not slot.attribute

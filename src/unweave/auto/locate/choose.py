@@ -1,62 +1,149 @@
-"""Try candidate rules on the samples, and give each slot and list the one most likely to hold on other pages."""
+"""Try candidate rules on the samples, and give each slot the one most likely to hold on other pages."""
 
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace as replace_fields
-from math import inf
-from typing import Any
 
 from msgspec.structs import replace
 
-from unweave.auto.locate.candidates import Candidate, cheapest_first, selecting, value_candidates
-from unweave.auto.locate.costs import (
+from unweave.auto.locate.candidates import Candidate, value_candidates
+from unweave.auto.locate.lists import locate_list
+from unweave.auto.locate.scoring import Charge, Matches, best_of, total_of
+from unweave.auto.parameters import (
     AMBIGUOUS,
     ANY_FAULT,
+    BACKUPS_TRIED,
     LAST_RESORT,
-    MISSED,
     PLAUSIBLE,
+    RECORDS_TRIED_BY_LOCATE,
     SURE,
     TRUSTED,
-    UNEXPECTED,
-    USELESS,
-    WRONG,
 )
-from unweave.auto.locate.steps import Basis
 from unweave.auto.slots import Scope, Slot
-from unweave.core.html import Element
 from unweave.features.counting import spread
 from unweave.features.labels import label_key
-from unweave.rules import Rule, finder, one_value, reader
-
-_RECORDS_TRIED = 300
-_OTHERS_TRIED = 3
+from unweave.rules import Place, Reader, Rule
 
 
-def locate(scope: Scope) -> None:
-    """Give rules to all in `scope`. Slots that one rule explains become one, and those that none finds are removed."""
-    listed = _listed_values(scope)
-    for slot in sorted(scope.slots, key=lambda slot: -len(slot.values)):
-        if slot.rule is None and slot in scope.slots:
-            _locate_slot(slot, scope, listed)
-    scope.slots = _join_namesakes([slot for slot in scope.slots if slot.rule])
-    for inner in scope.lists:
-        locate_list(inner, scope.records)
-        if inner.headings:
-            locate_list(inner.headings, scope.records)
-            locate(inner.headings)
-        locate(inner)
-    scope.lists = [inner for inner in scope.lists if inner.rule]
+def locate(scope: Scope) -> Scope:
+    """`scope` with a rule for each slot and list. Slots that one rule explains are one, and those with none go."""
+    lists = [_located_list(inner, scope.records) for inner in scope.lists]
+    slots = _join_namesakes(_SlotLocator(scope).located())
+    return replace_fields(scope, slots=slots, lists=[inner for inner in lists if inner])
 
 
-def best_of(candidates: Iterable[Candidate], faults: Callable[[Candidate, float], float]) -> Candidate | None:
-    """The candidate whose cost and faults are least. `faults` may stop counting at the limit that it is given."""
-    best, least = None, USELESS
-    for candidate in candidates:
-        if candidate.cost >= least:
-            break
-        total = candidate.cost + faults(candidate, least - candidate.cost)
-        if total < least:
-            best, least = candidate._replace(cost=total), total
-    return best
+def _located_list(known: Scope, records: Sequence[Place]) -> Scope | None:
+    listed = replace_fields(known)
+    locate_list(listed, records)
+    if listed.rule is None:
+        return None
+    listed.headings = listed.headings and _located_list(listed.headings, records)
+    return locate(listed)
+
+
+class _SlotLocator:
+    """Locates the slots of one scope, the fullest first. A rule may find more than its slot, and take in others."""
+
+    def __init__(self, scope: Scope) -> None:
+        self.matches = Matches(scope.records)
+        self._slots = scope.slots
+        self._listed = _listed_values(scope)
+        self._waiting = {slot for slot in scope.slots if slot.rule is None}
+        self._holders: defaultdict[tuple[int, str], list[Slot]] = defaultdict(list)
+        for slot in scope.slots:
+            for pair in slot.values.items() if len(slot.values) < len(scope.records) else ():
+                self._holders[pair].append(slot)
+
+    def located(self) -> list[Slot]:
+        done = {slot: replace_fields(slot) for slot in self._slots if slot.rule}
+        for slot in sorted(self._slots, key=lambda slot: -len(slot.values)):
+            if slot in self._waiting and (located := self._locate(slot)):
+                self._waiting.remove(slot)
+                done[slot] = located
+        return [done[slot] for slot in self._slots if slot in done]
+
+    def _locate(self, slot: Slot) -> Slot | None:
+        candidates = value_candidates(slot, self.matches.records)
+        best = best_of(candidates, _Trial(slot, self.matches, locator=self).faults)
+        if best is None:
+            return None
+        rule = best.rule if best.rule.otherwise else replace(best.rule, otherwise=self._for_the_rest(slot, best.rule))
+        values, locations = self.matches.values(rule), dict(slot.locations)
+        further = (pair for pair in values.items() if pair[0] not in slot.values)
+        for other in dict.fromkeys(other for pair in further for other in self._variants(slot, *pair)):
+            if other.values.items() <= values.items():
+                self._waiting.remove(other)
+                locations |= other.locations
+        # The nearest words that stand before the value in every sample.
+        label = next((item.label for item in candidates if item.label and item.cost < PLAUSIBLE), slot.label)
+        located = replace_fields(slot, rule=rule, cost=best.cost, values=values, locations=locations, label=label)
+        located.backup = None if rule.otherwise else self._backup(located, rule, candidates)
+        return located
+
+    def _for_the_rest(self, slot: Slot, rule: Rule) -> Rule | None:
+        """A second rule for the values of `slot` that `rule` misses."""
+        values, records = self.matches.values(rule), self.matches.records
+        missed = {index: location for index, location in slot.locations.items() if index not in values}
+        if not missed:
+            return None
+        rest = replace_fields(slot, locations=missed, values={index: slot.values[index] for index in missed})
+        open_records = [index for index in range(len(records)) if index not in values]
+        second = best_of(value_candidates(rest, records), _Trial(rest, self.matches, among=open_records).faults)
+        return second.rule if second and second.cost < LAST_RESORT else None
+
+    def _backup(self, slot: Slot, rule: Rule, candidates: Sequence[Candidate]) -> Rule | None:
+        """A rule that rests on words if `rule` rests on markup, or the other way round, and gives the same values."""
+        others = [item for item in candidates if bool(item.rule.label) != bool(rule.label) and item.cost < SURE]
+        trial = _Trial(slot, self.matches)
+        return next((item.rule for item in others[:BACKUPS_TRIED] if trial.faults(item, ANY_FAULT) == 0), None)
+
+    def _variants(self, slot: Slot, index: int, value: str) -> list[Slot]:
+        """The slots without a rule that have this value, and may be `slot` in another markup."""
+        holders = self._holders.get((index, value), ())
+        return [other for other in holders if other in self._waiting and _may_be_variant(slot, other)]
+
+    def excuses(self, slot: Slot, candidate: Candidate, index: int, value: str) -> bool:
+        """Whether a value in a record that lacks `slot` is the slot after all, which discovery missed."""
+        if "position" in candidate.basis or (index, value) in self._listed:
+            return False
+        if self._variants(slot, index, value):
+            return candidate.cost < (TRUSTED if "record" in candidate.basis else PLAUSIBLE)
+        return bool(candidate.label) and candidate.cost < SURE
+
+
+class _Trial:
+    """Compares what rules give with the values of a slot. The `locator` may excuse values that the slot lacks."""
+
+    def __init__(
+        self, slot: Slot, matches: Matches, among: Sequence[int] = (), locator: _SlotLocator | None = None
+    ) -> None:
+        self._slot, self._matches, self._locator = slot, matches, locator
+        absent = [index for index in among or range(len(matches.records)) if index not in slot.values]
+        self._present = spread(list(slot.values), RECORDS_TRIED_BY_LOCATE)
+        self._tried = (*self._present, *spread(absent, RECORDS_TRIED_BY_LOCATE))
+
+    def faults(self, candidate: Candidate, limit: float) -> float:
+        return total_of(self._charges(candidate), len(self._present), limit)
+
+    def _charges(self, candidate: Candidate) -> Iterator[Charge]:
+        rule, is_ambiguous = candidate.rule, False
+        find, first = self._matches.finder(rule), self._matches.reader(rule)
+        second = rule.otherwise and self._matches.reader(rule.otherwise)
+        read: Reader = (lambda place: first(place) or second(place)) if second else first
+        for index in self._tried:
+            places, wanted = find(index), self._slot.values.get(index)
+            value = read(places[0]) if places else None
+            if value == wanted:
+                if len(places) > 1 and not is_ambiguous and any(read(place) != value for place in places[1:]):
+                    is_ambiguous = True
+                    yield Charge(other=AMBIGUOUS)
+            elif not value:
+                yield Charge(missed=1)
+            elif wanted or len(places) > 1 or not self._is_excused(candidate, index, value):
+                yield Charge(wrong=1)
+
+    def _is_excused(self, candidate: Candidate, index: int, value: str) -> bool:
+        return self._locator is not None and self._locator.excuses(self._slot, candidate, index, value)
 
 
 def _listed_values(scope: Scope) -> set[tuple[int, str]]:
@@ -70,204 +157,20 @@ def _listed_values(scope: Scope) -> set[tuple[int, str]]:
 
 def _join_namesakes(slots: Sequence[Slot]) -> list[Slot]:
     """`slots`, with those joined that have one label and never stand in one record."""
-    joined: list[Slot] = []
-    for slot in sorted(slots, key=lambda slot: -len(slot.values)):
-        first = next(
-            (
-                other
-                for other in joined
-                if slot.label and other.label and other.read == slot.read and _may_be_variant(other, slot)
-            ),
-            None,
-        )
+    by_label: defaultdict[tuple[str, str], list[Slot]] = defaultdict(list)
+    absorbed = set()
+    for slot in sorted((slot for slot in slots if slot.label), key=lambda slot: -len(slot.values)):
+        namesakes = by_label[label_key(slot.label), slot.read]
+        first = next((other for other in namesakes if _may_be_variant(other, slot)), None)
         if first and first.rule and not first.rule.otherwise:
             first.rule, first.backup = replace(first.rule, otherwise=slot.rule), None
-            first.values |= slot.values
-            first.locations |= slot.locations
+            first.values, first.locations = first.values | slot.values, first.locations | slot.locations
+            absorbed.add(slot)
         else:
-            joined.append(slot)
-    return [slot for slot in slots if slot in joined]
-
-
-def _locate_slot(slot: Slot, scope: Scope, listed: set[tuple[int, str]]) -> None:
-    variants = [other for other in scope.slots if other.rule is None and _may_be_variant(slot, other)]
-    candidates = value_candidates(slot, scope.records)
-    trial = _Trial(slot, scope.records, variants, listed=listed)
-    best = best_of(candidates, trial.faults)
-    if best is None:
-        return
-    slot.rule, slot.cost = best.rule, best.cost
-    values = _values(best.rule, scope.records)
-    if not best.rule.otherwise and (
-        missed := {index: location for index, location in slot.locations.items() if index not in values}
-    ):
-        rest = replace_fields(slot, locations=missed, values={index: slot.values[index] for index in missed})
-        open_records = [index for index in range(len(scope.records)) if index not in values]
-        second = best_of(value_candidates(rest, scope.records), _Trial(rest, scope.records, among=open_records).faults)
-        if second and second.cost < LAST_RESORT:
-            slot.rule = replace(best.rule, otherwise=second.rule)
-            values = _values(slot.rule, scope.records)
-    for other in variants:
-        if all(values.get(index) == value for index, value in other.values.items()):
-            scope.slots.remove(other)
-            slot.locations |= other.locations
-    slot.values = values
-    slot.label = _label(slot, candidates)
-    slot.backup = _backup(slot, candidates, scope.records)
-
-
-def _values(rule: Rule, records: Sequence[Any]) -> dict[int, str]:
-    value_of = one_value(rule)
-    return {index: value for index, record in enumerate(records) if (value := value_of(record))}
-
-
-def _label(slot: Slot, candidates: Sequence[Candidate]) -> str:
-    """The nearest words that stand before the value in every sample."""
-    return next(
-        (candidate.label for candidate in candidates if candidate.label and candidate.cost < PLAUSIBLE), slot.label
-    )
+            namesakes.append(slot)
+    return [slot for slot in slots if slot not in absorbed]
 
 
 def _may_be_variant(slot: Slot, other: Slot) -> bool:
     same_label = not (slot.label and other.label) or label_key(slot.label) == label_key(other.label)
-    return (
-        other is not slot
-        and other.attribute == slot.attribute
-        and same_label
-        and slot.values.keys().isdisjoint(other.values)
-    )
-
-
-class _Trial:
-    """Compares what rules give with the values of a slot."""
-
-    def __init__(
-        self,
-        slot: Slot,
-        records: Sequence[Any],
-        variants: Sequence[Slot] | None = None,
-        among: Sequence[int] = (),
-        listed: Container[tuple[int, str | None]] = (),
-    ) -> None:
-        self.slot, self.records, self.listed = slot, records, listed
-        absent = [index for index in among or range(len(records)) if index not in slot.values]
-        self.present = spread(list(slot.values), _RECORDS_TRIED)
-        self.absent = spread(absent, _RECORDS_TRIED)
-        self.excused = None if variants is None else {pair for other in variants for pair in other.values.items()}
-
-    def faults(self, candidate: Candidate, limit: float) -> float:
-        find, read = finder(candidate.rule), reader(candidate.rule)
-        if otherwise := candidate.rule.otherwise:
-            first, second = read, reader(otherwise)
-            read = lambda place: first(place) or second(place)  # noqa: E731
-        each = 1 / len(self.present)
-        faults = ambiguity = 0.0
-        for index in (*self.present, *self.absent):
-            places = find(self.records[index])
-            value = read(places[0]) or None if places else None
-            wanted = self.slot.values.get(index)
-            if value == wanted:
-                if (
-                    len(places) > 1
-                    and not ambiguity
-                    and any(read(place) != value for place in places[1 : 1 + _OTHERS_TRIED])
-                ):
-                    ambiguity = AMBIGUOUS
-            elif wanted is None and len(places) == 1 and self._excuses(candidate, index, value):
-                continue
-            else:
-                faults += each * (WRONG if value else MISSED) + ANY_FAULT * (not faults)
-            if faults + ambiguity >= limit:
-                return inf
-        return faults + ambiguity
-
-    def _excuses(self, candidate: Candidate, index: int, value: str | None) -> bool:
-        """Whether a value in a record that lacks the slot is the slot after all, which discovery missed."""
-        if self.excused is None or Basis.POSITION in candidate.basis or (index, value) in self.listed:
-            return False
-        if (index, value) in self.excused:
-            return (candidate.cost < PLAUSIBLE and not _from_record(candidate)) or candidate.cost < TRUSTED
-        return bool(candidate.label) and candidate.cost < SURE
-
-
-def _from_record(candidate: Candidate) -> bool:
-    return candidate.rule.kind == "self" or Basis.FROM_RECORD in candidate.basis
-
-
-def _backup(slot: Slot, candidates: Sequence[Candidate], records: Sequence[Any]) -> Rule | None:
-    """A rule that rests on words if the first rests on markup, or the other way round, and gives the same values."""
-    if slot.rule is None or slot.rule.otherwise:
-        return None
-    by_words = bool(slot.rule.label)
-    others = [item for item in candidates if bool(item.rule.label) != by_words and item.cost < SURE]
-    trial = _Trial(slot, records)
-    return next((item.rule for item in others[:_OTHERS_TRIED] if trial.faults(item, ANY_FAULT) == 0), None)
-
-
-def locate_list(known: Scope, records: Sequence[Any]) -> None:
-    """Give a list the rule that finds its anchors in `records`, the records of the scope around it."""
-    wanted: dict[int, set[Element]] = {number: set() for number in sorted(known.judged or range(len(records)))}
-    for owner, anchor in zip(known.owners, known.anchors, strict=True):
-        wanted.setdefault(owner, set()).add(anchor)
-    trial = _ListTrial(known, records, wanted)
-    candidates = trial.candidates()
-    best = best_of(candidates, trial.faults)
-    if best is None:
-        return
-    known.rule = best.rule
-    find = finder(best.rule)
-    open_records = {number: anchors for number, anchors in wanted.items() if not find(records[number])}
-    if any(open_records.values()):
-        rest = _ListTrial(known, records, open_records)
-        second = best_of(rest.candidates(), rest.faults)
-        known.rule = replace(best.rule, otherwise=second and second.rule)
-    elif best.rule.label:
-        # A whole list should not hang on a few words, least of all on words that are not marked as its label.
-        most = TRUSTED if best.label else USELESS
-        others = (item for item in candidates if not item.rule.label and item.cost < most)
-        known.backup = next(
-            (item.rule for item in others if all(wanted.values()) and trial.faults(item, ANY_FAULT) == 0), None
-        )
-    known.label = known.label or next((item.label for item in candidates if item.label), "")
-
-
-class _ListTrial:
-    """Compares what rules select with the anchors of a list."""
-
-    def __init__(self, known: Scope, records: Sequence[Any], wanted: dict[int, set[Element]]) -> None:
-        self.known, self.records, self.wanted = known, records, wanted
-        self.tried = spread(sorted(wanted, key=lambda number: not wanted[number]), _RECORDS_TRIED)
-
-    def candidates(self) -> list[Candidate]:
-        known = self.known
-        pairs = [
-            (self.records[owner], anchor)
-            for owner, anchor in zip(known.owners, known.anchors, strict=True)
-            if owner in self.wanted
-        ]
-        return (
-            cheapest_first(
-                selecting(
-                    pairs,
-                    Rule(run=known.run, columns=known.columns, thread=known.thread),
-                    many=True,
-                    label=known.section,
-                )
-            )
-            if pairs
-            else []
-        )
-
-    def faults(self, candidate: Candidate, limit: float) -> float:
-        find, total = finder(candidate.rule), 0.0
-        each = MISSED / sum(len(self.wanted[number]) for number in self.tried)
-        for number in self.tried:
-            found, wanted = set(find(self.records[number])), self.wanted[number]
-            if count := len(wanted - found) + sum(map(self._makes_record, found - wanted)):
-                total += each * count * (1 if wanted else UNEXPECTED) + ANY_FAULT * (not total)
-            if total >= limit:
-                return inf
-        return total
-
-    def _makes_record(self, element: Element) -> bool:
-        return bool(self.known.run or element.text.strip() or element.select_one("a, img"))
+    return other.attribute == slot.attribute and same_label and slot.values.keys().isdisjoint(other.values)

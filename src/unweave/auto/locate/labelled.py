@@ -8,38 +8,34 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from unweave.auto.locate.costs import (
+from unweave.auto.locate.paths import Targets
+from unweave.auto.parameters import (
+    BESIDE_LENGTH,
+    BEYOND_CHANCE,
     FEATURE,
+    LABEL_LEVELS_TRIED,
+    LABEL_RELIEF,
+    LABEL_SIBLINGS_TRIED,
+    LABELLED_SECTION_LENGTH,
     LARGE,
     MARKED_LABEL,
+    MOST_SPELLINGS,
+    PAIR_WORDS,
     PLAIN_WORDS,
+    SHARED_WORD_LINE_LENGTH,
     SMALL,
     SURE,
     TINY,
 )
-from unweave.auto.locate.paths import Targets
 from unweave.core.html import Element, Node, Text
 from unweave.core.text import BREAKING_TAGS, UNSEEN_TAGS, collapse
-from unweave.features.counting import spread
+from unweave.features.counting import glance
 from unweave.features.labels import COLONS, could_be_label, label_key, leading_label
 from unweave.features.markup import HEADING_TAGS, classes_of, is_meaningful
+from unweave.features.memory import remembered
 from unweave.features.texts import ELLIPSES
 from unweave.rules import TEXT, Label
 
-_LEVELS_TRIED = 6
-_ELEMENTS_READ = 12
-# Text beside a value that is no more than a unit, and text that makes an ancestor a whole section of the page.
-_BESIDE_LENGTH = 12
-_SECTION_LENGTH = 400
-_SIBLINGS_TRIED = 30
-# Longer texts share a word by chance, and more words than this are no name for the value beside them.
-_LINE_LENGTH = 120
-_PAIR_WORDS = 3
-_MOST_SPELLINGS = 3
-# Words that so many samples share are the template's.
-_BEYOND_CHANCE = 5
-# A path that ends at a label is this many times less of a risk.
-_LABEL_RELIEF = 4
 _LABEL_TAGS = HEADING_TAGS | {"th", "dt", "label", "b", "strong", "legend", "caption"}
 _NEVER_LABELS = UNSEEN_TAGS | {"head"}
 _XML_SPACE = re.compile(r"[ \t\r\n]+")
@@ -62,12 +58,12 @@ def labelled_selectors(targets: Targets, many: bool, known: str = "", is_read: b
     """
     if not targets.levels:
         return
-    values = {collapse(element.text) for element in spread(targets.levels[0], _ELEMENTS_READ)} if is_read else set()
+    values = {collapse(element.text) for element in glance(targets.levels[0])} if is_read else set()
     own_size = _size(targets.levels[0])
-    for level, all_elements in enumerate(targets.levels[:_LEVELS_TRIED]):
+    for level, all_elements in enumerate(targets.levels[:LABEL_LEVELS_TRIED]):
         are_items = many and not level
         firsts = {element.parent: element for element in reversed(all_elements)}.values() if are_items else all_elements
-        elements = spread([*firsts], _ELEMENTS_READ)
+        elements = glance([*firsts])
         # What else the ancestor shows. With little, words beside the ancestor are beside the value too.
         besides = (
             (_size(all_elements) - own_size) / len(all_elements)
@@ -75,11 +71,11 @@ def labelled_selectors(targets: Targets, many: bool, known: str = "", is_read: b
             else _size(elements[:1]) - _size(targets.levels[0][:1])
         )
         found = [*_after_label(elements, are_items, known)]
-        if not are_items and besides < _SECTION_LENGTH:
+        if not are_items and besides < LABELLED_SECTION_LENGTH:
             found += _by_words(elements, known, values)
         down, risk = _way_down(targets, level) if found else ([], 0)
         for cost, start, xpath, label in found:
-            is_close = besides <= _BESIDE_LENGTH + len(label) and (
+            is_close = besides <= BESIDE_LENGTH + len(label) and (
                 cost < SURE or (level < 2 and _is_pair(elements[0], label))
             )
             path = "/".join(filter(None, [xpath, *down]))
@@ -87,15 +83,20 @@ def labelled_selectors(targets: Targets, many: bool, known: str = "", is_read: b
                 yield Labelled(cost + risk + LARGE, start, path, "")
                 continue
             yield Labelled(cost + risk, start, path, label)
-            if len(targets.levels) - level <= _LEVELS_TRIED:
+            if len(targets.levels) - level <= LABEL_LEVELS_TRIED:
                 # An inner list may use the same label, and only the way down from the record tells them apart.
                 way, way_risk = _way_down(targets, len(targets.levels), level + 1)
                 placed = replace(start, parent="/".join(["./html" if targets.in_page else ".", *way]))
-                yield Labelled(cost + risk + LARGE + way_risk / _LABEL_RELIEF, placed, path, label)
+                yield Labelled(cost + risk + LARGE + way_risk / LABEL_RELIEF, placed, path, label)
 
 
 def _size(elements: Sequence[Element]) -> int:
-    return sum(len(collapse(element.text)) for element in elements)
+    return sum(map(_length, elements))
+
+
+@remembered
+def _length(element: Node) -> int:
+    return len(collapse(element.text))
 
 
 def _way_down(targets: Targets, level: int, end: int = 0) -> tuple[list[str], float]:
@@ -133,7 +134,7 @@ def _spellings(texts: Sequence[str]) -> tuple[str, ...]:
 
 def _is_shared(texts: Sequence[str]) -> bool:
     labels = set(map(collapse, texts))
-    return all(map(could_be_label, labels)) and len(set(map(label_key, labels))) == 1 and len(labels) <= _MOST_SPELLINGS
+    return all(map(could_be_label, labels)) and len(set(map(label_key, labels))) == 1 and len(labels) <= MOST_SPELLINGS
 
 
 def _cost(text: str, tag: str, count: int, known: str) -> float | None:
@@ -143,14 +144,24 @@ def _cost(text: str, tag: str, count: int, known: str) -> float | None:
         return None
     if label.endswith(COLONS) or tag in _LABEL_TAGS or (known and label_key(label) == label_key(known)):
         return MARKED_LABEL if count > 1 or label.endswith(COLONS) or known else PLAIN_WORDS
-    return PLAIN_WORDS - LARGE * (count >= _BEYOND_CHANCE) if count > 1 else None
+    return PLAIN_WORDS - LARGE * (count >= BEYOND_CHANCE) if count > 1 else None
 
 
 def _worded_before(element: Element) -> Iterator[Node]:
-    for node in islice(element.previous_siblings, 2 * _SIBLINGS_TRIED):
-        is_seen = type(node) is Text or (type(node) is Element and node.tag not in _NEVER_LABELS)
-        if is_seen and any(map(str.isalnum, node.text)):
+    for node in islice(element.previous_siblings, LABEL_SIBLINGS_TRIED):
+        if _is_worded(node):
             yield node
+
+
+@remembered
+def _is_worded(node: Node) -> bool:
+    is_seen = type(node) is Text or (type(node) is Element and node.tag not in _NEVER_LABELS)
+    return is_seen and any(map(str.isalnum, node.text))
+
+
+@remembered
+def _key_of(node: Node) -> str:
+    return label_key(collapse(node.text))
 
 
 def _after_label(elements: Sequence[Element], many: bool, known: str) -> Iterator[Labelled]:
@@ -160,10 +171,7 @@ def _after_label(elements: Sequence[Element], many: bool, known: str) -> Iterato
     if not is_adjacent:
         key = label_key(known)
         found = (
-            [
-                next((node for node in _worded_before(element) if label_key(collapse(node.text)) == key), None)
-                for element in elements
-            ]
+            [next((node for node in _worded_before(element) if _key_of(node) == key), None) for element in elements]
             if known
             else []
         )
@@ -209,7 +217,7 @@ def _elements_between(label: Node, element: Element) -> int:
 
 def _by_words(elements: Sequence[Element], known: str, values: set[str]) -> Iterator[Labelled]:
     """The elements by the words that their own text starts with, or holds."""
-    texts = [_spaced(element.text[:_SECTION_LENGTH]) for element in elements]
+    texts = [_spaced(element.text[:LABELLED_SECTION_LENGTH]) for element in elements]
     holder = _holder(elements)
     firsts = [_spaced(next((text for text in element.stripped_strings if text.strip()), "")) for element in elements]
     starts = [leading_label(first) or first for first in firsts]
@@ -227,7 +235,7 @@ def _by_words(elements: Sequence[Element], known: str, values: set[str]) -> Iter
             yield Labelled(cost + 2 * TINY, replace(holder, words=(*dict.fromkeys(starts),), match="start"), "", label)
         else:
             yield Labelled(cost + 3 * TINY, replace(holder, words=(starts[0],), match="part"), "", label)
-    elif len(set(texts)) > 1 and max(map(len, texts)) < _LINE_LENGTH and not elements[0].select_one("li"):
+    elif len(set(texts)) > 1 and max(map(len, texts)) < SHARED_WORD_LINE_LENGTH and not elements[0].select_one("li"):
         counts = Counter(word for text in texts for word in dict.fromkeys(_stems(text)))
         shared = [word for word, count in counts.items() if count == len(texts)]
         if shared:
@@ -246,9 +254,7 @@ def _is_link(element: Element) -> bool:
 def _is_pair(element: Element, label: str) -> bool:
     """Whether plain words name the element: they are few, and share its line or are alone with it."""
     parent = element.parent
-    if parent is None or len(label.split()) > _PAIR_WORDS or not label.replace(" ", "").isalpha():
+    if parent is None or len(label.split()) > PAIR_WORDS or not label.replace(" ", "").isalpha():
         return False
     is_inline = element.tag not in BREAKING_TAGS and parent.select_one(":scope > :is(div, p, ul)") is None
-    return (
-        is_inline or element.tag == "td" or len(collapse(parent.text)) - _size([element]) <= _BESIDE_LENGTH + len(label)
-    )
+    return is_inline or element.tag == "td" or _length(parent) - _length(element) <= BESIDE_LENGTH + len(label)

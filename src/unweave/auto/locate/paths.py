@@ -4,11 +4,17 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from unweave.auto.locate.costs import (
+from unweave.auto.locate.steps import ON_RECORD, Step, class_cost, own_steps, sibling_steps, tag_of
+from unweave.auto.parameters import (
+    ANCHOR_RELIEF,
     BARE_TAG,
+    ELEMENTS_FOR_SELECTORS,
     FEATURE,
+    FROM_RECORD,
     LARGE,
     MAIN_HEADING,
+    MARKED_ANCESTORS_TRIED,
+    OWN_STEPS_TRIED,
     REACH,
     SMALL,
     STEP,
@@ -16,20 +22,11 @@ from unweave.auto.locate.costs import (
     TINY,
     WHOLE_PAGE,
 )
-from unweave.auto.locate.steps import Basis, Step, class_cost, own_steps, sibling_steps, tag_of
 from unweave.core.html import Element, escape_identifier
 from unweave.features.counting import commonest, glance, spread
 from unweave.features.markup import classes_of
+from unweave.features.memory import remembered
 from unweave.rules import SELF
-
-# Selectors are made from this many elements, and then tried on the rest.
-_ELEMENTS_READ = 24
-_ANCHORS_TRIED = 6
-_OWN_STEPS_TRIED = 3
-# Under a marked ancestor, an element's own marks are this many times less of a risk.
-_ANCHOR_RELIEF = 3
-# A path from the record rests on no mark at all.
-_FROM_RECORD = 1.5
 
 
 class Targets:
@@ -37,7 +34,7 @@ class Targets:
 
     def __init__(self, pairs: Sequence[tuple[Any, Element]]) -> None:
         self.pairs = pairs
-        self.chains = [_chain(record, element) for record, element in spread(pairs, _ELEMENTS_READ)]
+        self.chains = [_chain(record, element) for record, element in spread(pairs, ELEMENTS_FOR_SELECTORS)]
         self.in_page = not isinstance(pairs[0][0], Element)
         self._ancestors: list[frozenset[Any]] = [frozenset(element for _, element in pairs)]
         self._exact: dict[int, list[Step]] = {}
@@ -76,35 +73,36 @@ def _chain(record: Any, element: Element) -> list[Element]:
 def short_selectors(targets: Targets) -> Iterator[Step]:
     """The elements by their own marks, alone or under a marked ancestor at any distance."""
     if not all(targets.chains):
-        yield Step(0, SELF)
+        yield Step(0, SELF, ON_RECORD)
         return
-    own = own_steps([chain[0] for chain in targets.chains])
+    own = own_steps(tuple(chain[0] for chain in targets.chains))
     for step in own:
         yield Step(step.cost + WHOLE_PAGE * (targets.in_page and step.cost >= TELLING), step.css)
     bare = next(step for step in own if step.css == tag_of([chain[0] for chain in targets.chains]))
     for anchor in _anchors(targets.chains):
         for step in dict.fromkeys([*own[:2], bare]):
-            yield Step(anchor.cost + min(step.cost, BARE_TAG) / _ANCHOR_RELIEF + STEP, f"{anchor.css} {step.css}")
+            yield Step(anchor.cost + min(step.cost, BARE_TAG) / ANCHOR_RELIEF + STEP, f"{anchor.css} {step.css}")
 
 
 def thread_selectors(targets: Targets) -> Iterator[Step]:
     """The elements by their first child, which comments share at any depth even where their own marks differ."""
-    elements = [element for _, element in spread(targets.pairs, _ELEMENTS_READ)]
+    elements = [element for _, element in spread(targets.pairs, ELEMENTS_FOR_SELECTORS)]
     children = [child for element in elements if (child := element.find())]
-    for step in own_steps(children)[:_OWN_STEPS_TRIED] if children else ():
+    for step in own_steps(tuple(children))[:OWN_STEPS_TRIED] if children else ():
         css = f"{tag_of(elements)}:has(> {step.css})"
         yield Step(step.cost + FEATURE + LARGE, css)
         for anchor in _anchors(targets.chains):
-            yield Step(step.cost + FEATURE + anchor.cost / _ANCHOR_RELIEF, f"{anchor.css} {css}")
+            yield Step(step.cost + FEATURE + anchor.cost / ANCHOR_RELIEF, f"{anchor.css} {css}")
 
 
 def _anchors(chains: Sequence[Sequence[Element]]) -> list[Step]:
-    marks = [_marks(chain[1:]) for chain in glance(chains)]
+    marks = [_marks(tuple(chain[1:])) for chain in glance(chains)]
     shared = [Step(cost, css) for css, cost in marks[0].items() if all(css in other for other in marks)]
-    return sorted(shared)[:_ANCHORS_TRIED]
+    return sorted(shared)[:MARKED_ANCESTORS_TRIED]
 
 
-def _marks(ancestors: Sequence[Element]) -> dict[str, float]:
+@remembered
+def _marks(ancestors: tuple[Element, ...]) -> dict[str, float]:
     marks: dict[str, float] = {}
     for distance, element in enumerate(ancestors):
         if element.tag == "body":
@@ -124,13 +122,13 @@ def path_selectors(targets: Targets) -> Iterator[Step]:
     levels = targets.levels
     if not levels:
         return
-    for own in targets.exact(0)[:_OWN_STEPS_TRIED]:
+    for own in targets.exact(0)[:OWN_STEPS_TRIED]:
         exact = loose = own
         yield Step(own.cost + BARE_TAG + WHOLE_PAGE * targets.in_page, own.css, own.basis)
         for level in range(1, len(levels)):
-            marks = own_steps(levels[level])
+            marks = own_steps(tuple(levels[level]))
             for mark in marks[:2]:
-                if mark.cost < BARE_TAG or mark.css == "body" or Basis.ATTRIBUTE in mark.basis:
+                if mark.cost < BARE_TAG or mark.css == "body" or "attribute" in mark.basis:
                     for below in dict.fromkeys([exact, loose]):
                         yield Step(mark.cost + below.cost + STEP, f"{mark.css} > {below.css}", below.basis)
                     yield Step(mark.cost + own.cost + LARGE + REACH * level, f"{mark.css} {own.css}", own.basis)
@@ -139,13 +137,13 @@ def path_selectors(targets: Targets) -> Iterator[Step]:
             loose = Step(loose.cost + STEP + TINY, f"{marks[0].css} > {loose.css}", loose.basis)
         if not targets.in_page:
             yield from (
-                Step(path.cost + _FROM_RECORD, f"{SELF} > {path.css}", path.basis | Basis.FROM_RECORD)
+                Step(path.cost + FROM_RECORD, f"{SELF} > {path.css}", path.basis | ON_RECORD)
                 for path in dict.fromkeys([exact, loose])
             )
             if len(levels) > 2:
                 top = targets.exact(len(levels) - 1)[0]
-                basis = top.basis | own.basis | Basis.FROM_RECORD
-                yield Step(top.cost + own.cost + _FROM_RECORD + LARGE, f"{SELF} > {top.css} {own.css}", basis)
+                basis = top.basis | own.basis | ON_RECORD
+                yield Step(top.cost + own.cost + FROM_RECORD + LARGE, f"{SELF} > {top.css} {own.css}", basis)
 
 
 def _risk(step: Step) -> float:

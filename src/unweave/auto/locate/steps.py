@@ -2,20 +2,26 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from enum import Flag, auto
 from itertools import islice
 from os.path import commonprefix
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from unweave.auto.locate.costs import (
+from unweave.auto.parameters import (
     BARE_TAG,
     CLASS,
     COLUMN,
     FEATURE,
+    FEATURES_READ,
+    HALF,
     LARGE,
+    LONGEST_SELECTOR_VALUE,
     MAIN_HEADING,
+    MOST_RIVALS,
+    MOST_SELECTOR_TESTS,
     NAMED,
+    PER_LETTER,
     POSITION,
+    RIVALS_COMPARED,
     SMALL,
     STEP,
     STYLE_CLASS,
@@ -23,7 +29,7 @@ from unweave.auto.locate.costs import (
     TINY,
     UNEVEN,
 )
-from unweave.core.html import Element, css_string, css_to_xpath, escape_identifier
+from unweave.core.html import Element, Node, css_string, css_to_xpath, escape_identifier
 from unweave.features.counting import commonest, spread
 from unweave.features.markup import CELL_TAGS, NAMING_ATTRIBUTES, classes_of, is_generated, is_meaningful
 from unweave.features.memory import remembered
@@ -43,24 +49,13 @@ _OTHER_ATTRIBUTES = (
     "target",
 )
 _PLAIN_NAME = re.compile(r"[a-z][a-z0-9_-]*")
-_DESCENDANTS_READ = 40
-_RIVALS_READ = 30
-_MOST_RIVALS = 200
-# These keep a selector readable.
-_MOST_TESTS = 4
-_LONGEST_VALUE = 40
 
 
-class Basis(Flag):
-    """What a selector rests on, besides tags, ids and classes."""
-
-    ATTRIBUTE = auto()
-    COLUMN = auto()
-    POSITION = auto()
-    FROM_RECORD = auto()
-
-
-_PLAIN = Basis(0)
+type Basis = frozenset[Literal["attribute", "column", "position", "record"]]
+"""What a selector rests on, besides tags, ids and classes. "record" is the way down from the record."""
+PLAIN: Basis = frozenset()
+ON_ATTRIBUTE: Basis = frozenset({"attribute"})
+ON_RECORD: Basis = frozenset({"record"})
 
 
 class Step(NamedTuple):
@@ -68,7 +63,7 @@ class Step(NamedTuple):
 
     cost: float
     css: str
-    basis: Basis = _PLAIN
+    basis: Basis = PLAIN
     short_xpath: str = ""
     """The same step in XPath, where that can be said more briefly than a translation would."""
 
@@ -91,7 +86,8 @@ def class_cost(name: str) -> float:
     return CLASS if is_meaningful(name) else STYLE_CLASS + SMALL * is_generated(name)
 
 
-def own_steps(elements: Sequence[Element]) -> list[Step]:
+@remembered
+def own_steps(elements: tuple[Element, ...]) -> list[Step]:
     """Selectors that match all of `elements`, the cheapest first."""
     first, tag = elements[0], tag_of(elements)
     prefix = tag.removeprefix("*")
@@ -103,18 +99,24 @@ def own_steps(elements: Sequence[Element]) -> list[Step]:
         if None not in values:
             steps += _attribute_steps(prefix, name, [value or "" for value in values])
     shared = [name for name in classes_of(first) if all(element.has_class(name) for element in elements)]
-    # Of two classes, the later and longer one is usually the more specific.
     steps += (
-        Step(class_cost(name) - len(name) / 1000, f"{prefix}.{escape_identifier(name)}", _PLAIN, _by_class(tag, name))
+        Step(_cost_among(name, shared), f"{prefix}.{escape_identifier(name)}", PLAIN, _by_class(tag, name))
         for name in shared
     )
     if len(shared) > 1:
         steps.append(
             Step(
-                min(map(class_cost, shared)) + LARGE, ".".join([prefix, *map(escape_identifier, shared[:_MOST_TESTS])])
+                min(map(class_cost, shared)) + LARGE,
+                ".".join([prefix, *map(escape_identifier, shared[:MOST_SELECTOR_TESTS])]),
             )
         )
     return sorted(steps)
+
+
+def _cost_among(name: str, classes: Sequence[str]) -> float:
+    """Of two classes the longer is usually the more specific, but `price--low` beside `price` is a passing state."""
+    is_modifier = any(name.startswith(other) and name[len(other) :].startswith(("-", "_")) for other in classes)
+    return class_cost(name) + (TINY if is_modifier else -len(name) * PER_LETTER)
 
 
 def _by_class(tag: str, name: str) -> str:
@@ -135,22 +137,22 @@ def _attribute_steps(tag: str, name: str, values: list[str]) -> Iterator[Step]:
             yield Step(
                 TELLING if name != "href" else FEATURE + SMALL,
                 f"{tag}[{name}^={css_string(start[0])}]",
-                Basis.ATTRIBUTE,
+                ON_ATTRIBUTE,
             )
         elif name == "href":
-            yield Step(BARE_TAG + TINY, f"{tag}[href]", Basis.ATTRIBUTE)
+            yield Step(BARE_TAG + TINY, f"{tag}[href]", ON_ATTRIBUTE)
     elif is_same and name in NAMING_ATTRIBUTES:
-        yield Step(NAMED, f"{tag}[{name}={css_string(value)}]", Basis.ATTRIBUTE)
+        yield Step(NAMED, f"{tag}[{name}={css_string(value)}]", ON_ATTRIBUTE)
     elif (
         is_same
-        and len(value) < _LONGEST_VALUE
+        and len(value) < LONGEST_SELECTOR_VALUE
         and len(values) > 1
         and (name in _OTHER_ATTRIBUTES or name.startswith("data-"))
     ):
         is_telling = name.startswith("data-") and is_meaningful(value)
-        yield Step(TELLING if is_telling else FEATURE + LARGE, f"{tag}[{name}={css_string(value)}]", Basis.ATTRIBUTE)
+        yield Step(TELLING if is_telling else FEATURE + LARGE, f"{tag}[{name}={css_string(value)}]", ON_ATTRIBUTE)
     elif name.startswith("data-") and not is_same:
-        yield Step(STYLE_CLASS, f"{tag}[{name}]", Basis.ATTRIBUTE)
+        yield Step(STYLE_CLASS, f"{tag}[{name}]", ON_ATTRIBUTE)
 
 
 @remembered
@@ -158,24 +160,42 @@ def sibling_steps(elements: tuple[Element, ...], members: frozenset[Element]) ->
     """Selectors that tell `elements` from their siblings, the cheapest first. `members` are all of their slot."""
     steps = own_steps(elements)
     parents = list(dict.fromkeys(filter(None, (element.parent for element in elements))))
-    kin = [child for parent in parents for child in parent.select(f":scope > {tag_of(elements)}")]
-    rivals = spread([child for child in kin if child not in members], _MOST_RIVALS)
+    tag = tag_of(elements)
+    rivals = spread([rival for parent in parents for rival in _rivals_in(parent, tag, members)], MOST_RIVALS)
     if not rivals:
         # Nothing is to be told apart, so nothing is at risk.
         return [step._replace(cost=LARGE * min(step.cost / BARE_TAG, 1)) for step in steps]
     exact = [step for step in steps if not any(rival.matches(step.css) for rival in rivals)]
     if not exact or exact[0].cost > CLASS:
-        base = next(step for step in steps if Basis.ATTRIBUTE not in step.basis)
-        close = [rival for rival in rivals if rival.matches(base.css)][:_RIVALS_READ]
+        base = next(step for step in steps if "attribute" not in step.basis)
+        close = [rival for rival in rivals if rival.matches(base.css)][:RIVALS_COMPARED]
         exact += (Step(cost, base.css + test) for cost, test in _distinctions(elements, close))
         exact += _positions(elements, members)
     return sorted(exact) or [steps[0]._replace(cost=POSITION)]
 
 
 @remembered
+def _children(parent: Node, tag: str) -> dict[Element, int]:
+    """The children of `parent` with this tag, each with its place among them, from 1."""
+    return {child: place for place, child in enumerate(parent.select(f":scope > {tag}"), 1)}
+
+
+@remembered
+def _some_children(parent: Node, tag: str) -> Sequence[Element]:
+    return spread([*_children(parent, tag)], MOST_RIVALS)
+
+
+def _rivals_in(parent: Node, tag: str, members: frozenset[Element]) -> list[Element]:
+    """Each cell of a wide table has all others as rivals, and some will do. A long list has few, and all count."""
+    some = [child for child in _some_children(parent, tag) if child not in members]
+    is_enough = len(some) > HALF * MOST_RIVALS
+    return some if is_enough else [child for child in _children(parent, tag) if child not in members]
+
+
+@remembered
 def _features(element: Element) -> dict[str, float]:
     found: dict[str, float] = {}
-    for inner in islice(element.iter_elements(), _DESCENDANTS_READ):
+    for inner in islice(element.iter_elements(), FEATURES_READ):
         tag = escape_identifier(inner.tag)
         found.setdefault(tag, STEP)
         if inner.parent == element:
@@ -183,7 +203,7 @@ def _features(element: Element) -> dict[str, float]:
         for name in classes_of(inner):
             found.setdefault(f".{escape_identifier(name)}", 0 if is_meaningful(name) else SMALL)
     if element.tag == "tr":
-        for column in range(2, min(len(element.select(":scope > td")), _MOST_TESTS) + 1):
+        for column in range(2, min(len(element.select(":scope > td")), MOST_SELECTOR_TESTS) + 1):
             found[f"> td:nth-child({column})"] = TINY
     return found
 
@@ -197,7 +217,7 @@ def _distinctions(elements: Sequence[Element], rivals: Sequence[Element]) -> Ite
     for feature, cost in own[0].items():
         if all(feature in other for other in own) and any(feature not in other for other in theirs):
             tests[f":has({feature})"] = cost
-    for rival, features in zip(rivals[:_MOST_TESTS], theirs, strict=False):
+    for rival, features in zip(rivals[:MOST_SELECTOR_TESTS], theirs, strict=False):
         for name in classes_of(rival):
             if not any(element.has_class(name) for element in elements):
                 tests[f":not(.{escape_identifier(name)})"] = -LARGE
@@ -221,13 +241,13 @@ def _positions(elements: Sequence[Element], members: frozenset[Element]) -> Iter
     tag = tag_of(elements)
     is_cell = tag in CELL_TAGS
     kind = "child" if is_cell or tag == "*" else "of-type"
-    basis = Basis.COLUMN if is_cell else Basis.POSITION
+    basis: Basis = frozenset({"column" if is_cell else "position"})
     places, from_end, counts = [], [], []
     for element in elements:
-        kin = element.parent.select(f":scope > {tag if kind == 'of-type' else '*'}") if element.parent else [element]
-        mine = [place for place, child in enumerate(kin) if child in members]
-        places.append(mine[0] + 1)
-        from_end.append(len(kin) - mine[-1])
+        kin = _children(element.parent, tag if kind == "of-type" else "*") if element.parent else {element: 1}
+        mine = sorted(kin[member] for member in kin.keys() & members)
+        places.append(mine[0])
+        from_end.append(len(kin) + 1 - mine[-1])
         counts.append(len(mine))
     (place, share), (last, last_share) = commonest(places), commonest(from_end)
     if max(counts) > 1:
@@ -239,5 +259,10 @@ def _positions(elements: Sequence[Element], members: frozenset[Element]) -> Iter
     cost = COLUMN if is_cell else FEATURE if place == 1 else POSITION
     xpath = f"{'*' if kind == 'child' else tag}[{place}]" if tag.isalnum() else ""
     yield Step(cost + UNEVEN * (1 - share), f"{tag}:nth-{kind}({place})", basis, xpath)
+    if not is_cell and share == 1:
+        # Where a value is missing, these keep its neighbour from moving into its place.
+        guards = [f":nth-last-{kind}({last})"] if last_share == 1 else []
+        guards += [f":not(:last-{kind})"] if min(from_end) > 1 and not guards else []
+        yield from (Step(cost + TINY, f"{tag}:nth-{kind}({place}){guard}", basis) for guard in guards)
     if last_share > share:
         yield Step(POSITION + UNEVEN * (1 - last_share), f"{tag}:nth-last-{kind}({last})", basis)

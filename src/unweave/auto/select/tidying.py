@@ -1,7 +1,7 @@
 """Remove the lists that selection has emptied."""
 
 from unweave.auto.discover.lists import lifted
-from unweave.auto.locate.choose import locate_list
+from unweave.auto.locate import locate_list
 from unweave.auto.slots import Scope
 
 
