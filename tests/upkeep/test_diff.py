@@ -113,6 +113,10 @@ def test_what_a_problem_touches_is_no_change(tmp_path, ending):
     [
         ("2 hours ago", "about a day ago", False),
         ("Posted 5m ago by Kim", "Posted yesterday by Kim", False),
+        ("1 day, 3 hours ago", "a few seconds ago", False),
+        ("5 min. ago", "just now", False),
+        ("Rated 4, 3 hours ago", "Rated 5, 4 hours ago", True),
+        ("/a", "/a?utm_source=x", False),
         ("vor 2 Stunden", "gestern", False),
         ("il y a 3 jours", "il y a une semaine", False),
         ("2 часа назад", "вчера", False),

@@ -5,7 +5,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Literal
 
-type Topic = Literal["layout", "highlight", "former_price", "reduced_price"]
+type Topic = Literal["layout", "highlight", "former_price", "reduced_price", "small_number", "roughly", "recent_time"]
 
 
 @cache

@@ -1,21 +1,19 @@
 """Which differences between two values are changes, and which are only noise."""
 
 import re
-import tomllib
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal, InvalidOperation
-from functools import cache
-from importlib.resources import files
 from typing import Any, NamedTuple
 
 from unweave.core.errors import InputError
 from unweave.core.schema import Record
 from unweave.core.values.numbers import read_number
 from unweave.core.values.readings import ANY_FORMAT
+from unweave.upkeep.diff.times import differ_only_in_times
 
-_LINK = re.compile(r"[^\s?;]*[?;]\S*=\S*")
+_LINK = re.compile(r"[^\s?;]*+[?;][^\s=]*+=\S*+")
 _PARAMETER = re.compile(r"[?&;]([^=?&;#]+)=([^?&;#]*)")
 # These never say what a link leads to, so one link is enough to tell.
 _TRACKING = re.compile(
@@ -27,7 +25,6 @@ _LEAST_LINKS = 3
 _ONE_NUMBER = re.compile(r"(\D*?)([-+−]?\d(?:[\d.,' \xa0\u202f]*\d)?)(\D*)")
 # A record of a thread has all three, and the first two shift whenever a comment is added above it.
 _THREAD_POSITIONS, _THREAD_DEPTH = frozenset({"position", "parent"}), "depth"
-_SOME_TIME_AGO = "\0"
 
 type Parameter = tuple[str, str]
 """The name of a field that holds links, and that of a parameter of these."""
@@ -72,19 +69,6 @@ class Noise:
             elif not self._are_alike(before, after, f"{path}{name}"):
                 yield f"{path}{name}", before, after
 
-    def steady(self, value: Any, path: str = "") -> Any:
-        """`value` without what changes by itself, so that equal results mean no change."""
-        if isinstance(value, dict):
-            names = (name for name in value if not self._is_left_out(path, name, value))
-            return {name: self.steady(value[name], name) for name in names}
-        if isinstance(value, list):
-            return [self.steady(item, path) for item in value]
-        if not isinstance(value, str):
-            return value
-        if _LINK.fullmatch(value):
-            return self.steady_link(value, path.rpartition(".")[2])
-        return _relative_time().sub(_SOME_TIME_AGO, " ".join(value.split()))
-
     def steady_link(self, link: str, name: str) -> str:
         """A value of the field `name`, without the parameters that change on every fetch."""
         kept = [
@@ -122,9 +106,14 @@ class Noise:
         # A flat table has one way to write nothing, and only text.
         if old in (None, "", []) or new in (None, "", []):
             return old in (None, "", []) and new in (None, "", [])
-        if old == new or str(old) == str(new) or self.steady(old, path) == self.steady(new, path):
+        before, after, name = str(old), str(new), path.rpartition(".")[2]
+        if old == new or before == after:
             return True
-        return self.tolerance is not None and _are_close(str(old), str(new), self.tolerance)
+        if _LINK.fullmatch(before) or _LINK.fullmatch(after):
+            return self.steady_link(before, name) == self.steady_link(after, name)
+        if self.tolerance and _are_close(before, after, self.tolerance):
+            return True
+        return differ_only_in_times(before, after)
 
 
 def names_field(given: str, path: str) -> bool:
@@ -166,14 +155,3 @@ def _are_close(old: str, new: str, tolerance: Tolerance) -> bool:
     by_mark = [[found.get(mark, found.get(ANY_FORMAT)) for found in readings] for mark in ".,"]
     verdicts = [tolerance.allows(one, other) for one, other in by_mark if one is not None and other is not None]
     return bool(verdicts) and all(verdicts)
-
-
-@cache
-def _relative_time() -> re.Pattern[str]:
-    forms = []
-    for language in tomllib.loads(files(__package__).joinpath("relative_times.toml").read_text("utf-8")).values():
-        amount = rf"(?:\d{{1,4}}\+?|{language.get('amounts', '(?!)')}) ?(?:{language['units']})\.?"
-        forms += [language["ago"].replace("{}", rf"{amount}(?:,? {amount}){{0,3}}"), language["words"]]
-    # Chinese and Japanese have no spaces, so only letters of an alphabet make a word go on.
-    letter = r"[^\W\u3000-\ud7ff]"
-    return re.compile(rf"(?<!{letter})(?:{'|'.join(forms)})(?!{letter})", re.IGNORECASE)
