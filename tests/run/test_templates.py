@@ -1,8 +1,9 @@
 import random
 import re
 
+import blog
 import pytest
-from shop import BOT_WALL, SHELL, framed, product_html, products, shelf_html, shelves, tool, values
+from shop import BOT_WALL, SHELL, framed, product_html, products, shelf_html, shelf_tools, shelves, tool, values
 
 import unweave
 from unweave.core.errors import LearnError
@@ -122,3 +123,58 @@ def test_pages_that_differ_only_in_figures_and_in_words_from_their_own_menu_are_
 
     wrapper = unweave.learn([*products(range(3)), *map(converter, range(4))])
     assert list(wrapper.extract(converter(4)).values()) == ["6.5", "Spans"]
+
+
+@pytest.mark.parametrize(
+    ("masthead", "in_index", "in_article"), [("p", "h2", "h1"), ("h1", "h2", "h2"), ("p", "h1", "h1")]
+)
+@pytest.mark.parametrize(("indexes", "articles"), [(3, 8), (1, 4), (4, 2)])
+def test_a_blog_has_a_template_for_its_index_and_one_for_its_articles(
+    masthead, in_index, in_article, indexes, articles
+):
+    pages = [blog.index(number, masthead, in_index) for number in range(indexes)]
+    wrapper = unweave.learn(pages + [blog.article(number, masthead, in_article) for number in range(articles)])
+    index, article = (
+        wrapper.result(blog.index(9, masthead, in_index)),
+        wrapper.result(blog.article(9, masthead, in_article)),
+    )
+    assert (index.problems, article.problems, len(wrapper.templates)) == ([], [], 2)
+    assert blog.post(9)[0] in article.data.values()
+    assert blog.post(194)[0] in values(index.data)
+
+
+def test_lists_of_one_record_stay_with_the_longer_ones():
+    pages = [shelf_html(number, size=1 if number < 3 else 6) for number in range(7)]
+    assert len(unweave.learn(pages).templates) == 1
+
+
+def small_site(record):
+    def page(number):
+        cards = "".join(record.format(**each) for each in shelf_tools(number))
+        content = f"<main><h1>{tool(number)['name']}</h1>{cards}</main><footer>{tool(len(record))['name']}</footer>"
+        return f"<html><body>{content}</body></html>"
+
+    return [page(len(record) + number) for number in range(3)]
+
+
+def test_small_sites_in_one_folder_have_a_template_each():
+    records = [
+        '<div class="item"><h2>{name}</h2><span class="price">{price}</span></div>',
+        '<div class="product"><h2>{name}</h2><p class="price">{price}</p><p class="sku">{weight}</p></div>',
+        '<article class="card"><h3 class="title">{name}</h3><span class="price">{price}</span></article>',
+        '<div class="row"><h2>{name}</h2><span class="cost">{price}</span><i>{maker}</i></div>',
+    ]
+    results = list(unweave.extract([page for record in records for page in small_site(record)]))
+    assert not any(result.problems for result in results)
+    names = [result.template for result in results]
+    assert names == [name for name in dict.fromkeys(names) for _ in range(3)]
+
+
+@pytest.mark.parametrize(
+    ("usual", "rare"),
+    [("", "<dl><dt>Voltage:</dt><dd>Low {}</dd></dl>"), ("<p class='s'>In stock</p>", "<p class='s'>Gone</p>")],
+)
+def test_a_label_or_a_state_on_a_few_pages_of_many_is_among_the_samples(usual, rare):
+    pages = [product_html(number, extra=rare.format(number) if number < 4 else usual) for number in range(260)]
+    wrapper = unweave.learn(pages, all_fields=True)
+    assert any(value in ("Low 2", "Gone") for value in values(wrapper.extract(pages[2])))

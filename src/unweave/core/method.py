@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Literal, Protocol
 
 from msgspec import Struct
 
@@ -10,6 +10,8 @@ from unweave.core.errors import Problem
 from unweave.core.examples import Example
 from unweave.core.html import Document
 from unweave.core.schema import Count, Field, Record, Region
+
+type Ending = Literal["page", "element", "any"]
 
 
 class Checks(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -19,14 +21,16 @@ class Checks(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=Tru
     """How many sample pages it was learned from."""
     fingerprint: Sequence[str] = ()
     """CSS selectors for slots where the samples held data. They tell this template's pages from others."""
+    single: str = ""
+    """A CSS selector that each sample matched once, and the pages of a template with the same slots several times."""
     frame: Sequence[str] = ()
     """CSS selectors for slots where all samples held the same words, as other pages of the site may too."""
     frame_length: Count = 0
     """How many characters all such slots held."""
     headings: dict[str, list[str]] = {}
     """The cells of the main table's first row, by that row's CSS selector."""
-    closed: bool = False
-    """Whether the samples' source closed its elements, so that a broken download shows."""
+    ending: Ending = "any"
+    """What the source of the samples closed last: the page, with `</body>` or `</html>`, or another element."""
     region: Region | None = None
     """Of the page's own values."""
 

@@ -5,8 +5,11 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import product
 
+from unweave.run.index_pages import articles_among
+from unweave.run.parts import parts_of, worded_slots
 from unweave.run.sampling import Sample
 from unweave.run.similarity import Similarity, shared_markup, shared_words, similarity
+from unweave.run.sites import one_site_among
 from unweave.wrapper import Shape
 
 # Pages of unrelated sites share less markup than this, even plain ones that are all tables.
@@ -27,7 +30,7 @@ _SAMPLES_WITH_CORE = 3
 # Comparing a page with only a few of each group keeps the time linear. One that is nearly a copy adds nothing.
 _MOST_REPRESENTATIVES = 10
 _NEAR_COPY = 0.95
-# More samples than this rarely change a rule, unless they show a slot that the others lack.
+# More samples than this rarely change a rule, unless they show a part that the others lack.
 EVEN_PAGES = 30
 _NOVEL_PAGES = 20
 # A part must be on this many of those pages, or the method would leave it out as too rare.
@@ -53,21 +56,24 @@ class Group:
         return Counter(slot for sample in self.samples for slot in sample.shape.contents)
 
     def teachers(self, required: Collection[Sample] = ()) -> list[Sample]:
-        """The `required` samples, an even few, and then those that show the most slots which these hardly do."""
+        """The `required` samples, an even few, and then those that show the most parts which these hardly do."""
         chosen = [sample for rank, sample in enumerate(self.samples) if rank < EVEN_PAGES or sample in required]
-        rest = [sample for sample in self.samples if sample not in chosen]
-        shown = Counter(slot for sample in chosen for slot in sample.shape.contents)
-        anywhere = self.slot_counts()
+        if not (rest := [sample for sample in self.samples if sample not in chosen]):
+            return chosen
+        worded = worded_slots([sample.shape for sample in self.samples])
+        parts = {sample.digest: parts_of(sample.shape, worded) for sample in self.samples}
+        shown = Counter(part for sample in chosen for part in parts[sample.digest])
+        anywhere = Counter(part for own in parts.values() for part in own)
 
         def novelty(sample: Sample) -> int:
-            lacking = (slot for slot in sample.shape.contents if shown[slot] < WITNESSES)
-            # A slot that only one page has teaches nothing, and a common one most.
-            return sum((min(anywhere[slot], WITNESSES) - 1) ** 2 for slot in lacking)
+            lacking = (part for part in parts[sample.digest] if shown[part] < WITNESSES)
+            # A part that only one page has teaches nothing, and a common one most, until it has been shown.
+            return sum((min(anywhere[part], WITNESSES) - 1) * (WITNESSES - shown[part]) ** 2 for part in lacking)
 
         while rest and len(chosen) < EVEN_PAGES + _NOVEL_PAGES and novelty(best := max(rest, key=novelty)):
             rest.remove(best)
             chosen.append(best)
-            shown.update(best.shape.contents.keys())
+            shown.update(parts[best.digest])
         return sorted(chosen)
 
 
@@ -83,7 +89,25 @@ def group(samples: Iterable[Sample]) -> list[Group]:
         for other in (*close[1:], alone):
             close[0].absorb(other)
         groups = [each for each in groups if each not in close[1:]]
-    return _largest_first(_join_distant(_largest_first(groups)))
+    return _largest_first(part for each in _join_distant(_largest_first(groups)) for part in _divided(each))
+
+
+def of_another_template(samples: Sequence[Sample]) -> list[Sample]:
+    """Those of `samples` that must be kept apart from the others, however much markup they share."""
+    return one_site_among(samples) or articles_among(samples)
+
+
+def _divided(mixed: Group) -> list[Group]:
+    if not (apart := of_another_template(mixed.samples)):
+        return [mixed]
+    return _divided(_joined(apart)) + _divided(_joined([sample for sample in mixed.samples if sample not in apart]))
+
+
+def _joined(samples: Sequence[Sample]) -> Group:
+    first, *others = (Group([sample], [sample.shape]) for sample in samples)
+    for other in others:
+        first.absorb(other)
+    return first
 
 
 def is_close(shape: Shape, representatives: Sequence[Shape]) -> bool:

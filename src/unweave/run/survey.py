@@ -1,44 +1,49 @@
 """The search of a large input for what its even sample lacks: other templates, and rare parts of known ones."""
 
 from bisect import insort
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from unweave.core.html import Document
 from unweave.core.page import Page
 from unweave.run.grouping import EVEN_PAGES, WITNESSES, Group, is_close
+from unweave.run.parts import parts_of, worded_slots
 from unweave.run.sampling import SAMPLE_PAGES, digest_of
 from unweave.wrapper import Shape, shape_of, stand_in, unreadable
 
-# Of the slots that a group's samples lack, only the commonest few get pages of their own.
-_NOVEL_SLOTS = 4
+# Of the parts that a group's samples lack, only the commonest few get pages of their own.
+_NOVEL_PARTS = 8
+# Memory stays bounded on a site whose every page has parts of its own.
+_MOST_TRACKED_PARTS = 20_000
 
 
 class Occurrence(NamedTuple):
-    """A page, the index of its group if it has one, and its slots that the group's samples hardly show."""
+    """A page, the index of its group if it has one, and its parts that the group's samples hardly show."""
 
     digest: bytes
     group: int | None
-    novel_slots: list[str]
+    novel_parts: list[str]
 
 
 class _Known(NamedTuple):
     representatives: Sequence[Shape]
-    slots: frozenset[str]
+    worded: frozenset[str]
+    parts: frozenset[str]
+
+
+def _known(group: Group) -> _Known:
+    shapes = [sample.shape for sample in group.samples]
+    worded = worded_slots(shapes)
+    counts = Counter(part for shape in shapes for part in parts_of(shape, worded))
+    return _Known(group.representatives, worded, frozenset(part for part in counts if counts[part] >= WITNESSES))
 
 
 class Surveyor:
     """Compares a page with the groups so far. It holds no page, so that it is cheap to send to a worker."""
 
     def __init__(self, groups: Sequence[Group]) -> None:
-        self._known = [
-            _Known(
-                group.representatives,
-                frozenset(slot for slot, count in group.slot_counts().items() if count >= WITNESSES),
-            )
-            for group in groups
-        ]
+        self._known = [*map(_known, groups)]
 
     def __call__(self, page: Page) -> Occurrence | None:
         document = Document(page)
@@ -47,7 +52,7 @@ class Surveyor:
         shape = shape_of(document)
         for index, known in enumerate(self._known):
             if is_close(shape, known.representatives):
-                return Occurrence(digest_of(page), index, [slot for slot in shape.contents if slot not in known.slots])
+                return Occurrence(digest_of(page), index, sorted(parts_of(shape, known.worded) - known.parts))
         return None if stand_in(document) else Occurrence(digest_of(page), None, [])
 
 
@@ -62,16 +67,17 @@ def wanted_pages(occurrences: Iterable[Occurrence | None]) -> Wanted:
     ungrouped = _Lowest(SAMPLE_PAGES)
     members: defaultdict[int, _Lowest] = defaultdict(lambda: _Lowest(EVEN_PAGES))
     witnesses: defaultdict[int, defaultdict[str, _Lowest]] = defaultdict(lambda: defaultdict(_Lowest))
-    for digest, group, novel_slots in filter(None, occurrences):
+    for digest, group, novel_parts in filter(None, occurrences):
         if group is None:
             ungrouped.offer(digest)
             continue
         members[group].offer(digest)
-        for slot in novel_slots:
-            witnesses[group][slot].offer(digest)
+        for part in novel_parts:
+            if part in witnesses[group] or len(witnesses[group]) < _MOST_TRACKED_PARTS:
+                witnesses[group][part].offer(digest)
     chosen = [ungrouped, *members.values()]
-    for slots in witnesses.values():
-        chosen += _commonest(slots.values())
+    for parts in witnesses.values():
+        chosen += _commonest(parts.values())
     return Wanted({digest for lowest in chosen for digest in lowest.digests}, ungrouped.offered > SAMPLE_PAGES)
 
 
@@ -90,7 +96,7 @@ class _Lowest:
             del self.digests[self.size :]
 
 
-def _commonest(slots: Iterable[_Lowest]) -> list[_Lowest]:
-    # The slots of one part of a page come together, and should count once.
-    by_pages = {tuple(slot.digests): slot for slot in sorted(slots, key=lambda slot: slot.offered)}
-    return sorted(by_pages.values(), key=lambda slot: (-slot.offered, slot.digests))[:_NOVEL_SLOTS]
+def _commonest(parts: Iterable[_Lowest]) -> list[_Lowest]:
+    # The slots of one section of a page come together, and should count once.
+    by_pages = {tuple(part.digests): part for part in sorted(parts, key=lambda part: part.offered)}
+    return sorted(by_pages.values(), key=lambda part: (-part.offered, part.digests))[:_NOVEL_PARTS]

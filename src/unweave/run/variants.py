@@ -10,7 +10,7 @@ from statistics import fmean
 from unweave.core.html import Document
 from unweave.core.method import Template
 from unweave.core.schema import main_list
-from unweave.run.grouping import Group, are_related
+from unweave.run.grouping import Group, are_related, of_another_template
 from unweave.wrapper import examine, is_empty_list
 
 _ASKED_PAGES = 3
@@ -45,6 +45,8 @@ def lacks_only_records(template: Template, own: Group, group: Group) -> bool:
 
 def _is_variant(guest: Group, host: Group, templates: Mapping[Group, Template]) -> bool:
     if not are_related(guest, host) or not _reads(templates[host], guest):
+        return False
+    if of_another_template(sorted(guest.samples + host.samples)):
         return False
     # An article may end in the very cards of a list page, so the rules of a list prove nothing alone.
     return _reads(templates[guest], host) if guest in templates else not main_list(templates[host].fields)

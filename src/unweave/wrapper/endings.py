@@ -6,6 +6,7 @@ from typing import Any
 
 from unweave.core.errors import Problem
 from unweave.core.html import Document, Node, Text
+from unweave.core.method import Ending
 from unweave.core.page import Page
 from unweave.core.text import collapse
 
@@ -21,14 +22,16 @@ _PADDING = " \t\r\n\0\x1a"
 _PROBE = "unweave-end"
 
 
-def are_closed(documents: Sequence[Document]) -> bool:
-    """Whether the samples close what they open, so that a page which does not has broken off."""
-    return sum(map(_is_closed, documents)) >= _LEAST_WHOLE * len(documents)
+def common_ending(documents: Sequence[Document]) -> Ending:
+    least = _LEAST_WHOLE * len(documents)
+    if sum(map(_closes_page, documents)) >= least:
+        return "page"
+    return "element" if sum(_is_whole(document, "element") for document in documents) >= least else "any"
 
 
-def cut_short(document: Document, is_recognised: bool) -> Problem | None:
+def cut_short(document: Document, ending: Ending, is_recognised: bool) -> Problem | None:
     """A problem if `document` breaks off. One that no template recognises may be any text, and must begin as a page."""
-    if _is_closed(document) or not (is_recognised or _START_OF_PAGE.search(document.source_text)):
+    if _is_whole(document, ending) or not (is_recognised or _START_OF_PAGE.search(document.source_text)):
         return None
     last = collapse(document.source_text[-_TAIL_LENGTH:])[-_QUOTED_LENGTH:]
     return Problem("damaged", None, f"Expected a whole page, as in the samples, but it breaks off at {last!r}.")
@@ -40,18 +43,23 @@ def without_last_value(data: Any, document: Document) -> Any:
     return _without(data, last) if last else data
 
 
-def _is_closed(document: Document) -> bool:
+def _closes_page(document: Document) -> bool:
     tail = document.page.content[-_TAIL_LENGTH:]
     # Decoding is slow, and these tags are the same bytes in nearly every encoding.
     if _END_OF_PAGE.search(tail if isinstance(tail, str) else tail.decode("latin-1")):
         return True
     source = document.source_text.rstrip(_PADDING)
-    if _END_OF_PAGE.search(source[-_TAIL_LENGTH:]) or (source.endswith(">") and _END_OF_PAGE.search(source)):
+    return bool(_END_OF_PAGE.search(source if source.endswith(">") else source[-_TAIL_LENGTH:]))
+
+
+def _is_whole(document: Document, ending: Ending) -> bool:
+    if ending == "any" or _closes_page(document):
         return True
-    # The end tags of the body and the page are optional. Without them, nothing else may be left open.
+    source = document.source_text.rstrip(_PADDING)
     if not _LAST_END_TAG.search(source[-_TAIL_LENGTH:]):
         return False
-    return Document(Page(f"{source}<{_PROBE}>")).tree.select_one(f"body > {_PROBE}") is not None
+    # A minifier drops the end tags of the body and the page, which are optional, and leaves nothing else open.
+    return ending == "element" or Document(Page(f"{source}<{_PROBE}>")).tree.select_one(f"body > {_PROBE}") is not None
 
 
 def _last_text(root: Node) -> str:

@@ -61,6 +61,7 @@ def mark(template: Template, documents: Sequence[Document], shapes: Sequence[Sha
             weight = min(content.weight for content in contents)
             (varying if varies else constant).append(_Candidate(slot in in_rivals, len(shapes) - count, -weight, slot))
     template.fingerprint = [_tightened(slot, documents) for slot in _dependable(_best(varying, _SELECTORS), shapes)]
+    template.single = _single_slot([candidate.slot for candidate in sorted(varying)], documents, shapes, rivals)
     template.frame = [_tightened(slot, documents) for slot in _best(constant, _FRAME_SELECTORS)]
     template.frame_length = round(sum(candidate.lightness**2 for candidate in constant))
 
@@ -82,11 +83,24 @@ def check_selectors(template: Template) -> None:
     """Raise ValueError if a selector of the checks is no CSS selector."""
     regions = filter(None, [template.region, *(field.region for _, field in walk(template.fields))])
     of_regions = [selector for region in regions for selector in (*region.roots, *region.fixed)]
-    for selector in (*template.fingerprint, *template.frame, *template.headings, *of_regions):
+    for selector in (*template.fingerprint, *template.frame, *template.headings, *of_regions, template.single or "*"):
         try:
             Element("p").matches(selector)
         except ValueError as error:
             raise ValueError(f"the check {selector!r} is no CSS selector ({error})") from None
+
+
+def _single_slot(
+    slots: Sequence[str], documents: Sequence[Document], shapes: Sequence[Shape], rivals: Sequence[Shape]
+) -> str:
+    """One of `slots` by which an article differs from an index of such articles among the `rivals`."""
+    alike = [shape for shape in rivals if sum(slot in shape.contents for slot in slots) >= SAME_LAYOUT * len(slots)]
+    for slot in slots:
+        is_single = all(shape.counts.get(slot) == 1 for shape in shapes)
+        is_telling = is_single and any(shape.counts.get(slot, 0) > 1 for shape in alike)
+        if is_telling and all(len(document.tree.select(slot)) == 1 for document in documents):
+            return slot
+    return ""
 
 
 def _best(candidates: Sequence[_Candidate], count: int) -> list[str]:

@@ -9,7 +9,7 @@ from unweave.core.html import Document
 from unweave.core.method import Template
 from unweave.core.schema import Record, main_list
 from unweave.rules import AutoTemplate
-from unweave.wrapper.endings import are_closed
+from unweave.wrapper.endings import common_ending
 from unweave.wrapper.fingerprint import mark
 from unweave.wrapper.headings import find_headings
 from unweave.wrapper.main_list import guess_main_list
@@ -45,7 +45,7 @@ def finish(
     method = method_of(template)
     if checks_layout(method) or not (reads_tree(method) or all(map(_is_html, documents))):
         return
-    template.closed = are_closed(documents)
+    template.ending = common_ending(documents)
     if isinstance(template, AutoTemplate):
         record_regions(template, full, records)
     mark(template, full, list(compress(shapes, is_full)), rivals)

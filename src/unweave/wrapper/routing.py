@@ -18,8 +18,8 @@ _CODES_OF_OWN_PAGES = ("competing_value", "skipped_records")
 def route(templates: Sequence[Template], document: Document) -> Verdict:
     """The verdict of the template that fits `document` best."""
     verdict = _best_verdict(templates, document)
-    is_closed = verdict.template.closed if verdict.template else all(each.closed for each in templates)
-    if is_closed and (problem := cut_short(document, is_recognised=verdict.template is not None)):
+    endings = {each.ending for each in ([verdict.template] if verdict.template else templates)}
+    if len(endings) == 1 and (problem := cut_short(document, endings.pop(), verdict.template is not None)):
         # Whatever else is wrong with the page follows from this.
         return Verdict(verdict.template, without_last_value(verdict.data, document), [problem])
     return verdict
@@ -41,9 +41,11 @@ def _likeliest(templates: Sequence[Template], document: Document) -> Iterator[tu
         yield layout_of(document, templates[0].fingerprint), templates[0]
         return
     near, has_intact = [], False
-    # Of two templates whose fingerprints are whole, the one with the longer is the likelier.
-    for template in sorted(templates, key=lambda template: -len(template.fingerprint)):
+    # Of two templates whose fingerprints are whole, the one that asks more of a page is the likelier.
+    for template in sorted(templates, key=lambda template: (not template.single, -len(template.fingerprint))):
         layout = layout_of(document, template.fingerprint, least=SAME_LAYOUT)
+        if layout.found and template.single and len(document.tree.select(template.single)) > 1:
+            continue
         if layout == INTACT and template.fingerprint:
             has_intact = True
             yield layout, template

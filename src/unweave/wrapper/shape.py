@@ -1,7 +1,7 @@
 """The shape of a page: which markup it uses, and at which slots its text stands."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from math import sqrt
@@ -9,7 +9,8 @@ from typing import NamedTuple
 from zlib import crc32
 
 from unweave.core.html import Document, Element, Node, Text
-from unweave.core.text import UNSEEN_TAGS, collapse
+from unweave.core.text import UNSEEN_TAGS, collapse, text_of
+from unweave.features.labels import LONGEST_LABEL
 from unweave.features.markup import is_generated
 
 # Steps that a slot takes below the nearest class or id. Deeper markup is often free text, which says nothing of the
@@ -20,6 +21,9 @@ _STEPS_BELOW_BODY = 12
 _FREE_STEPS = frozenset({"tbody", "tr"})
 # Writers use these as they please, so below a class or an id they make no slot of their own.
 _PROSE_TAGS = frozenset({"p", "font", "span", "b", "i", "u", "em", "strong"})
+# A slot with more texts than this on one page holds data.
+_MOST_WORDS = 60
+_FRAME = ":is(header, footer, nav, #header, #footer, .header, .footer):not(main *, article *)"
 
 _DIGITS = re.compile(r"\d+")
 # Safe in a selector without escaping.
@@ -37,12 +41,17 @@ class Content(NamedTuple):
 class Shape:
     """`marks` are the page's classes, ids and bare paths. `contents` has a CSS selector for each slot with text.
 
-    `titles` are the slots of its `h1` elements.
+    `titles` are the slots of its `h1` elements, `counts` say how many elements each slot with text has, and `words`
+    are the texts of the slots that hold only a few short ones, as labels and states are. `imprint` is a checksum
+    of what names the site, or 0.
     """
 
     marks: frozenset[str]
     contents: dict[str, Content]
     titles: frozenset[str]
+    counts: dict[str, int]
+    words: dict[str, frozenset[str]]
+    imprint: int
 
     @property
     def length(self) -> int:
@@ -58,6 +67,7 @@ def shape_of(document: Document) -> Shape:
     marks: set[str] = set()
     titles: set[str] = set()
     texts: defaultdict[str, list[str]] = defaultdict(list)
+    opened: list[str] = []
     body = document.tree.select_one("body")
     pending: list[tuple[Node, str, int]] = [(body, "body", _STEPS_BELOW_BODY)] if body else []
     while pending:
@@ -70,16 +80,20 @@ def shape_of(document: Document) -> Shape:
                 anchor, own_marks = _describe(tag, node.attr("class"), node.attr("id"))
                 marks.update(own_marks)
                 if anchor:
+                    opened.append(anchor)
                     pending.append((node, anchor, _STEPS_BELOW_ANCHOR))
                 elif steps_left and tag.isalnum() and (tag not in _PROSE_TAGS or slot.partition(" ")[0] == "body"):
                     marks.add(below := f"{slot} > {tag}")
+                    opened.append(below)
                     pending.append((node, below, steps_left - (tag not in _FREE_STEPS)))
                 else:
                     pending.append((node, slot, 0))
                 if tag == "h1":
                     titles.add(pending[-1][1])
     contents = {slot: _content(pieces) for slot, pieces in texts.items()}
-    return Shape(frozenset(marks), contents, frozenset(titles))
+    counts = {slot: count for slot, count in Counter(opened).items() if slot in contents}
+    words = {slot: found for slot, pieces in texts.items() if (found := _words(pieces))}
+    return Shape(frozenset(marks), contents, frozenset(titles), counts, words, _imprint(document))
 
 
 def anchor_of(element: Element) -> str:
@@ -97,6 +111,18 @@ def _describe(tag: str, classes: str | None, identifier: str | None) -> tuple[st
     # An id with a digit is likely to be one record's.
     anchor = next((tag + name for name in plain if name[0] == "." or not _DIGITS.search(name)), "")
     return anchor, tuple(tag + _DIGITS.sub("0", name) for name in names)
+
+
+def _imprint(document: Document) -> int:
+    parts = document.tree.select(_FRAME)
+    return crc32(_DIGITS.sub("0", " ".join(map(text_of, parts[:1] + parts[-1:]))).encode(errors="replace"))
+
+
+def _words(pieces: list[str]) -> frozenset[str]:
+    distinct = set(pieces)
+    if len(distinct) > _MOST_WORDS:
+        return frozenset()
+    return frozenset(_DIGITS.sub("0", text) for piece in distinct if len(text := piece.strip()) <= LONGEST_LABEL)
 
 
 def _content(pieces: list[str]) -> Content:
