@@ -44,6 +44,12 @@ def test_other_templates_count_only_where_the_page_gave_data_before(tmp_path, en
     assert is_set_aside([GOOD[0], other("b"), other("c")], tmp_path / f"redesigned{ending}")
 
 
+def test_a_page_is_known_again_in_another_nights_folder(tmp_path):
+    store([shelf(f"monday/{number}.html", number) for number in (1, 2, 3)], path := tmp_path / "a.csv")
+    with pytest.raises(BadRunError, match="2 of 3 pages"):
+        store([other("tuesday/1.html"), shelf("tuesday/2.html", 2), other("tuesday/3.html")], path)
+
+
 @pytest.mark.parametrize("key", [None, "sku"])
 @pytest.mark.parametrize(
     ("results", "is_bad"),
@@ -131,6 +137,8 @@ def shop(tmp_path, monkeypatch):
         "learn pages -o pages/product-1.html",
         "repair -w w.json pages -o link",
         "show w.json . --html pages/../pages/product-1.html",
+        "show w.json pages/product-2.html --html pages/product-1.html",
+        "learn pages/product-2.html pages/product-3.html -o pages/product-1.html",
         "extract pages -o w.json",
         "learn pages -o mine.db",
         "extract pages -o mine",
@@ -142,6 +150,11 @@ def test_no_command_writes_over_an_input_a_wrapper_or_a_database(shop, arguments
         query(name, "CREATE TABLE notes (text)")
     before = (output := Path(arguments.split()[-1])).read_bytes()
     assert ("would be lost" in run(*arguments.split()).stderr, output.read_bytes()) == (True, before)
+
+
+def test_a_report_beside_its_page_is_replaced(shop):
+    arguments = ["show", "w.json", "pages/product-1.html", "--html", "pages/report.html"]
+    assert [run(*arguments).returncode for _ in range(2)] == [0, 0]
 
 
 def test_python_spares_its_inputs_too(shop):

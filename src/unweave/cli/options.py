@@ -10,7 +10,7 @@ import click
 
 import unweave
 from unweave.cli.console import printable, progress_over, say
-from unweave.sources import Pages, reads_file
+from unweave.sources import Pages, is_one_of_a_series, reads_file
 from unweave.wrapper import METHOD_NAMES
 
 Pairs = Sequence[tuple[str, str]]
@@ -110,3 +110,5 @@ def protect(output: Path | None, *inputs: str | Path | None) -> None:
     """Refuse an `output` that would replace one of the command's own `inputs`."""
     if output is not None and any(reads_file(given, output) for given in inputs if given):
         raise click.UsageError(printable(f"{output} is an input too, and would be lost. Choose another name."))
+    if output is not None and any(is_one_of_a_series(output, given) for given in inputs if given):
+        raise click.UsageError(printable(f"{output} looks like one more of the inputs, and would be lost."))

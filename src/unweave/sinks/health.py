@@ -29,6 +29,7 @@ class Health:
         self._template = template
         self._good = self._failed = 0
         self._has_data = False
+        self._good_source = ""
         self._others = array("q")
         """A hash of the source of each page that is of none of the wrapper's templates."""
 
@@ -40,6 +41,7 @@ class Health:
                 self._failed += 1
             else:
                 self._good += 1
+                self._good_source = result.source or ""
             if not self._has_data and self._template in (None, result.template):
                 self._has_data = _holds_values(result.data)
             yield result
@@ -60,9 +62,12 @@ class Health:
     @cached_property
     def _lost(self) -> int:
         """A mixed crawl's other pages look like redesigned ones, but only these gave data before."""
+        from unweave.upkeep.diff import renaming_to
+
         others = set(self._others)
         try:
-            return len({code for source in self._earlier() if source and (code := hash(source)) in others})
+            renaming = renaming_to(self._good_source, filter(None, self._earlier()))
+            return len(others.intersection(hash(renaming.apply(source)) for source in self._earlier() if source))
         except UnweaveError:
             return 0
 

@@ -14,6 +14,7 @@ from typing import IO
 from urllib.parse import quote
 
 from unweave.core.errors import InputError
+from unweave.core.files import has_content
 from unweave.core.page import Page
 from unweave.sources import remote
 from unweave.sources.checks import is_own_json
@@ -24,6 +25,7 @@ from unweave.sources.responses import without_password
 STANDARD_INPUT = "-"
 # Enough pages that handing a part to a worker costs little beside reading it, and few enough to spread the work.
 FILES_PER_PART = 64
+_END_OF_A_REPORTS_TITLE = " · unweave</title>".encode()
 
 type _Listing = dict[str, str]
 """The location of each file of a folder, by its path inside it."""
@@ -57,6 +59,17 @@ def reads_file(given: str | os.PathLike[str], path: Path) -> bool:
         listing = dict(_walk(name))
         found = (listing[inside] for inside in listing if is_listed(inside, listing) or is_listed_json(inside, listing))
         return _is_among(path, found) and not _holds_own_json(str(path))
+    return False
+
+
+def is_one_of_a_series(path: Path, given: str | os.PathLike[str]) -> bool:
+    """Whether `path` is a saved page or archive beside the input `given`, as `-o pages/*.html` makes of the first."""
+    other = Path(given)
+    is_input = is_listed(path.name, ()) or is_archive(path.name)
+    if not (is_input and (other.parent, other.suffix) == (path.parent, path.suffix) and has_content(path)):
+        return False
+    with suppress(OSError), path.open("rb") as file:
+        return _END_OF_A_REPORTS_TITLE not in file.peek()
     return False
 
 

@@ -4,6 +4,7 @@ from unweave.upkeep.diff.comparison import Comparison, Difference, Listing
 from unweave.upkeep.diff.keys import MOST_CLASHES, key_text
 from unweave.upkeep.diff.noise import Noise
 from unweave.upkeep.diff.reading import read_output
+from unweave.upkeep.diff.renaming import renaming_to
 from unweave.upkeep.diff.runs import Diff, diff
 
 __all__ = [
@@ -16,4 +17,5 @@ __all__ = [
     "diff",
     "key_text",
     "read_output",
+    "renaming_to",
 ]

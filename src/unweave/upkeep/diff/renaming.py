@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from os.path import commonprefix
+from pathlib import PurePath
 from typing import NamedTuple
 
 _FILE_NAME = re.compile(r"[^/\\]*\Z")
@@ -33,6 +34,14 @@ def common_renaming(pairs: Sequence[tuple[str, str]], unpaired: tuple[str, str] 
     votes = Counter(renaming for old, new in pairs for renaming in _explanations(old, new))
     # Where a record that moved to the next page has as many votes, the renaming that keeps the file's name wins.
     return max(votes, key=lambda renaming: (votes[renaming], -len(renaming.old)), default=Renaming())
+
+
+def renaming_to(source: str, earlier: Iterable[str]) -> Renaming:
+    """The renaming that gives `source` from the `earlier` page that has its file's name, and most of its path."""
+    name = PurePath(source).name
+    namesakes = (one for one in earlier if one.endswith(name) and PurePath(one).name == name)
+    likeliest = max(namesakes, key=lambda one: len(commonprefix([one[::-1], source[::-1]])), default=source)
+    return next(_explanations(likeliest, source))
 
 
 def _explanations(old: str, new: str) -> Iterator[Renaming]:
