@@ -70,6 +70,15 @@ def test_the_default_key_is_the_field_that_stays():
     assert unweave.diff(day([1, 2, 3]), day([3, 1, 4])).key == ("rows.name",)
 
 
+def test_the_default_key_is_that_of_the_outermost_records_that_the_pages_are_about():
+    reviews = [{"by": f"Reader {n}", "stars": "5"} for n in range(9)]
+    product = item(1, name="Awl", maker="Kim", reviews=reviews)
+    listing = {"title": "Tools", "items": [item(1, reviews=reviews)]}
+    one, many = (unweave.diff(*[[Result("a", "t", data)]] * 2) for data in (product, listing))
+    assert (one.key, many.key) == (("sku",), ("items.sku",))
+    assert many.notes[-1] == "Not compared, as they stand outside the key's records: title."
+
+
 def test_a_key_that_repeats_is_refused_unless_the_records_are_copies():
     assert lines([*MONDAY, shelf("c", 1)], MONDAY) == []
     with pytest.raises(

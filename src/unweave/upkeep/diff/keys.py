@@ -17,6 +17,8 @@ SOURCE, TEMPLATE = "source", "template"
 
 # A key that is chosen unasked may be missing from this share of the records.
 _MOST_WITHOUT_KEY = 0.1
+# A page with more fields than its records have is compared whole, unless a list has this many times its values.
+_WEIGHT_OF_ONE_THING = 5
 _IDENTIFIER = re.compile(r"(?:^|_)(?:id|sku|isbn\d*|gtin\d*|ean|upc|asin|mpn|doi|key|code|ref)$", re.IGNORECASE)
 _LINK = re.compile(r"https?://|/")
 _AMOUNT = re.compile(r"\W*\d+[.,]\d+\W*|[^\w#]+\d+|\d+\W+|\d{1,3}")
@@ -55,8 +57,21 @@ class Sample:
         return [name for name in single if single[name]]
 
     def weight(self, level: Level) -> int:
-        """How many values a level holds. The records that a user cares about hold the most."""
-        return sum(len(record) for record in self.levels.get(level, ()))
+        """How much speaks for comparing the records of a level: their values, with those of any list in them.
+
+        A page holds all its lists, so only its own values count, and for more if it seems to be about one thing.
+        """
+        template, path = level
+        sizes = {
+            inner: sum(map(len, records))
+            for (name, inner), records in self.levels.items()
+            if name == template and inner[: len(path)] == path
+        }
+        if path or not sizes:
+            return sum(sizes.values())
+        own = len(self.names(level)) - 1
+        is_about_one_thing = all(own > len(self.names((template, inner))) for inner in sizes if inner)
+        return sizes[()] * _WEIGHT_OF_ONE_THING if is_about_one_thing else sizes[()]
 
     def column(self, level: Level, name: str) -> list[Any]:
         """A field's values in every template that has it at this path, since two runs may name a template apart."""
@@ -75,6 +90,7 @@ class Key:
 
     names: Sequence[str]
     noise: Noise
+    has_whole_paths: bool = False
 
     def __post_init__(self) -> None:
         self._fields = [name.rpartition(".")[2] for name in self.names]
@@ -85,6 +101,8 @@ class Key:
     def find_in(self, sample: Sample) -> bool:
         """Note where the key's records stand in each template of `sample`, and say whether any has them."""
         levels = [level for level in sample.levels if all(_has(sample, level, name) for name in self.names)]
+        if self.has_whole_paths:
+            levels = [level for level in levels if ".".join((*level[1], self._fields[0])) == self.names[0]]
         # A page may have a title, and so may each of its records.
         levels.sort(key=lambda level: (_is_unique(sample, level, self._fields), sample.weight(level)))
         self._paths |= dict(levels)
@@ -116,6 +134,18 @@ class Key:
         levels = [level for level in self._paths.items() if level in sample.levels]
         return {name for level in levels for record in sample.levels[level] for name in record}
 
+    def fields_around(self, sample: Sample) -> list[str]:
+        """The fields of the pages, and of any records, that hold this key's records."""
+        steps = ((template, path, depth) for template, path in self._paths.items() for depth in range(len(path)))
+        names = (
+            ".".join((*path[:depth], name))
+            for template, path, depth in steps
+            for record in sample.levels.get((template, path[:depth]), ())[:1]
+            for name in record
+            if name not in (SOURCE, path[depth])
+        )
+        return list(dict.fromkeys(names))
+
     def learn_noise(self, old: Sample, new: Sample) -> None:
         """Records cannot be paired before their keys are steady, so a key's parameters are judged apart."""
         for level in self._paths.items():
@@ -123,14 +153,13 @@ class Key:
                 self.noise.parameters |= _changing_parameters(name, old.column(level, name), new.column(level, name))
 
 
-def given_key(names: Sequence[str], old: Sample, new: Sample, noise: Noise) -> Key:
-    """The key that the user named. Raises InputError if a run that has data lacks it."""
-    key = Key(names, noise)
+def locate(key: Key, old: Sample, new: Sample) -> Key:
+    """`key`, once it knows where its records stand. Raises InputError if a run that has data lacks it."""
     for sample in (old, new):
         if sample.levels and not key.find_in(sample):
             paths = (".".join((*level[1], name)) for level in sample.levels for name in sample.names(level))
             raise InputError(
-                f"No record of the {'old' if sample is old else 'new'} run has {' and '.join(map(repr, names))}. "
+                f"No record of the {'old' if sample is old else 'new'} run has {' and '.join(map(repr, key.names))}. "
                 f"Choose a key from: {', '.join(dict.fromkeys(paths))}."
             )
     key.learn_noise(old, new)

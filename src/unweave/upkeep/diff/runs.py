@@ -13,9 +13,9 @@ import msgspec
 
 from unweave.core.errors import InputError, UnweaveError
 from unweave.core.result import Result
-from unweave.core.wording import counted
+from unweave.core.wording import counted, shorten
 from unweave.upkeep.diff.comparison import Comparison, Difference, Listing
-from unweave.upkeep.diff.keys import MOST_CLASHES, TEMPLATE, Key, Sample, given_key, likely_keys
+from unweave.upkeep.diff.keys import MOST_CLASHES, TEMPLATE, Key, Sample, likely_keys, locate
 from unweave.upkeep.diff.noise import Noise, Tolerance, names_field
 from unweave.upkeep.diff.reading import read_output
 
@@ -23,6 +23,7 @@ type Run = str | PathLike[str] | Iterable[Result]
 
 # Enough to find the fields, and nearly always to see which of them repeat.
 _SAMPLED_BYTES = 1_000_000
+_NAMES_LENGTH = 200
 
 
 class Diff:
@@ -79,7 +80,7 @@ def diff(
 
     def compare(names: Sequence[str], may_clash: bool) -> Diff | str:
         """The diff by these fields, or else why they are no key."""
-        found = given_key(names, *samples, Noise(ignored, allowed))
+        found = locate(Key(names, Noise(ignored, allowed), has_whole_paths=not key), *samples)
         listings = [_listings(run(), found) for run in runs]
         with closing(Comparison(listings[0], listings[1], found.noise, complete)) as comparison:
             most = MOST_CLASHES if may_clash else 0
@@ -177,6 +178,8 @@ def _notes(comparison: Comparison, key: Key, samples: Sequence[Sample]) -> Itera
         )
     if parameters := sorted(f"{parameter} in {name}" for name, parameter in key.noise.parameters):
         yield f"Ignored parameters that change on every fetch: {', '.join(parameters)}."
+    if around := key.fields_around(samples[1]):
+        yield f"Not compared, as they stand outside the key's records: {shorten(', '.join(around), _NAMES_LENGTH)}."
     old, new = (key.fields_in(sample) for sample in samples)
     if old and new and (unshared := sorted(old ^ new)):
         yield f"Not compared, as only one run has them: {', '.join(unshared)}."
