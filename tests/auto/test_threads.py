@@ -1,6 +1,8 @@
 """A thread is one flat list with position, depth and parent, however its markup shows the replies."""
 
+import csv
 import json
+import sqlite3
 
 import pytest
 from auto.weaving import Fake, framed
@@ -177,6 +179,23 @@ def saved(tmp_path):
         (tmp_path / f"pages/{number}.html").write_text(thread(number, deepest=3)[0])
     comments = [comment for number in range(10, 16) for comment in thread(number, deepest=3)[1]]
     return tmp_path / "forum.json", tmp_path / "pages", comments
+
+
+def test_every_output_has_the_numbers(saved, tmp_path):
+    parquet = pytest.importorskip("pyarrow.parquet")
+    wrapper, pages, comments = saved
+    for suffix in ("csv", "db", "parquet", "xlsx"):
+        done = run("extract", "-w", wrapper, pages, "-o", tmp_path / f"out.{suffix}")
+        assert done.returncode == 0, done.stderr
+    numbers = [tuple(comment[key] for key in NUMBERS) for comment in comments]
+    rows = csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
+    assert [tuple(int(row[key]) if row[key] else None for key in NUMBERS) for row in rows] == numbers
+    rows = [row for page in parquet.read_table(tmp_path / "out.parquet").to_pylist() for row in page["comments"]]
+    assert rows == comments
+    database = sqlite3.connect(tmp_path / "out.db")
+    [(table,)] = database.execute("select name from sqlite_master where type = 'table' and name like '%comments'")
+    assert database.execute(f"select position, depth, parent from {table}").fetchall() == numbers
+    database.close()
 
 
 def test_a_thread_passes_its_check_and_is_repaired_after_a_redesign(saved, tmp_path):

@@ -9,7 +9,7 @@ from shop import run
 
 import unweave
 from unweave.core.html import Document
-from unweave.rules import JSON_LD, AutoField, AutoTemplate, Cut, Label, Reading, Rule, Run
+from unweave.rules import JSON_LD, AutoField, AutoTemplate, Cut, Label, Reading, Rule, Run, Thread
 from unweave.sinks.export import to_jsonschema, to_parsel
 
 BOOKSHOP = Path(__file__).parents[2] / "examples/bookshop/pages"
@@ -30,6 +30,9 @@ PAGE = """<link rel=canonical href="https://shop.example/a/b">
   <tr class=row><td>B<td>4<td>5
   <tr class=row><td><td><td>
 </table>
+<table id=prices><tr><th>Price<th>Name</tr><tr><td>£2<td>Wax</table>
+<ol id=talk><li><b>Kim</b> asks<ol><li><b>Otto</b> answers</li></ol> again</li><li><b>Mira</b></li></ol>
+<article><p>One</p><p class=ad>Buy</p><pre>a\n b</pre></article>
 <h2>Maps</h2><ul><li>North<li>South</ul><h2>Atlases</h2><ul><li>World</ul>"""
 TERMS = Rule("dt", run=Run(("dd", "#text"), 2, ("hr",)))
 BYLINE = ("Posted by ", " on ", "")
@@ -56,8 +59,20 @@ EVERY_KIND = [
     field("price", Rule(JSON_LD, json=("@type=Book", "offers", 0, "price"))),
     field("offers", Rule(JSON_LD, json=("@type=Book", "offers")), field("price", Rule(json=("price",))), many=True),
     field("box", Rule("div.box"), field("inner", Rule("div"), many=True), field("all", Rule())),
-    field("items", Rule("li"), field("shelf", Rule("h2", heading=True)), field("name", Rule()), many=True),
+    field("items", Rule("ul > li"), field("shelf", Rule("h2", heading=True)), field("name", Rule()), many=True),
     field("headed", TERMS, field("title", Rule("h1", heading=True)), field("term", Rule("dt")), many=True),
+    field("body", Rule("article", read="paragraphs", stop=".ad")),
+    field("placed", Rule(label=Label(("Price:",), "b", parent="./html/body/p"), xpath="following-sibling::i")),
+    field("spare", Rule("#none"), backup=Rule("h2")),
+    field("prices", Rule("#prices tr", columns=("Name", "Price")), field("name", Rule("td")), many=True),
+    field("cells", Rule("#prices", within=Rule("td")), field("text", Rule()), many=True),
+    field(
+        "talk",
+        Rule("#talk li", thread=Thread("inside")),
+        field("text", Rule()),
+        AutoField(name="parent", thread_number="parent"),
+        many=True,
+    ),
     field("within", Rule("dl", within=Rule("dd"))),
     field("firsts", msgspec.structs.replace(TERMS, within=Rule("dd")), many=True),
     field("terms", TERMS, field("text", Rule()), field("meanings", Rule(":scope > dd"), many=True), many=True),

@@ -1,6 +1,7 @@
-"""The source of the helpers that exported code calls, gathered so that it stands alone."""
+"""The source of the interpreter, gathered so that exported code stands alone and still reads as unweave does."""
 
 import ast
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
@@ -8,82 +9,151 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
+from unweave.core.wording import numbered
+
 _RUNTIME = f"{__package__}.runtime"
+_FOR_TOOLS = re.compile(r"  # (?:type:|noqa).*")
 
 
-class _Definition(NamedTuple):
-    source: str
-    uses: list[str]
+class _Name(NamedTuple):
+    """A name in a module, or with none the module itself."""
 
-
-class _Import(NamedTuple):
     module: str
     name: str | None
 
 
+class _Module(NamedTuple):
+    lines: list[str]
+    definitions: dict[str, ast.stmt]
+    imports: dict[str, _Name]
+
+
 def bundle(code: str) -> tuple[str, str]:
     """The imports and the definitions that `code` needs from the runtime module, at first or second hand."""
-    imports: defaultdict[str, set[str | None]] = defaultdict(set)
-    sources: dict[str, str] = {}
-    seen: set[tuple[str, str]] = set()
-
-    def include(module: str, name: str) -> None:
-        # The runtime's own definition wins, so it can stand in for a class that needs a library.
-        module = _RUNTIME if isinstance(_names_in(_RUNTIME).get(name), _Definition) else module
-        if (module, name) in seen:
-            return
-        seen.add((module, name))
-        match _names_in(module).get(name):
-            case _Definition(source, uses):
-                for used in uses:
-                    include(module, used)
-                sources[name] = source
-            case _Import(origin, str(original)) if origin.startswith("unweave."):
-                include(origin, original)
-            case _Import(origin, original):
-                imports[origin].add(original)
-
-    for name in _used_names(ast.parse(code)):
-        include(_RUNTIME, name)
-    constants = [source for source in sources.values() if not source.startswith(("def ", "class "))]
-    functions = [source for source in sources.values() if source not in constants]
-    return _import_lines(imports), "\n\n\n".join(["\n".join(constants), *functions])
+    names: dict[_Name, str] = {}
+    own = {node.name for node in ast.parse(code).body if isinstance(node, ast.FunctionDef)}
+    pending = [(_RUNTIME, node.id) for node in _global_names(ast.parse(code)) if node.id not in own]
+    for module, name in pending:
+        if (origin := _origin(module, name)) and origin not in names:
+            # Two modules may each have their own thing of one name.
+            names[origin] = next(free for free in numbered(name) if free not in own and free not in names.values())
+            if _is_ours(origin.module) and origin.name:
+                definition = _read(origin.module).definitions[origin.name]
+                pending += ((origin.module, node.id) for node in _global_names(definition))
+    modules = _in_order_of_import({origin.module for origin in names if _is_ours(origin.module)})
+    sources = (
+        _source(module, definition, names)
+        for module in modules
+        for definition in dict.fromkeys(
+            node for name, node in _read(module).definitions.items() if _Name(module, name) in names
+        )
+    )
+    return _import_lines(names), "\n\n\n".join(sources)
 
 
-def _import_lines(imports: dict[str, set[str | None]]) -> str:
-    plain = [f"import {module}" for module in sorted(imports) if None in imports[module]]
-    named = [
-        f"from {module} import {', '.join(names)}"
-        for module in sorted(imports, key=lambda module: (module == "parsel", module))
-        if (names := sorted(filter(None, imports[module])))
-    ]
-    return "\n".join([*plain, *named]).replace("\nfrom parsel", "\n\nfrom parsel")
+def _is_ours(module: str) -> bool:
+    return module.startswith("unweave.")
 
 
-def _used_names(node: ast.AST) -> Iterator[str]:
-    """The names that `node` reads and does not bind itself."""
-    inner = list(ast.walk(node))
-    names = [one for one in inner if isinstance(one, ast.Name)]
-    bound = {one.arg for one in inner if isinstance(one, ast.arg)}
-    bound |= {one.id for one in names if isinstance(one.ctx, ast.Store)}
-    return (one.id for one in names if one.id not in bound)
+def _origin(module: str, name: str) -> _Name | None:
+    """Where a name of `module` is defined. The runtime stands in for what needs a library. None is a built-in."""
+    has_stand_in = name in _read(_RUNTIME).definitions
+    if name in _read(module).definitions:
+        return _Name(_RUNTIME if has_stand_in else module, name)
+    origin = _read(module).imports.get(name)
+    if origin and origin.name and _is_ours(origin.module):
+        return _origin(origin.module, origin.name)
+    is_replaced = origin and has_stand_in and origin.module.startswith(("msgspec", "turbohtml"))
+    return _Name(_RUNTIME, name) if is_replaced else origin
+
+
+def _in_order_of_import(modules: set[str]) -> list[str]:
+    """The runtime, and then each of `modules` after those that it imports."""
+    ordered, seen = [_RUNTIME], {_RUNTIME}
+
+    def add(module: str) -> None:
+        seen.add(module)
+        for origin in _read(module).imports.values():
+            if _is_ours(origin.module) and origin.module not in seen:
+                add(origin.module)
+        ordered.append(module)
+
+    for module in sorted(modules):
+        if module not in seen:
+            add(module)
+    return [module for module in ordered if module in modules]
+
+
+def _source(module: str, definition: ast.stmt, names: dict[_Name, str]) -> str:
+    """`definition` with the names that it has in the export, and without its own imports from unweave."""
+    start = min(node.lineno for node in (definition, *getattr(definition, "decorator_list", ())))
+    lines = {number: _read(module).lines[number - 1] for number in range(start, (definition.end_lineno or 0) + 1)}
+    for node in sorted(_global_names(definition), key=lambda node: -node.col_offset):
+        if (origin := _origin(module, node.id)) and origin in names:
+            line = lines[node.lineno].encode()
+            lines[node.lineno] = names[origin].join(
+                part.decode() for part in (line[: node.col_offset], line[node.end_col_offset :])
+            )
+    if isinstance(definition, ast.FunctionDef | ast.ClassDef):
+        new_name = f" {names[_Name(module, definition.name)]}"
+        lines[definition.lineno] = lines[definition.lineno].replace(f" {definition.name}", new_name, 1)
+    for inner in ast.walk(definition):
+        if isinstance(inner, ast.ImportFrom) and _is_ours(inner.module or ""):
+            lines = {n: line for n, line in lines.items() if not inner.lineno <= n <= (inner.end_lineno or 0)}
+    return "\n".join(_FOR_TOOLS.sub("", line) for line in lines.values())
+
+
+def _import_lines(names: dict[_Name, str]) -> str:
+    plain, named = [], defaultdict[str, list[str]](list)
+    for (module, name), local in names.items():
+        spelled = (name or module) + ("" if local == (name or module) else f" as {local}")
+        if name is None:
+            plain.append(f"import {spelled}")
+        elif not _is_ours(module):
+            named[module].append(spelled)
+    return "\n".join(
+        [*sorted(plain), *(f"from {each} import {', '.join(sorted(named[each]))}" for each in sorted(named))]
+    )
+
+
+def _global_names(node: ast.AST, bound: frozenset[str] = frozenset()) -> Iterator[ast.Name]:
+    """The names in `node` that no function around them binds."""
+    if isinstance(node, ast.Name) and node.id not in bound:
+        yield node
+    inner = bound
+    if isinstance(node, ast.FunctionDef | ast.Lambda | ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp):
+        inner = bound.union(_bound_in(node))
+    for child in ast.iter_child_nodes(node):
+        is_outside = isinstance(node, ast.FunctionDef) and child not in node.body
+        yield from _global_names(child, bound if is_outside else inner)
+
+
+def _bound_in(function: ast.AST) -> Iterator[str]:
+    for node in ast.walk(function):
+        match node:
+            case ast.arg(arg=name) | ast.Name(id=name, ctx=ast.Store()) | ast.MatchAs(name=str(name)):
+                yield name
+            case ast.FunctionDef(name=name) if node is not function:
+                yield name
 
 
 @cache
-def _names_in(module: str) -> dict[str, _Definition | _Import]:
-    """What each top-level name of `module` is. The module is read, not run, so parsel need not be installed."""
+def _read(module: str) -> _Module:
+    """The top-level names of `module`. It is read, not run, so parsel need not be installed."""
     spec = find_spec(module)
     assert spec and spec.origin
     text = Path(spec.origin).read_text("utf-8")
-    names: dict[str, _Definition | _Import] = {}
-    for node in ast.parse(text).body:
+    tree, found = ast.parse(text), _Module(text.split("\n"), {}, {})
+    for node in tree.body:
         match node:
+            case ast.FunctionDef(name=name) | ast.ClassDef(name=name) | ast.TypeAlias(name=ast.Name(id=name)):
+                found.definitions[name] = node
+            case ast.Assign(targets=[target]) | ast.AnnAssign(target=target):
+                found.definitions.update((each.id, node) for each in _global_names(target))
             case ast.Import():
-                names |= {alias.name: _Import(alias.name, None) for alias in node.names}
-            case ast.ImportFrom(module=str(origin)):
-                names |= {alias.name: _Import(origin, alias.name) for alias in node.names}
-            case ast.FunctionDef(name=name) | ast.ClassDef(name=name) | ast.Assign(targets=[ast.Name(id=name)]):
-                lines = text.splitlines()[node.lineno - 1 : node.end_lineno]
-                source = "\n".join(line.partition("  # type:")[0].partition("  # noqa")[0] for line in lines)
-                names[name] = _Definition(source, list(_used_names(node)))
-    return names
+                found.imports.update((each.asname or each.name, _Name(each.name, None)) for each in node.names)
+    for inner in ast.walk(tree):
+        # What a function imports from another library stays in that function, so that only its users need it.
+        if isinstance(inner, ast.ImportFrom) and inner.module and (inner in tree.body or _is_ours(inner.module)):
+            found.imports.update((each.asname or each.name, _Name(inner.module, each.name)) for each in inner.names)
+    return found

@@ -1,245 +1,257 @@
-"""The helpers that exported code calls: the default method's ways of reading, on lxml's tree.
+"""What an export has in place of unweave's libraries: the parser's nodes on lxml's tree, and plain data classes.
 
-This module is never imported. An export carries the source of the definitions that it uses, with that of whatever
-they import from unweave, so their docstrings are written for the reader of an export.
+This module is never imported. An export carries the source of these definitions, and of the interpreter that runs on
+them, so the docstrings are written for the reader of an export.
 """
 
-import json
+import dataclasses
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
-from typing import Any, NamedTuple
-from urllib.parse import urljoin
+from functools import cache
+from typing import Any
 
-from parsel import Selector, SelectorList
+from lxml import etree  # type: ignore[import-untyped]
+from parsel import Selector
+from parsel.csstranslator import HTMLTranslator
 
-from unweave.core.links import SAVED_BESIDE
-from unweave.core.text import BREAKING_TAGS, UNSEEN_TAGS
-from unweave.rules import cut_text, follow, json_text
-
-Found = Selector | SelectorList[Selector]
-
-
-def parse(html: str) -> Selector:
-    """lxml's tree, but as in a browser each table has a <tbody>, and tags such as <source> hold nothing."""
-    closed = re.sub(r"(?i)<(source|track|embed|wbr)(?:[\s/][^<>]*)?>", r"\g<0></\1>", html)
-    page = Selector(closed.replace("\r\n", "\n"), type="html")
-    for row in page.root.xpath("//table/tr"):
-        if (body := row.getprevious()) is None or body.tag != "tbody":
-            row.addprevious(body := row.makeelement("tbody"))
-        body.append(row)
-    return page
+from unweave.core.links import absolute
+from unweave.rules import Cut, Label, Records, Rule, Run, Thread, Visit, record_reader  # noqa: F401
 
 
-def base_url(page: Selector, url: str) -> str:
-    """The address that the page's links are relative to."""
-    url = url or page.css("link[rel=canonical][href*='://']::attr(href)").get("")
-    return link(page.css("base::attr(href)").get("").strip(), url) or url
+class Struct:
+    """The base of the rules, which makes data classes of them."""
+
+    def __init_subclass__(cls, frozen: bool = False, kw_only: bool = False, **_: Any) -> None:
+        dataclasses.dataclass(frozen=frozen, kw_only=kw_only)(cls)
 
 
-def link(value: str | None, base: str) -> str | None:
-    if not value or value.startswith(("http://", "https://")) or SAVED_BESIDE.match(value):
-        return value
-    try:
-        return urljoin(base, value)
-    except ValueError:
-        return value
+def replace(struct: Any, **changes: Any) -> Any:
+    return dataclasses.replace(struct, **changes)
 
 
-def collapse(text: str) -> str:
-    return " ".join(text.split())
+@dataclasses.dataclass
+class AutoField:
+    """One key of a record. With `many` it holds a list, and with `fields` records."""
+
+    name: str
+    rule: Rule | None = None
+    backup: Rule | None = None
+    cut: Cut | None = None
+    many: bool = False
+    thread_number: str | None = None
+    fields: Sequence[AutoField] = ()
 
 
-def first(found: Found) -> Any:
-    """The first match, as an element of lxml or a string."""
-    return next((one.root for one in found), None) if isinstance(found, list) else found.root
+def page_reader(fields: Any) -> Callable[[str, str], dict[str, Any]]:
+    """A function that gives `fields` for a page's HTML and its address."""
+    read = record_reader(fields)
+
+    def read_page(html: str, url: str) -> dict[str, Any]:
+        document: Any = Document(html, url)
+        return read(Records([document.tree]), Visit(document))[0]
+
+    return read_page
 
 
-def is_element(node: Any) -> bool:
-    return isinstance(getattr(node, "tag", None), str)
+class Document:
+    """A page in lxml's tree, but as in a browser each table has a <tbody>, and tags such as <source> hold nothing."""
+
+    def __init__(self, html: str, url: str) -> None:
+        closed = re.sub(r"(?i)<(source|track|embed|wbr)(?:[\s/][^<>]*)?>", r"\g<0></\1>", html)
+        root = Selector(closed.replace("\r\n", "\n"), type="html").root
+        for row in root.xpath("//table/tr"):
+            if (body := row.getprevious()) is None or body.tag != "tbody":
+                row.addprevious(body := row.makeelement("tbody"))
+            body.append(row)
+        self.tree: Any = Root(root)
+        address = url or root.xpath("string(//link[@rel='canonical'][contains(@href, '://')]/@href)")
+        self.base_url = absolute(root.xpath("string(//base/@href)"), address)
 
 
-def words(nodes: Iterable[Any]) -> Iterator[str]:
-    for node in nodes:
-        if isinstance(node, str):
-            yield node
-        elif is_element(node) and node.tag not in UNSEEN_TAGS:
-            gap = " " * (node.tag in BREAKING_TAGS)
-            yield from (gap, *words(node.xpath("node()")), gap)
+class Node:
+    """A node of lxml's tree. There a text is the `text` of its parent or the `tail` of the element before it."""
+
+    def __init__(self, raw: Any, part: str = "") -> None:
+        self.raw, self.part = raw, part
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and (self.raw, self.part) == (other.raw, other.part)
+
+    def __hash__(self) -> int:
+        return hash(self.raw)
+
+    def __iter__(self) -> Iterator[Node]:
+        if self.raw.text and not self.part:
+            yield Text(self.raw, "text")
+        yield from with_tails(() if self.part else self.raw)
+
+    @property
+    def children(self) -> list[Node]:
+        return [*self]
+
+    @property
+    def text(self) -> str:
+        return getattr(self.raw, self.part) if self.part else str(self.raw.xpath("string()"))
+
+    @property
+    def parent(self) -> Node | None:
+        raw = self.raw if self.part == "text" else self.raw.getparent()
+        return None if raw is None else node_of(raw)
+
+    @property
+    def ancestors(self) -> Iterator[Node]:
+        node = self
+        while (parent := node.parent) is not None:
+            yield (node := parent)
+
+    @property
+    def next_siblings(self) -> Iterator[Node]:
+        if not self.part and self.raw.tail:
+            yield Text(self.raw, "tail")
+        yield from with_tails(self.raw if self.part == "text" else self.raw.itersiblings())
+
+    @property
+    def next_sibling(self) -> Node | None:
+        return next(self.next_siblings, None)
+
+    @property
+    def previous_siblings(self) -> Iterator[Node]:
+        if self.part == "text":
+            return
+        if self.part:
+            yield node_of(self.raw)
+        for raw in self.raw.itersiblings(preceding=True):
+            yield from reversed([*with_tails([raw])])
+        if (parent := self.raw.getparent()) is not None and parent.text:
+            yield Text(parent, "text")
+
+    def iter_elements(self, tags: Collection[str] = ()) -> Iterator[Any]:
+        return map(node_of, self.raw.iterdescendants(*tags or [etree.Element]))
+
+    def find(self) -> Element | None:
+        return next(self.iter_elements(), None)
+
+    def xpath(self, path: str) -> Any:
+        found = self.raw.xpath(path, smart_strings=False)
+        return [each if isinstance(each, str) else node_of(each) for each in found] if type(found) is list else found
+
+    def select(self, css: str) -> list[Any]:
+        found = css_path(css, "descendant-or-self::")(self.raw)
+        return [node_of(raw) for raw in found if raw is not self.raw or type(self) is Root]
+
+    def select_one(self, css: str) -> Element | None:
+        return next(iter(self.select(css)), None)
+
+    def __copy__(self) -> Node:
+        if self.part:
+            return self
+        twin = deepcopy(self.raw)
+        twin.tail = None
+        return node_of(twin)
 
 
-def text(found: Found) -> str | None:
-    """The text that a reader sees in the first match."""
-    node = first(found)
-    return collapse("".join(words(node.xpath("node()") if is_element(node) else [node]))) or None
+class Root(Node):
+    """The page, which unlike lxml's root stands above <html>."""
+
+    def xpath(self, path: str) -> Any:
+        return super().xpath(f"/{path}" if path.startswith("./") else path)
 
 
-def attribute(found: Found, name: str) -> str | None:
-    node = first(found)
-    return collapse(node.get(name, "") if is_element(node) else node or "") or None
+class Comment(Node):
+    def __iter__(self) -> Iterator[Node]:
+        return iter(())
+
+    @property
+    def data(self) -> str:
+        return self.raw.text or ""
+
+    @property
+    def text(self) -> str:
+        return ""
 
 
-def own_text(found: Found, without: str = "") -> str | None:
-    """The text of the first match, without the children that match a CSS selector."""
-    if not is_element(element := first(found)):
-        return text(found)
-    stops = matches(element, without)
-    return collapse("".join(words(" " if node in stops else node for node in element.xpath("node()")))) or None
+class Text(Node):
+    @property
+    def data(self) -> str:
+        return self.text
 
 
-def loose_text(found: Found, where: str, stop: str = "") -> str | None:
-    """The text at the "start" of the first match, or "after" or "before" it, up to a line break or `stop`."""
-    if not is_element(element := first(found)):
-        return text(found)
-    axis = {"start": "child", "after": "following-sibling", "before": "preceding-sibling"}[where]
-    step = -1 if where == "before" else 1
-    stops, line = matches(element if where == "start" else element.getparent(), stop), []
-    for node in element.xpath(f"{axis}::node()")[::step]:
-        if is_element(node) and (node.tag in BREAKING_TAGS or node in stops):
-            break
-        line.append(node)
-    return collapse("".join(words(line[::step]))) or None
+class Element(Node):
+    def __init__(self, tag: str, attrs: Mapping[str, str] | None = None, children: Iterable[Node] = ()) -> None:
+        super().__init__(etree.HTMLParser().makeelement(tag, attrs))
+        for child in children:
+            self.append(child)
 
+    @property
+    def tag(self) -> str:
+        return str(self.raw.tag)
 
-def matches(element: Any, css: str) -> set[Any]:
-    return {match.root for match in Selector(root=element, type="html").css(css)} if css else set()
+    @property
+    def attrs(self) -> Any:
+        return self.raw.attrib
 
+    def attr(self, name: str) -> str | None:
+        return self.raw.get(name)  # type: ignore[no-any-return]
 
-def lines(found: Iterable[Selector]) -> Iterator[str]:
-    """The texts between the line breaks of all matches."""
-    for match in found:
-        nodes = ("\0" if is_element(node) and node.tag == "br" else node for node in match.root.xpath("node()"))
-        yield from map(collapse, "".join(words(nodes)).split("\0"))
+    def has_class(self, name: str) -> bool:
+        return name in self.raw.get("class", "").split()
 
+    def matches(self, css: str) -> bool:
+        return bool(css_path(css, "self::")(self.raw))
 
-class Cut(NamedTuple):
-    """The words before, between and after the pieces of a text. The `free` piece may hold such words itself."""
+    def closest(self, css: str) -> Element | None:
+        return next((node for node in (self, *self.ancestors) if type(node) is Element and node.matches(css)), None)
 
-    words: tuple[str, ...]
-    piece: int = 0
-    free: int = 0
-
-
-def piece(value: str | None, words: tuple[str, ...], number: int = 0, free: int = 0) -> str | None:
-    """One piece of a text that has `words` before, between and after its pieces."""
-    return value and cut_text(value, Cut(words, number, free))  # type: ignore[arg-type]
-
-
-def in_json(scripts: Iterable[Selector], *path: str | int) -> list[Any]:
-    """What stands at `path` in the JSON of `scripts`, with numbers as they are written."""
-    documents = []
-    for script in scripts:
-        try:
-            documents.append(json.loads(script.root.text or "", strict=False, parse_float=str, parse_int=str))
-        except ValueError:
-            continue
-    return follow(documents, path)
-
-
-def json_value(found: Sequence[Any]) -> str | None:
-    return json_text(found[0]) if found else None
-
-
-def values(found: Iterable[str | None]) -> list[str]:
-    return [value for value in found if value]
-
-
-def split(texts: Iterable[str | None], mark: str) -> list[str]:
-    return [part.strip() for whole in texts if whole for part in whole.split(mark)]
-
-
-def records(found: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
-    """The records that have a value. The others are spacers and adverts."""
-    return [record for record in found if any(record.values())]
-
-
-def joined(nodes: Sequence[Any], anchor: Any) -> Selector:
-    """Copies of some elements and texts, in a new element."""
-    root = anchor.makeelement("unweave-run")
-    for node in nodes:
-        if not isinstance(node, str):
-            root.append(deepcopy(node))
-            root[-1].tail = None
-            continue
-        spaced = re.sub(r"[\s\0-\x1f\ufffe\uffff]", " ", node)  # lxml parses these, but will not be given them.
-        if len(root):
-            root[-1].tail = (root[-1].tail or "") + spaced
+    def append(self, node: Node) -> None:
+        if node.part:
+            add_text(self.raw, next(self.raw.iterchildren(reversed=True), None), node.text)
         else:
-            root.text = (root.text or "") + spaced
-    return Selector(root=root, type="html")
+            self.raw.append(node.raw)
+
+    def extract(self) -> Element:
+        if (parent := self.raw.getparent()) is not None:
+            add_text(parent, self.raw.getprevious(), self.raw.tail or "")
+            self.raw.tail = None
+            parent.remove(self.raw)
+        return self
 
 
-def tag_of(node: Any) -> str | None:
-    """The tag of a node, or None if a reader cannot see it."""
-    if is_element(node):
-        return None if node.tag in UNSEEN_TAGS else str(node.tag)
-    return "#text" if isinstance(node, str) and node.strip() else None
+def node_of(raw: Any) -> Node:
+    node: Node = Node.__new__(Element if isinstance(raw.tag, str) else Comment)
+    node.raw, node.part = raw, ""
+    return node
 
 
-def runs(found: Iterable[Selector], tags: Sequence[str], longest: int, lead: Sequence[str] = ()) -> list[Selector]:
-    """Records made of siblings. Each begins with the `lead` tags before a match, and reaches to the next record.
-
-    The last one takes at most `longest` further elements, and only those with one of the `tags`.
-    """
-    anchors = [match.root for match in found]
-    made: dict[Any, Any] = dict.fromkeys(anchors)
-    for parent in {anchor.getparent() for anchor in anchors}:
-        nodes = parent.xpath("node()")
-        places = [index for index, node in enumerate(nodes) if node in made]
-        edges = [*(run_start(nodes, place, list(lead)) for place in places), run_end(nodes, places[-1], tags, longest)]
-        for place, start, end in zip(places, edges, edges[1:], strict=False):
-            made[nodes[place]] = joined(nodes[start:end], parent)
-    return list(made.values())
+def with_tails(raws: Iterable[Any]) -> Iterator[Node]:
+    for raw in raws:
+        yield node_of(raw)
+        if raw.tail:
+            yield Text(raw, "tail")
 
 
-def run_start(nodes: Sequence[Any], start: int, lead: list[str]) -> int:
-    for index in reversed(range(start)):
-        if tag := tag_of(nodes[index]):
-            while lead and lead[-1] != tag:
-                lead.pop()
-            if not lead:
-                break
-            lead.pop()
-            start = index
-    return start
+def add_text(parent: Any, before: Any, text: str) -> None:
+    """Put `text` after the child `before`, or at the start of `parent`."""
+    holder, part = (parent, "text") if before is None else (before, "tail")
+    # lxml parses these characters, but will not be given them.
+    setattr(holder, part, re.sub(r"[\0-\10\13-\37\ufffe\uffff]", " ", (getattr(holder, part) or "") + text))
 
 
-def run_end(nodes: Sequence[Any], anchor: int, tags: Sequence[str], room: int) -> int:
-    for index in range(anchor + 1, len(nodes)):
-        tag = tag_of(nodes[index])
-        room -= tag not in (None, "#text")
-        if tag and (tag not in tags or room < 0):
-            return index
-    return len(nodes)
+@cache
+def css_path(css: str, axis: str) -> Any:
+    return etree.XPath(HTMLTranslator().css_to_xpath(css, prefix=axis))
 
 
-def rows(found: Sequence[Selector]) -> list[Selector]:
-    """Table rows with a cell in every column, so that rowspan and colspan shift no value."""
-    whole: dict[Any, Selector] = {}
-    for section in {match.root.getparent() for match in found}:
-        hanging: dict[int, tuple[Any, int]] = {}
-        for number, row in enumerate(section.xpath("self::*[tr/*[@rowspan or @colspan]]/tr")):
-            own, cells = row.xpath("td|th"), list[Any]()
-            while len(cells) < 100 and ((is_hanging := hanging.get(len(cells), (None, 0))[1] > number) or own):
-                if not is_hanging:
-                    hanging[len(cells)] = own[0], number + span(own.pop(0), "rowspan")
-                cell = hanging[len(cells)][0]
-                cells += [cell, *[row.makeelement("td")] * (span(cell, "colspan") - 1)][: 100 - len(cells)]
-            whole[row] = Selector(root=row.makeelement("tr", row.attrib), type="html")
-            whole[row].root.extend(map(deepcopy, cells + own))
-    return [whole.get(match.root, match) for match in found]
+def compiled_xpath(path: str) -> Callable[[Node], Any]:
+    return lambda node: node.xpath(path)
 
 
-def span(cell: Any, name: str) -> int:
-    value = cell.get(name, "").strip()
-    return min(max(int(value[:5]), 1), 1000) if value.isdecimal() else 1
+class Scanned:
+    """Here each rule searches for its own label, so nothing is of this class."""
 
 
-def above(place: Selector, headings: SelectorList[Selector]) -> SelectorList[Selector]:
-    """The last of `headings` before `place`."""
-    by_element = {heading.root: heading for heading in headings}
-    node = place.root
-    while node is not None and node not in by_element:
-        earlier = node.getprevious()
-        node = node.getparent() if earlier is None else [*earlier.iter()][-1]
-    return SelectorList([] if node is None else [by_element[node]])
+def shortcuts(rules: Iterable[Rule], in_page: bool) -> dict[str, Any]:
+    return {}
+
+
+XPath = Any
