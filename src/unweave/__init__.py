@@ -22,6 +22,7 @@ __all__ = [
     "Wrapper",
     "WrapperError",
     "__version__",
+    "crawl",
     "diff",
     "extract",
     "learn",
@@ -45,6 +46,7 @@ _HOMES = {
     "UnweaveError": "unweave.core.errors",
     "Wrapper": "unweave.wrapper",
     "WrapperError": "unweave.core.errors",
+    "crawl": "unweave.run.crawling",
     "diff": "unweave.upkeep.diff",
     "extract": "unweave.run.extraction",
     "learn": "unweave.run.learning",
@@ -57,6 +59,7 @@ if TYPE_CHECKING:
     from unweave.core.errors import BadRunError, InputError, LearnError, Mismatch, Problem, UnweaveError, WrapperError
     from unweave.core.page import Page
     from unweave.core.result import Result
+    from unweave.run.crawling import crawl
     from unweave.run.extraction import Results, extract
     from unweave.run.learning import learn
     from unweave.run.repairing import repair

@@ -159,7 +159,8 @@ def test_a_crawl_that_gets_nothing_leaves_the_earlier_archive(archive):
     with serve({"/robots.txt": (503, {}, ""), "/": "<p>a"}) as site:
         outcome = run(archive, site.url)
     assert "robots.txt cannot be read" in str(outcome.exception)
-    assert [path.read_text() for path in archive.parent.iterdir()] == ["earlier"]
+    assert archive.read_text() == "earlier"
+    assert sorted(path.name for path in archive.parent.iterdir()) == ["site.failed.warc.gz", "site.warc.gz"]
 
 
 def test_urls_are_inputs_in_their_order(tmp_path, capfd):

@@ -1,48 +1,43 @@
 """`unweave crawl`."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import click
 
+import unweave
+from unweave.cli import fetching
 from unweave.cli.console import EXIT_PROBLEMS, say
 from unweave.core.wording import counted
-from unweave.sources import crawler
-from unweave.sources.crawler.job import DEFAULT_DELAY, DEFAULT_LIMIT, DEFAULT_TIMEOUT, Job, Progress
+from unweave.sources.crawler import DEFAULT_LIMIT, Progress
 
 
-@click.command(context_settings={"show_default": True})
+@click.command()
 @click.argument("urls", metavar="URL...", nargs=-1)
 @click.option("-o", "--output", type=click.Path(path_type=Path), required=True, help="The archive: .warc.gz or .warc.")
 @click.option(
     "--follow", multiple=True, metavar="PATTERN", help="Follow only links that match this regular expression."
 )
 @click.option("--sitemap", "sitemaps", multiple=True, metavar="URL", help="Also start from the pages of this sitemap.")
-@click.option("--limit", type=click.IntRange(1), default=DEFAULT_LIMIT, help="The most pages to fetch.")
-@click.option("--delay", type=click.FloatRange(0), default=DEFAULT_DELAY, help="The least seconds between requests.")
-@click.option("--timeout", type=click.FloatRange(0, min_open=True), default=DEFAULT_TIMEOUT, help="Seconds for a page.")
-@click.option("-H", "--header", "headers", multiple=True, metavar="'NAME: VALUE'", help="Send this header to the site.")
 @click.option(
-    "--cookie", "cookies", multiple=True, metavar="NAME=VALUE", envvar="UNWEAVE_COOKIE", help="Send this cookie."
+    "--limit", type=click.IntRange(1), default=DEFAULT_LIMIT, show_default=True, help="The most pages to fetch."
 )
-@click.option("--proxy", metavar="URL", help="Fetch through this HTTP proxy.")
+@fetching.manners
 @click.option("--resume", is_flag=True, help="Go on from a finished archive. An interrupted crawl always resumes.")
 def crawl(
     urls: tuple[str, ...],
     output: Path,
     follow: tuple[str, ...],
     sitemaps: tuple[str, ...],
-    headers: tuple[str, ...],
-    cookies: tuple[str, ...],
+    limit: int,
     resume: bool,
-    **settings: Any,
+    **given: Any,
 ) -> None:
     """Fetch the pages of a site into a WARC archive.
 
-    It stays on the site, obeys robots.txt and asks for one page at a time.
+    It stays on the site, obeys robots.txt and asks for one page at a time. A URL may also be a file of URLs.
 
     \b
     Example:
@@ -50,40 +45,22 @@ def crawl(
     """
     if not urls and not sitemaps:
         raise click.UsageError("Name a URL to start from, or give --sitemap.")
-    sent = {name.title(): value for name, value in _pairs(headers, ":", "--header").items()}
-    crumbs = [crumb for line in (sent.pop("Cookie", ""), *cookies) for crumb in line.split(";") if crumb.strip()]
-    jar = _pairs(crumbs, "=", "--cookie")
-    job = Job(urls=[*urls], sitemaps=[*sitemaps], follow=[*follow], headers=sent, cookies=jar, **settings)
+    manners = fetching.manners_of(**given)
     try:
-        with _status_line() as watch:
-            progress = crawler.crawl(job, output, resume=resume, watch=watch)
+        with fetching.status_line() as show:
+            watch = None if show is None else lambda now: show(_status(now))
+            progress = unweave.crawl(
+                urls, output, follow=follow, sitemaps=sitemaps, limit=limit, resume=resume, watch=watch, **manners
+            )
     except KeyboardInterrupt:
         raise click.ClickException("The crawl was interrupted. Run the same command to resume it.") from None
-    say(_summary(progress, output))
+    say([*_summary(progress, output), *progress.notes])
     if progress.failed:
         sys.exit(EXIT_PROBLEMS)
 
 
-def _pairs(texts: Sequence[str], separator: str, option: str) -> dict[str, str]:
-    pairs = {}
-    for text in texts:
-        name, found, value = text.partition(separator)
-        if not found or not name.strip() or not text.isprintable():
-            # The text is not quoted, as it may be a secret.
-            raise click.UsageError(f"{option} expects a name, '{separator}' and a value, on one line.")
-        pairs[name.strip()] = value.strip()
-    return pairs
-
-
-@contextmanager
-def _status_line() -> Iterator[Callable[[Progress], None] | None]:
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from rich.console import Console
-
-    with Console(stderr=True).status("Starting") as status:
-        yield lambda now: status.update(f"{now.saved:,} saved, {now.failed:,} failed, {now.waiting:,} waiting")
+def _status(progress: Progress) -> str:
+    return f"{progress.saved:,} saved, {progress.failed:,} failed, {progress.waiting:,} waiting"
 
 
 def _summary(progress: Progress, output: Path) -> Iterator[str]:

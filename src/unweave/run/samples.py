@@ -9,6 +9,7 @@ from unweave.core.examples import Example
 from unweave.core.html import Document
 from unweave.core.page import Page
 from unweave.core.wording import counted
+from unweave.features.empty_pages import says_at_most
 from unweave.run.example_pages import ExamplePages, Placed
 from unweave.run.grouping import Group, group
 from unweave.run.inputs import Progress, unwatched
@@ -16,7 +17,7 @@ from unweave.run.pool import map_pages
 from unweave.run.sampling import Sample, even_sample, fetch
 from unweave.run.survey import Surveyor, wanted_pages
 from unweave.sources import as_page
-from unweave.wrapper import says_at_most, stand_in, unreadable
+from unweave.wrapper import stand_in, unreadable
 
 # Each survey finds the commonest templates among the pages that still have none.
 _MOST_SURVEYS = 4

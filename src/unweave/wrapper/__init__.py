@@ -8,7 +8,7 @@ from unweave.wrapper.jsontext import read_text, values_in
 from unweave.wrapper.methods import DEFAULT_METHOD, METHOD_NAMES, method_named, method_of, reads_tree
 from unweave.wrapper.profiling import profile
 from unweave.wrapper.routing import route
-from unweave.wrapper.screening import says_at_most, stand_in, unreadable
+from unweave.wrapper.screening import stand_in, unreadable
 from unweave.wrapper.shape import Shape, shape_of
 from unweave.wrapper.value_kinds import VALUE_KINDS, is_of_kind
 from unweave.wrapper.verdict import Verdict, is_empty_list
@@ -32,7 +32,6 @@ __all__ = [
     "reads_tree",
     "results_html",
     "route",
-    "says_at_most",
     "shape_of",
     "stand_in",
     "table_text",

@@ -3,8 +3,9 @@
 import re
 
 from unweave.core.errors import Problem
-from unweave.core.html import Document, Element, Node, Text, XPath
-from unweave.core.text import UNSEEN_TAGS, collapse, text_of
+from unweave.core.html import Document, XPath
+from unweave.core.text import text_of
+from unweave.features.empty_pages import forwards_to, framed_pages, says_at_most
 
 # Like a browser, the parser moves elements that are nested deeper than 512 levels up to that level.
 MOST_LEVELS = 500
@@ -44,11 +45,13 @@ def stand_in(document: Document) -> Problem | None:
     for heading in document.tree.select("title, h1")[:2]:
         if _REFUSAL.search(text := text_of(heading)[:_QUOTED_LENGTH]):
             return Problem("error_page", None, f"Expected data, but found an error page or a bot wall: {text!r}.")
+    if target := forwards_to(document) or next(iter(framed_pages(document)), None):
+        return Problem("forwards", None, f"Expected data, but found a page that only forwards to or frames {target}.")
     if _is_shell(document):
         return Problem(
             "javascript_shell",
             None,
-            "Expected data, but found an empty JavaScript shell. Save the page from a browser once it has loaded.",
+            "Expected data, but found an empty JavaScript shell. Fetch it with `unweave crawl --render`.",
         )
     return None
 
@@ -60,15 +63,3 @@ def _is_shell(document: Document) -> bool:
     text = text_of(body)
     is_blank = not text and not body.select_one("img")
     return is_blank or bool(_SHELL_NOTICE.search(text) or body.select_one(_EMPTY_MOUNT_POINT))
-
-
-def says_at_most(document: Document, characters: int) -> bool:
-    """Whether the page shows no more text than this. It reads only as far as it takes to know."""
-    pending: list[Node] = [body] if (body := document.tree.select_one("body")) else []
-    while pending and characters >= 0:
-        node = pending.pop()
-        if type(node) is Text:
-            characters -= len(collapse(node.data))
-        elif type(node) is Element and node.tag not in UNSEEN_TAGS:
-            pending += node.children
-    return characters >= 0

@@ -13,6 +13,7 @@ from unweave.core.html import Document
 from unweave.core.method import Template
 from unweave.core.schema import Record, main_list, main_path, values_at
 from unweave.core.wording import counted
+from unweave.features.empty_pages import says_at_most
 from unweave.rules import AutoTemplate
 from unweave.wrapper.alarms import are_alarming
 from unweave.wrapper.findings import Findings, examine
@@ -20,7 +21,7 @@ from unweave.wrapper.fingerprint import INTACT, SAME_LAYOUT, Layout, layout_of
 from unweave.wrapper.headings import shifted_headings
 from unweave.wrapper.inspection import Inspection, inspect
 from unweave.wrapper.methods import checks_layout, method_of
-from unweave.wrapper.screening import says_at_most, stand_in
+from unweave.wrapper.screening import stand_in
 from unweave.wrapper.swaps import swapped_fields
 
 # With this share of the fingerprint, the layout is still to be traced.

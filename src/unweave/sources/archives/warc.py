@@ -15,8 +15,9 @@ from unweave.sources.limits import MAX_PAGE_BYTES, MIB, Allowance
 from unweave.sources.remote import is_web
 from unweave.sources.responses import page_of_response, without_password
 
-# Our crawler notes a page that it could not fetch in a metadata record, with the reason in this header.
+# Our crawler notes a page that it could not fetch in a metadata record, with the reason in these headers.
 FAILURE_HEADER = "Unweave-Failure"
+FAILURE_CODE_HEADER = "Unweave-Failure-Code"
 # Servers refuse headers of a tenth of this size.
 _MAX_HEADER_BYTES = MIB
 # Two stand between records.
@@ -107,7 +108,8 @@ def page_of_record(record: Any, body: bytes, unpacking: Unpacking | None = None)
     takes = (unpacking or Unpacking(Allowance(0))).takes_response
     url = without_password(record.rec_headers.get_header("WARC-Target-URI") or "")
     if reason := record.rec_headers.get_header(FAILURE_HEADER):
-        return unreadable(url, "fetch_failed", f"Expected a page, but {reason}.", url)
+        code = record.rec_headers.get_header(FAILURE_CODE_HEADER) or "fetch_failed"
+        return unreadable(url, code, f"Expected a page, but {reason}.", url)
     if record.rec_type == "response" and record.http_headers:
         http, body = _final_response(record.http_headers, body)
         status, content_type = _status(http), http.get_header("Content-Type") or ""

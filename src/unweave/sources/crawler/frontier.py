@@ -1,40 +1,29 @@
-"""Which pages to fetch next."""
+"""Which pages a crawl fetches next."""
 
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
-from urllib.parse import urldefrag, urlsplit
-
-from scrapy.linkextractors import IGNORED_EXTENSIONS
-from w3lib.url import canonicalize_url, safe_url_string
+from contextlib import suppress
+from urllib.parse import urlsplit
 
 from unweave.core.html import Document
-from unweave.core.links import absolute
 from unweave.core.page import Page
+from unweave.features.navigation import captions_of, says
+from unweave.sources.crawler.addresses import page_key, plain, requested, signs_out, site_of
+from unweave.sources.crawler.archive import Visit
 from unweave.sources.crawler.job import Job
-from unweave.sources.responses import without_password
 
-_NOT_PAGES = tuple(f".{ending}" for ending in IGNORED_EXTENSIONS)
-# With the user's cookies, following such a link would end their session.
-_SIGN_OUT = re.compile(r"\b(?:log|sign)[-_]?(?:out|off)\b", re.IGNORECASE)
+# Only endings that nothing else has: /wiki/Node.js and /company/character.ai are pages, and so is /wiki/File:A.png.
+_FILE = re.compile(
+    r"/[^/:]*\.(?:jpe?g|png|gif|webp|avif|svg|ico|bmp|tiff?|mp[34]|m4[av]|mpe?g|avi|webm|wav|ogg|flac|wm[av]"
+    r"|pdf|epub|(?:doc|xls|ppt)x?|od[tsp]|zip|7z|rar|tar|t?gz|bz2|xz|exe|msi|dmg|apk|iso|css|woff2?)$",
+    re.IGNORECASE,
+)
+_LINKS = "a[href], area[href], link[rel~=next][href], frame[src]"
 # Longer addresses come from relative links that pile up without end.
 _LONGEST_URL = 2000
-_USUAL_PORTS = (None, 80, 443)
-
-
-def site_of(url: str) -> tuple[str, int | None] | None:
-    """The host and port of a web address. With and without `www.`, and by HTTP and HTTPS, it is one site."""
-    try:
-        parts = urlsplit(url)
-        port = None if parts.port in _USUAL_PORTS else parts.port
-    except ValueError:
-        return None
-    return (parts.hostname.removeprefix("www."), port) if parts.hostname and parts.scheme in ("http", "https") else None
-
-
-def plain(url: str) -> str:
-    """`url` as it is requested and archived."""
-    return safe_url_string(urldefrag(without_password(url)).url)
+# "Sign out (Kim Lee)" is a control, and a longer text is a headline.
+_SIGN_OUT_WORDS = 4
 
 
 class Frontier:
@@ -43,9 +32,9 @@ class Frontier:
     def __init__(self, job: Job) -> None:
         self._sites = {site_of(plain(url)) for url in (*job.urls, *job.sitemaps)}
         self._patterns = [re.compile(pattern) for pattern in job.follow]
-        self._is_signed_in = bool(job.cookies or job.headers)
+        self._is_signed_in = job.is_signed_in
         self._queue = deque(map(plain, job.urls))
-        self._queued = set(map(canonicalize_url, self._queue))
+        self._known = set(map(page_key, self._queue))
         self._fetched: set[str] = set()
 
     def __iter__(self) -> Iterator[str]:
@@ -64,34 +53,45 @@ class Frontier:
         return site_of(url) in self._sites
 
     def was_fetched(self, url: str) -> bool:
-        return canonicalize_url(url) in self._fetched
+        return page_key(url) in self._fetched
 
-    def mark_fetched(self, url: str) -> None:
-        self._fetched.add(canonicalize_url(url))
+    def take(self, visit: Visit) -> None:
+        """Note that a page was fetched, and queue its links."""
+        if not visit.page.problem:
+            self._fetched |= {page_key(visit.url), page_key(visit.page.url or visit.url)}
+            for page in visit.pages:
+                self._add_links(page)
 
-    def add_links(self, page: Page) -> None:
-        if page.problem:
-            return
+    def _add_links(self, page: Page) -> None:
         document = Document(page)
-        links = document.tree.select("a[href], area[href], link[rel~=next][href], frame[src]")
-        self.add(absolute(link.attr("href") or link.attr("src") or "", document.base_url) for link in links)
-
-    def add(self, links: Iterable[str]) -> None:
-        for link in links:
-            try:
-                url = plain(link)
-                key = canonicalize_url(url)
-            except ValueError:
+        for link in document.tree.select(_LINKS):
+            if not (url := requested(link.attr("href") or link.attr("src") or "", document)):
                 continue
-            if key not in self._queued and self._is_wanted(url):
-                self._queued.add(key)
-                self._queue.append(url)
+            # With the user's credentials, a link that signs out would end their session.
+            if self._is_signed_in and any(map(_says_sign_out, captions_of(link))):
+                self._known.add(page_key(url))
+            elif not _FILE.search(urlsplit(url).path):
+                self._add(url)
+
+    def add_pages(self, urls: Iterable[str]) -> None:
+        """Queue addresses that the site itself calls pages, however they end."""
+        for url in urls:
+            with suppress(ValueError):
+                self._add(plain(url))
+
+    def _add(self, url: str) -> None:
+        if (key := page_key(url)) not in self._known and self._is_wanted(url):
+            self._known.add(key)
+            self._queue.append(url)
 
     def _is_wanted(self, url: str) -> bool:
         return (
             self.is_on_site(url)
             and len(url) <= _LONGEST_URL
-            and not urlsplit(url).path.lower().endswith(_NOT_PAGES)
-            and not (self._is_signed_in and _SIGN_OUT.search(url))
+            and not (self._is_signed_in and signs_out(url))
             and (not self._patterns or any(pattern.search(url) for pattern in self._patterns))
         )
+
+
+def _says_sign_out(caption: str) -> bool:
+    return says(caption, "sign_out") and len(caption.split()) <= _SIGN_OUT_WORDS

@@ -1,11 +1,28 @@
 """What to fetch, and how it went."""
 
+import re
+from collections.abc import Callable
+from urllib.parse import urlsplit
+
 from msgspec import Struct
+
+from unweave.core.errors import InputError
+from unweave.sources.responses import without_password
 
 # Enough to learn any site from, and a bound on those that never end, such as a calendar.
 DEFAULT_LIMIT = 500
 DEFAULT_DELAY = 0.25
 DEFAULT_TIMEOUT = 30.0
+
+
+class Cookie(Struct, frozen=True):
+    """A cookie as a browser keeps it. A `domain` that starts with a dot takes in its subdomains."""
+
+    name: str
+    value: str
+    domain: str
+    path: str = "/"
+    is_secure: bool = False
 
 
 class Job(Struct, kw_only=True):
@@ -19,15 +36,35 @@ class Job(Struct, kw_only=True):
     timeout: float = DEFAULT_TIMEOUT
     headers: dict[str, str] = {}
     cookies: dict[str, str] = {}
+    browser_cookies: list[Cookie] = []
     proxy: str | None = None
+    render: bool | None = None
+    """Whether pages are built in a browser. With None, those that need it are."""
+    allow_hosts: list[str] = []
+    """Other hosts from which a page in the browser may load scripts and data."""
 
+    @property
+    def is_signed_in(self) -> bool:
+        has_password = any(url != without_password(url) for url in self.urls)
+        return bool(self.headers or self.cookies or self.browser_cookies or has_password)
 
-class Order(Struct):
-    """What the fetching process is told. With `apart` it follows no link, and `path` is a folder of archives."""
-
-    job: Job
-    path: str
-    apart: bool = False
+    def check(self) -> None:
+        """Raise InputError if the job cannot be done."""
+        if not self.urls and not self.sitemaps:
+            raise InputError("Name a URL or a sitemap to start from.")
+        for url in (*self.urls, *self.sitemaps):
+            if not is_address(url):
+                shown = without_password(url)
+                raise InputError(f"Expected an address such as https://example.com/, but got {shown!r}.")
+        if self.proxy is not None and not is_address(self.proxy):
+            raise InputError("Expected a proxy such as http://proxy.example:8080.")
+        if not (self.limit >= 1 and 0 <= self.delay < float("inf") and 0 < self.timeout < float("inf")):
+            raise InputError("Expected a limit and a timeout above 0, and a delay of 0 or more.")
+        for pattern in self.follow:
+            try:
+                re.compile(pattern)
+            except re.error as error:
+                raise InputError(f"{pattern!r} is not a regular expression: {error}.") from None
 
 
 class Progress(Struct):
@@ -41,6 +78,15 @@ class Progress(Struct):
     waiting: int = 0
     failures: list[str] = []
     """What went wrong with the first few that failed, and with the latest."""
-    error: str | None = None
-    """Why the crawl gave up."""
-    done: bool = False
+    notes: list[str] = []
+
+
+type Watcher = Callable[[Progress], None]
+
+
+def is_address(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False

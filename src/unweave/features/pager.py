@@ -1,0 +1,200 @@
+"""The control that leads to more of a list.
+
+No one sign is sure: "next" also moves a carousel, an arrow also ends a menu's entry, and a 2 is also a filter. So each
+sign has a weight, and the signs of all links to one address count together.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from unweave.core.html import Document, Element, Text
+from unweave.core.links import absolute
+from unweave.core.text import text_of
+from unweave.features.navigation import captions_of, mark_words, says, says_only
+from unweave.features.page_numbers import Step, step_between
+
+_WEIGHTS = {
+    "rel is next": 4,
+    "says only next": 3,
+    "follows the current number": 3,
+    "address has the next page number": 3,
+    "address has a higher offset": 2,
+    "address has a higher number": 1,
+    "is marked as next": 2,
+    "says next": 1,
+    "says more": 2,
+    "is an arrow": 1.5,
+    "stands in a pager": 1.5,
+    "is a script": 1,
+    "address skips pages": -2,
+    "leads to another page": -3,
+}
+_ENOUGH = 3
+
+_CONTROLS = (
+    "a, button, link[rel~=next i], input:is([type=submit i], [type=image i], [type=button i]), [role=button],"
+    "[onclick], :is(li, span, div):is([class*=next i], [id*=next i], [class*=more i], [id*=more i], [data-page])"
+)
+_DISABLED = "[disabled], [aria-disabled=true], [class~=disabled i], [class*=-disabled i]:not([class*=':']), template"
+_ARROW = re.compile(r"[>›»→⟩〉❯▶►▸⇒⟶➔➜➡＞≫]{1,2}\ufe0f?")
+_BACK_ARROW = re.compile(r"[<‹«←⟨〈❮◀◄◂⇐⟵＜≪]{1,2}\ufe0f?")
+_NUMBER = re.compile(r"[\W_]*(\d{1,6})[\W_]*")
+_PAGER_MARK = re.compile(r"pagin|pager|paging|pagenav|pagelink|^pages$")
+_SLIDER_WORDS = frozenset({"carousel", "slider", "slick", "swiper", "owl", "gallery", "lightbox", "calendar", "splide"})
+_FILTER_WORDS = frozenset({"filter", "filters", "facet", "facets", "menu", "dropdown"})
+_CURRENT_WORDS = frozenset({"current", "active", "selected"})
+_OTHER_PAGE_WORDS = frozenset({"prev", "previous", "last", "first"})
+# A pager's container is at most so many levels above its links.
+_PAGER_DEPTH = 4
+_LONGEST_CAPTION = 40
+# A button that so many records have belongs to them, as "show more" under each description does.
+_REPEATED = 3
+
+
+class Control(NamedTuple):
+    """`url` is None where the control is a script or a form. One that `lengthens` keeps what the list has shown."""
+
+    element: Element
+    url: str | None
+    lengthens: bool = False
+
+
+def next_control(document: Document) -> Control | None:
+    """The way to the next page of the list in `document`. A link is preferred to what must be pressed."""
+    address = document.page.url or document.base_url
+    signs: defaultdict[str | Element, set[str]] = defaultdict(set)
+    controls: dict[str | Element, Control] = {}
+    steps: dict[str | Element, int] = {}
+    for element in document.tree.select(_CONTROLS):
+        url = _target(element, document)
+        if url is None and element.tag not in ("a", "button") and element.select_one(_CONTROLS):
+            continue
+        step = step_between(address, url) if url and address else None
+        found = {*_signs_of_markup(element, url), *_signs_of_address(step)}
+        if not found or (url and url.partition("#")[0] == address) or not _is_usable(element):
+            continue
+        if _is_in_pager(element):
+            found.add("stands in a pager")
+        key = url or element
+        signs[key] |= found if url else found | {"is a script"}
+        controls.setdefault(key, Control(element, url, "says more" in found))
+        steps[key] = step.length if step else 0
+    pressed_for_more = [key for key, control in controls.items() if control.lengthens and not control.url]
+    scores = {key: sum(_WEIGHTS[sign] for sign in found) for key, found in signs.items()}
+    likely = [key for key in scores if scores[key] >= _ENOUGH and not _is_repeated(key, pressed_for_more)]
+    # Of two buttons that are alike, the one under the list comes later.
+    best = max(reversed(likely), key=lambda key: (isinstance(key, str), scores[key], -steps[key]), default=None)
+    return None if best is None else controls[best]
+
+
+def _target(element: Element, document: Document) -> str | None:
+    link = (element.attr("href") or "").strip()
+    is_script = not link or link.startswith("#") or link.lower().startswith("javascript:")
+    return None if is_script else absolute(link, document.base_url)
+
+
+def _signs_of_markup(element: Element, url: str | None) -> Iterator[str]:
+    captions = [caption for caption in captions_of(element) if len(caption) <= _LONGEST_CAPTION]
+    marks = mark_words(element, *element.select("i, span, svg")[:2], *_wrappers(element)[:1])
+    if "next" in (element.attr("rel") or "").lower().split():
+        yield "rel is next"
+    if "next" in marks:
+        yield "is marked as next"
+    if (marks & _OTHER_PAGE_WORDS and "next" not in marks and not marks & {"child"}) and not says_next(captions):
+        yield "leads to another page"
+    for caption in captions:
+        if says(caption, "more") and not says(caption, "next"):
+            if _lengthens(element, caption, url):
+                yield "says more"
+        elif says(caption, "next"):
+            yield "says only next" if says_only(caption, "next", "page") else "says next"
+        elif says(caption, "other_page"):
+            yield "leads to another page"
+        elif (_BACK_ARROW if element.closest("[dir=rtl i]") else _ARROW).fullmatch(caption):
+            yield "is an arrow"
+    if (number := _number_of(element)) is not None and _follows_current(element, number):
+        yield "follows the current number"
+
+
+def says_next(captions: list[str]) -> bool:
+    return any(says(caption, "next") for caption in captions)
+
+
+def _signs_of_address(step: Step | None) -> Iterator[str]:
+    if step is None:
+        return
+    if step.length < 1:
+        # Where the first page has no number, the second may be number 1.
+        if step.old is not None:
+            yield "leads to another page"
+    elif step.counts_pages:
+        yield "address has the next page number" if step.length == 1 else "address skips pages"
+    else:
+        yield "address has a higher offset" if step.counts_records else "address has a higher number"
+
+
+def _lengthens(element: Element, caption: str, url: str | None) -> bool:
+    """Whether a control that says "more" means more of the list, and not of a text, a menu or a filter."""
+    if element.closest("header, aside, [aria-expanded], [aria-haspopup]") or _words_around(element) & _FILTER_WORDS:
+        return False
+    return bool(url) or says_only(caption, "more", "page", "results") or not says_only(caption.split()[0], "page")
+
+
+def _wrappers(element: Element) -> list[Element]:
+    """The elements around `element` that hold nothing else, from the inside."""
+    found = []
+    for outer in islice(element.ancestors, 2):
+        if not isinstance(outer, Element) or len(outer.select(":scope > *")) > 1 or _has_own_text(outer):
+            break
+        found.append(outer)
+    return found
+
+
+def _has_own_text(element: Element) -> bool:
+    return any(type(child) is Text and child.data.strip() for child in element.children)
+
+
+def _number_of(element: Element) -> int | None:
+    text = element.attr("value") or "" if element.tag == "input" else element.text
+    return int(found[1]) if len(text) < 200 and (found := _NUMBER.fullmatch(text)) else None
+
+
+def _follows_current(element: Element, number: int) -> bool:
+    """Whether the number before this one is the page's own: it is marked so, or is no link."""
+    entry = [element, *_wrappers(element)][-1]
+    for before in islice(entry.previous_siblings, 4):
+        text = before.data if type(before) is Text else text_of(before) if type(before) is Element else ""
+        if numbers := re.findall(r"\d+", text):
+            is_adjacent = len(text) <= _LONGEST_CAPTION and int(numbers[-1][:9]) == number - 1
+            return is_adjacent and (not isinstance(before, Element) or _is_current(before))
+    return False
+
+
+def _is_current(entry: Element) -> bool:
+    parts = [entry, *entry.select("*")]
+    if mark_words(*parts) & _CURRENT_WORDS or any(part.matches("[aria-current], [disabled]") for part in parts):
+        return True
+    return not any(part.matches("a[href], button, input, [onclick]") for part in parts)
+
+
+def _words_around(element: Element) -> set[str]:
+    around = [outer for outer in islice(element.ancestors, _PAGER_DEPTH) if isinstance(outer, Element)]
+    return mark_words(element, *(outer for outer in around if outer.tag not in ("body", "html")))
+
+
+def _is_in_pager(element: Element) -> bool:
+    return any(map(_PAGER_MARK.search, _words_around(element))) or bool(element.closest("[aria-label*=pagin i]"))
+
+
+def _is_usable(element: Element) -> bool:
+    is_off = element.closest("template") or any(each.matches(_DISABLED) for each in (element, *_wrappers(element)))
+    return not is_off and not _words_around(element) & _SLIDER_WORDS
+
+
+def _is_repeated(key: str | Element, buttons: list[str | Element]) -> bool:
+    if not isinstance(key, Element) or key not in buttons:
+        return False
+    return sum(isinstance(other, Element) and other.text == key.text for other in buttons) >= _REPEATED
