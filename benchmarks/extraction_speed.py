@@ -14,7 +14,7 @@ from statistics import geometric_mean
 from typing import Any
 
 from gold import Site, columns, read_site, site_folders
-from hand_written import SPIDERS, Spider, with_parsel, with_selectolax
+from hand_written import SPIDERS, Spider, with_frostwork, with_parsel, with_selectolax
 
 import unweave
 from unweave.core.html import Document
@@ -22,15 +22,17 @@ from unweave.core.html import Document
 EXAMPLE_PAGES = 3
 EXAMPLE_RECORDS = 3
 MOST_TIMED_PAGES = 12
-ROUNDS = 15
+ROUNDS = 7
 # Below this share of equal values, the contenders would not be doing the same job.
 LEAST_AGREEMENT = 0.95
 RATIOS = (
     ("taught", "parsel"),
     ("taught", "selectolax"),
+    ("taught", "frostwork"),
     ("unlabelled", "parsel"),
-    ("parse", "parsel"),
+    ("unlabelled", "selectolax"),
     ("parse", "selectolax"),
+    ("parse", "frostwork"),
 )
 
 Contender = Callable[[unweave.Page], Any]
@@ -54,9 +56,11 @@ def teach(samples: Sequence[unweave.Page], by_hand: Contender) -> unweave.Wrappe
 def contenders(site: Site, spider: Spider) -> dict[str, Contender]:
     samples, selectolax = site.pages[: site.cut], partial(on_content, with_selectolax(spider))
     taught, unlabelled = teach(samples, selectolax), unweave.learn(samples)
+    frostwork = with_frostwork(spider)
     return {
         "parsel": partial(on_content, with_parsel(spider)),
         "selectolax": selectolax,
+        **({"frostwork": partial(on_content, frostwork)} if frostwork else {}),
         "parse": lambda page: Document(page).tree,
         "taught": lambda page: taught.result(page).data,
         "unlabelled": lambda page: unlabelled.result(page).data,
@@ -90,7 +94,8 @@ def best_milliseconds(works: Mapping[str, Contender], pages: Sequence[unweave.Pa
 def measure(folder: Path) -> dict[str, float]:
     site = read_site(folder)
     works, pages = contenders(site, SPIDERS[site.name]), site.pages[site.cut :][:MOST_TIMED_PAGES]
-    same = agreement([works[name](page) for page in pages] for name in ("parsel", "selectolax", "taught"))
+    compared = [work for name, work in works.items() if name not in ("parse", "unlabelled")]
+    same = agreement([*map(work, pages)] for work in compared)
     return {
         "kB": sum(len(page.content) for page in pages) / len(pages) / 1000,
         "same values": same,
@@ -118,20 +123,26 @@ def print_ratios(rows: Mapping[str, Mapping[str, float]]) -> None:
     print("| times as fast | all sites | lists | detail pages | worst | best |\n|---" + "|--:" * 5 + "|")
     for ours, peer in RATIOS:
         lists, details = (
-            [row[peer] / row[ours] for name, row in rows.items() if bool(SPIDERS[name].records) == is_list]
+            [
+                row[peer] / row[ours]
+                for name, row in rows.items()
+                if peer in row and bool(SPIDERS[name].records) == is_list
+            ]
             for is_list in (True, False)
         )
-        both = lists + details
+        if not (both := lists + details):
+            continue
         means = (f"{geometric_mean(ratios):.2f}" if ratios else "" for ratios in (both, lists, details))
         print(f"| {ours} against {peer} |", " | ".join(means), f"| {min(both):.2f} | {max(both):.2f} |")
 
 
 def print_times(rows: Mapping[str, Mapping[str, float]]) -> None:
-    keys = [*next(iter(rows.values()))]
-    means = {key: geometric_mean(row[key] for row in rows.values()) for key in keys}
+    keys = [*max(rows.values(), key=len)]
+    means = {key: geometric_mean(row[key] for row in rows.values() if key in row) for key in keys}
     print("\n| ms a page |", " | ".join(keys), "|\n|---" + "|--:" * len(keys) + "|")
     for name, row in {**rows, "geometric mean": means}.items():
-        cells = (f"{row[key]:.0f}" if key in ("kB", "unlabelled columns") else f"{row[key]:.2f}" for key in keys)
+        digits = {key: 0 if key in ("kB", "unlabelled columns") else 2 for key in keys}
+        cells = (f"{row[key]:.{digits[key]}f}" if key in row else "" for key in keys)
         print(f"| {name} |", " | ".join(cells), "|")
 
 

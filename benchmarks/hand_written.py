@@ -1,9 +1,10 @@
-"""The selectors that a person would write for some sites of the corpus, run with parsel and with selectolax."""
+"""The selectors that a person would write for some sites of the corpus, run with parsel, selectolax and frostwork."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import frostwork
 from parsel import Selector
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
@@ -125,14 +126,57 @@ SPIDERS = {
             "edition": Pick("div.product-publisher"),
         },
     ),
+    "wild-lists/elnorteno-list": Spider(
+        "li.status-publish",
+        {
+            "title": Pick("h2.woocommerce-loop-product__title"),
+            "url": Pick("a.woocommerce-loop-product__link", "href"),
+            "image": Pick("img", "src"),
+        },
+    ),
+    "wild-lists/jojiapp-blog-list": Spider(
+        "li.py-4", {"title": Pick("h3", spread=True), "date": Pick("time"), "tags": Pick("a.uppercase", many=True)}
+    ),
+    "wild-lists/redash-forum-list": Spider(
+        "tr.topic-list-item",
+        {
+            "title": Pick("a[itemprop='url']", spread=True),
+            "url": Pick("a[itemprop='url']", "href"),
+            "replies": Pick("span.posts"),
+            "views": Pick("span.views"),
+        },
+    ),
+    "wild-lists/topcv-list": Spider(
+        "div.job-item-search-result",
+        {"company": Pick("span.company-name"), "city": Pick("span.city-text"), "url": Pick("a", "href")},
+    ),
+    "wild-details/animenewsnetwork-page": Spider(
+        "",
+        {
+            "title": Pick("h1#page_header"),
+            "genres": Pick("#infotype-30 a", many=True),
+            "running_time": Pick("#infotype-4 > span"),
+        },
+    ),
+    "wild-details/hudsonvalley-event-page": Spider(
+        "", {"title": Pick("h1", spread=True), "address": Pick("p.venue-address", spread=True)}
+    ),
+    "wild-details/lpinnova-page": Spider(
+        "", {"title": Pick("h1"), "categories": Pick("span.posted_in > a", many=True)}
+    ),
+    "wild-details/ruwiki-person-page": Spider(
+        "", {"name": Pick("h1 > span.mw-page-title-main"), "born": Pick("span.bday"), "died": Pick("span.dday")}
+    ),
 }
 
 
-def with_parsel(spider: Spider) -> Callable[[bytes], dict[str, Any]]:
-    def query(pick: Pick) -> str:
-        return pick.css + (f"::attr({pick.attribute})" if pick.attribute else " ::text" if pick.spread else "::text")
+def _query(pick: Pick) -> str:
+    """In the spelling of Scrapy."""
+    return pick.css + (f"::attr({pick.attribute})" if pick.attribute else " ::text" if pick.spread else "::text")
 
-    fields = [(name, query(pick), pick) for name, pick in spider.fields.items()]
+
+def with_parsel(spider: Spider) -> Callable[[bytes], dict[str, Any]]:
+    fields = [(name, _query(pick), pick) for name, pick in spider.fields.items()]
 
     def read(scope: Selector) -> dict[str, Any]:
         record: dict[str, Any] = {}
@@ -172,3 +216,23 @@ def with_selectolax(spider: Spider) -> Callable[[bytes], dict[str, Any]]:
         return {"records": [read(record) for record in page.css(spider.records)]} if spider.records else read(page)
 
     return extract
+
+
+def with_frostwork(spider: Spider) -> Callable[[bytes], dict[str, Any]] | None:
+    """None if it does not support the spider's selectors. Its values keep their white space, which saves it time."""
+    page = frostwork.Page()
+    if spider.records:
+        shapes = {name: (_query(pick), *_cardinality(pick)) for name, pick in spider.fields.items()}
+        page.many("records", spider.records, {name: s if len(s) > 1 else s[0] for name, s in shapes.items()})
+    else:
+        for name, pick in spider.fields.items():
+            (page.field_all if pick.many else page.field_join if pick.spread else page.field)(name, _query(pick))
+    try:
+        page.check().raise_for_status()
+    except frostwork.UnsupportedSelector:
+        return None
+    return lambda content: page.extract(content, spider.encoding).to_dict()
+
+
+def _cardinality(pick: Pick) -> tuple[str, ...]:
+    return ("all",) if pick.many else ("join", "") if pick.spread else ()

@@ -91,7 +91,7 @@ def own_steps(elements: tuple[Element, ...]) -> list[Step]:
     """Selectors that match all of `elements`, the cheapest first."""
     first, tag = elements[0], tag_of(elements)
     prefix = tag.removeprefix("*")
-    steps = [Step(_TELLING_TAGS.get(tag, BARE_TAG), tag)]
+    steps = [Step(_TELLING_TAGS.get(tag, BARE_TAG), tag, PLAIN, tag if _PLAIN_NAME.fullmatch(tag) else "")]
     for name in first.attrs:
         if name == "class" or not _PLAIN_NAME.fullmatch(name):
             continue
