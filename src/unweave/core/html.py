@@ -1,6 +1,7 @@
 """The HTML parser. It is young, so no other module imports it."""
 
 import re
+from collections.abc import Mapping
 from functools import cached_property
 
 import turbohtml
@@ -20,6 +21,12 @@ bytes(_SPARE_BYTES)
 
 _STRING_OR_DESCENDANT_TEST = re.compile(r"""('[^']*'|"[^"]*")|(?<=[\[(])(?=descendant::)""")
 
+# A page that is XML says so in its first lines.
+_HEAD_LENGTH = 1000
+_EMPTY_TAG = r"""<({})((?:\s+[^\s<>=/]+\s*=\s*(?:"[^"]*"|'[^']*'))*+)\s*/>"""
+_ANY_BUT_VOID = r"(?!(?:area|base|br|col|embed|hr|img|input|link|meta|param|source|track|wbr)\b)[a-z][a-z\d]*+"
+_RAW_TEXT = "script|style|title|textarea|iframe"
+
 
 class Document:
     """A page with its tree, which is built on first use."""
@@ -30,23 +37,27 @@ class Document:
     @cached_property
     def tree(self) -> turbohtml.Document:
         """The tree that a browser builds. Methods share it, so none may change it."""
-        return turbohtml.parse(
-            self.page.content,
+        from unweave.core.rendering import render  # It builds on this module.
+
+        tree = turbohtml.parse(
+            _with_end_tags(self.page),
             encoding=self.page.encoding,
             detect_encoding=True,
             positions=False,
             allow_declarative_shadow_roots=False,
         )
+        render(tree)
+        return tree
 
     @cached_property
     def source_text(self) -> str:
         """The page's source, decoded but not parsed."""
-        from turbohtml.detect import detect  # Only one method reads source, so the others do not load this.
+        import turbohtml.detect  # noqa: F401  # It registers the web's codecs. Only one method reads source.
 
         content = self.page.content
         if isinstance(content, str):
             return content
-        return content.decode(self.page.encoding or detect(content).codec or "ascii", "replace")
+        return content.decode(f"whatwg-{self.tree.encoding}").removeprefix("\ufeff")
 
     @cached_property
     def base_url(self) -> str:
@@ -56,6 +67,32 @@ class Document:
             address = canonical.attr("href")
         base = self.tree.select_one("base[href]")
         return absolute(base.attr("href") or "" if base else "", address or "")
+
+
+def _with_end_tags(page: Page) -> bytes | str:
+    """The page's content, with the empty elements of XHTML closed. To HTML, `<script/>` only opens a script."""
+    content = page.content
+    head = content[:_HEAD_LENGTH]
+    head = head if isinstance(head, str) else head.decode("latin-1")
+    if "www.w3.org/1999/xhtml" not in head:
+        return content
+    # Most pages with the namespace are written for an HTML parser, and there only these tags swallow the page.
+    is_xml = "<?xml" in head or (page.source or page.url or "").endswith((".xhtml", ".xht"))
+    pattern = _EMPTY_TAG.format(_ANY_BUT_VOID if is_xml else _RAW_TEXT)
+    if isinstance(content, str):
+        return re.sub(pattern, r"<\1\2></\1>", content)
+    return re.sub(pattern.encode(), rb"<\1\2></\1>", content)
+
+
+def selectors_with(sheet: str, declarations: Mapping[str, str]) -> list[str]:
+    """The selectors of the rules in a style sheet that make one of `declarations`, but not those under `@media`."""
+    from turbohtml.cssom import StyleSheet
+
+    return [
+        rule.selector_text
+        for rule in StyleSheet(sheet).rules
+        if any((rule.style.get(name) or "").lower() == value for name, value in declarations.items())
+    ]
 
 
 def knows_encoding(label: str) -> bool:

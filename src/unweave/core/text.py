@@ -1,12 +1,16 @@
 """The text that a reader sees."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 
+from unweave.core import notation
 from unweave.core.html import Element, Node, Text
 
 # Elements whose content is never read as text.
-UNSEEN_TAGS = frozenset({"script", "style", "template", "noscript", "svg", "iframe", "noembed", "noframes"})
+UNSEEN_TAGS = frozenset(
+    "script style template noscript svg iframe noembed noframes datalist rt rp annotation annotation-xml".split()  # noqa: SIM905
+)
 # Elements that end a word, as a line break does.
 BREAKING_TAGS = frozenset(
     """address article aside blockquote body br button caption center dd details dialog dir div dl dt fieldset
@@ -25,7 +29,15 @@ EDGES = {
 }
 """The marks before and after the text of each element that ends a word."""
 
-_NOT_PLAIN = ",".join(sorted(UNSEEN_TAGS | BREAKING_TAGS))
+# Elements whose children are not simply shown one after the other.
+_COMPOSING_TAGS = notation.FORMULA_TAGS | {"select"}
+_NOTATION_TAGS = frozenset({"img", "sup", "sub"})
+_NOT_PLAIN = ",".join(
+    [*sorted(UNSEEN_TAGS | BREAKING_TAGS | _COMPOSING_TAGS), "sup,sub,img[alt],[hidden],[style]", notation.CENTS]
+)
+_HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
+# A hidden text of this length, if it is longer than what is shown beside it, waits for a click on "more".
+_FOLDED_LENGTH = 80
 _PREFORMATTED = re.compile(f"{_PRE_START}([^{_PRE_END}]*){_PRE_END}?")
 _PARAGRAPH_END = re.compile(rf"{_PARAGRAPH}|{_BR}[^\S{_BR}]*+{_BR}")
 _LINE_END = re.compile(f"[{_BR}{_LINE}]")
@@ -41,17 +53,17 @@ def collapse(text: str) -> str:
 
 def text_of(element: Element) -> str:
     """The text inside `element`, on one line: words are neither glued across blocks nor broken at inline tags."""
-    return collapse(element.text if _is_plain(element) else marked_text(element))
+    return collapse(element.text if _is_plain(element) else marked_text(content_of(element)))
 
 
 def text_of_nodes(nodes: Iterable[Node]) -> str:
     """The text of a run of siblings, read as `text_of` reads an element's children."""
-    return collapse(marked_text(nodes))
+    return collapse(marked_text(as_shown(nodes)))
 
 
 def paragraphs_of(nodes: Iterable[Node]) -> str:
     """The words of `text_of_nodes`, with a blank line between paragraphs, and with the lines of lists and `<pre>`."""
-    return laid_out(marked_text(nodes))
+    return laid_out(marked_text(as_shown(nodes)))
 
 
 def laid_out(marked: str) -> str:
@@ -66,8 +78,8 @@ def laid_out(marked: str) -> str:
     return "\n\n".join(filter(None, paragraphs))
 
 
-def marked_text(nodes: Iterable[Node], known: Mapping[Element, str] = {}) -> str:
-    """The text of `nodes` with the marks of `EDGES`. `known` has the answer for the children of some elements."""
+def marked_text(nodes: Iterable[Node | str], known: Mapping[Element, str] = {}) -> str:
+    """The text of shown `nodes` with the marks of `EDGES`. `known` has the answer for the content of some elements."""
     pieces: list[str] = []
     # A stack, since pages nest too deeply for recursion.
     pending: list[Node | str] = [*nodes]
@@ -87,10 +99,86 @@ def marked_text(nodes: Iterable[Node], known: Mapping[Element, str] = {}) -> str
             elif _is_plain(node):
                 pieces.append(node.text)
             else:
-                pending += reversed(node.children)
+                pending += reversed(content_of(node))
     return "".join(pieces)
+
+
+def content_of(element: Element) -> Sequence[Node | str]:
+    """The children of `element` as they are shown."""
+    if element.tag == "select":
+        chosen = element.select("option[selected]")
+        return [*chosen] if "multiple" in element.attrs else [*(chosen[-1:] or element.select("option")[:1])]
+    return notation.formula(element) if element.tag in notation.FORMULA_TAGS else as_shown(element)
+
+
+def as_shown(siblings: Iterable[Node]) -> Sequence[Node | str]:
+    """`siblings` without the hidden ones, and with text in place of emoji and of raised or lowered digits."""
+    nodes = [*siblings]
+    shown: list[Node | str] = []
+    hidden: set[Node | str] = set()
+    for place, node in enumerate(nodes):
+        if type(node) is not Element:
+            shown.append(node)
+        elif (text := written_as(node)) is None:
+            shown.append(node)
+            if is_hidden(node):
+                hidden.add(node)
+        elif text[0] in ".," and place and type(previous := shown[-1]) is Text:
+            shown[-1:] = previous.data.rstrip(), text
+        else:
+            shown.append(text)
+    if not hidden:
+        return shown
+    visible = sum(_length(node) for node in shown if node not in hidden)
+    # Where nothing else is shown, it is a tab, a dialog or a page that a script will uncover.
+    least = max(visible, _FOLDED_LENGTH) if visible else 0
+    return [node for node in shown if node not in hidden or _length(node) >= least]
+
+
+def written_as(element: Element) -> str | None:
+    """What `element` adds to the text around it, if that is not its own text: an emoji, an exponent, or cents."""
+    tag = element.tag
+    if tag == "img":
+        return notation.emoji_of(element) or None
+    if tag not in _NOTATION_TAGS and not (element.attr("class") and _is_two_digits(element)):
+        return None
+    text, before = element.text.strip(), _near(element.previous_siblings, -1)
+    after = _near(element.next_siblings, 1)
+    if (tag in _NOTATION_TAGS or element.matches(notation.CENTS)) and (cents := notation.cents(before, text, after)):
+        return cents
+    if tag == "sub":
+        return notation.lowered(before, text)
+    return notation.raised(before, text, after) if tag == "sup" else None
+
+
+def is_hidden(element: Element) -> bool:
+    """Whether its own attributes hide `element`. A page's simple style rules have set `hidden` too."""
+    style = element.attr("style")
+    return element.attr("hidden") not in (None, "until-found") or bool(style and _HIDING_STYLE.search(style))
+
+
+def _is_two_digits(element: Element) -> bool:
+    return len(element) == 1 and type(only := element[0]) is Text and len(only.data.strip()) == 2
+
+
+def _near(siblings: Iterable[Node], way: int) -> str:
+    """The nearest few letters of the same line, in reading order. `way` is -1 for those before."""
+    letters = ""
+    for node in islice(siblings, notation.NEAR):
+        if len(letters.strip()) >= notation.NEAR or getattr(node, "tag", "") in BREAKING_TAGS:
+            break
+        if type(node) is Text or (type(node) is Element and node.tag not in UNSEEN_TAGS):
+            letters += node.text[::way]
+    return re.sub(r"\s+", " ", letters)[: 2 * notation.NEAR][::way]
+
+
+def _length(node: Node | str) -> int:
+    if isinstance(node, str):
+        return len(node)
+    is_read = type(node) is Text or (type(node) is Element and node.tag not in UNSEEN_TAGS)
+    return len(collapse(node.text)) if is_read else 0
 
 
 def _is_plain(element: Element) -> bool:
     # The long selector is compiled anew for each tree, so it is spared where there is no element to test.
-    return element.find() is None or element.select_one(_NOT_PLAIN) is None
+    return element.find() is None or (element.tag not in _COMPOSING_TAGS and element.select_one(_NOT_PLAIN) is None)

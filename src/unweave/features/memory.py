@@ -7,7 +7,7 @@ from threading import RLock
 from typing import cast
 
 from unweave.core.html import Element
-from unweave.core.text import collapse, marked_text
+from unweave.core.text import collapse, content_of, marked_text
 
 _marked_texts: dict[Element, str] = {}
 _forgetters: list[Callable[[], None]] = [_marked_texts.clear]
@@ -37,5 +37,5 @@ def seen_text(element: Element) -> str:
     """What `text_of` gives. With that, a descent would read each text once for each of its ancestors."""
     if element not in _marked_texts:
         for inner in reversed([element, *element.iter_elements()]):
-            _marked_texts[inner] = marked_text(inner, _marked_texts)
+            _marked_texts[inner] = marked_text(content_of(inner), _marked_texts)
     return collapse(_marked_texts[element])
