@@ -33,6 +33,42 @@ TABLE_RHYTHM = 0.2
 # Cuts and attributes -------------------------------------------------------------------------------------------------
 # Which parts of a text, an attribute or a script are values.
 
+# So many distinct texts show the words that all share. With fewer than the second, they may share them by chance.
+TEXTS_COMPARED = 60
+TEXTS_BEYOND_CHANCE = 5
+# A longer text is an author's.
+LONGEST_TEXT_CUT = 120
+# A date, a price or a phone number has at most so many tokens, and its digits come early.
+MOST_TOKENS_OF_VALUE = 9
+WORDS_BEFORE_DIGITS = 3
+# The forms of a noun agree in so many letters.
+STEM_LENGTH = 4
+# A word this short is a unit or a preposition, and neither a label nor the noun of what is counted.
+LONGEST_SIGN = 3
+
+# So many elements show which attributes those of a slot have.
+ATTRIBUTE_NODES_READ = 40
+# A record's position on the page is short, and its code is longer.
+POSITION_DIGITS = 3
+SHORTEST_CODE = 4
+# Past the first few, the data-* attributes of an element are for its scripts.
+MOST_CUSTOM_ATTRIBUTES = 3
+# Reading a page's programs takes longer than parsing it, and so many pages show which of them hold data.
+PAGES_WITH_SCRIPTS_READ = 4
+# An application's state may be megabytes. These bound the search in one body of data, far beyond real records.
+MOST_JSON_PATHS = 3000
+MOST_JSON_KEYS = 300
+DEEPEST_JSON_PATH = 12
+MOST_NESTED_JSON_LISTS = 3
+# Nearly all of a state is machinery, so only the likeliest few of its values and lists are candidates.
+MOST_SCRIPT_SLOTS = 30
+MOST_UNRELATED_SCRIPT_SLOTS = 8
+MOST_SCRIPT_LISTS = 3
+# The offer of a product, and the seller of that, are still about the product that the page shows.
+STEPS_BELOW_SHOWN = 2
+# A text this short stands in any page by chance.
+CHANCE_LENGTH = 3
+
 
 # Locate --------------------------------------------------------------------------------------------------------------
 # Which rule is the most likely to hold on other pages. A rule's cost is its risk of failing there, and means something

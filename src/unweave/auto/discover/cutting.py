@@ -4,161 +4,128 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from unweave.auto.discover.fixed_words import ENOUGH_VALUES, MARKS, fixed_words
-from unweave.auto.discover.skeletons import are_single, is_single_value, skeleton_of, stem_of
+from unweave.auto import parameters
+from unweave.auto.discover.shared_words import are_single, shared_words
+from unweave.auto.discover.template_words import MARKS, Belief, Evidence, template_words
 from unweave.auto.parameters import HALF, NEARLY_ALL, USUALLY
 from unweave.auto.slots import Scope, Slot
+from unweave.core.values import is_single_value, kind_of
 from unweave.features.counting import commonest, glance, mean, spread
 from unweave.features.labels import COLONS, leading_label
-from unweave.features.markup import HEADING_TAGS, classes_of, is_meaningful
-from unweave.features.texts import SENTENCE_LENGTH
+from unweave.features.markup import HEADINGS
 from unweave.rules import Cut, cut_text
 
-_VALUES_READ = 60
-# A longer text is an author's.
-_LONGEST_TEXT = 1.5 * SENTENCE_LENGTH
-# So little before a count, such as "of" or "ca.", is no label.
-_LONGEST_SIGN = 3
+_TEXT_ATTRIBUTES = ("", "title", "aria-label", "alt", "class", "style")
+_COUNT = re.compile(r"\d[\d.,\s]*\S{0,2}")
+_PHRASE_END = re.compile(r"[,;|·()]| - ")
 
-_QUANTITY = re.compile(r"[\d,.]*\d[.,]\d+ ([^\W\d_][^\d]*)")
-_INNER_WORD = re.compile(r" [^\W\d_]|[:：]")
-_COUNT = re.compile(r"[\d.,\s]+(?:[kKM+]|st|nd|rd|th)?")
-_BULLETS = frozenset("|·•")
+type Words = list[tuple[str, Belief]]
 
 
 def cut_slots(scope: Scope) -> None:
-    """Replace each slot of `scope` whose text has a template by its pieces."""
+    """Replace each slot of `scope` whose text has a template by its pieces. In doubt, the whole stays beside them."""
     scope.slots = [piece for slot in scope.slots for piece in _pieces(slot)]
 
 
 def _pieces(slot: Slot) -> list[Slot]:
-    if slot.attribute not in ("", "title", "aria-label", "alt", "class") or slot.read == "lines" or slot.is_unseen:
+    if slot.attribute not in _TEXT_ATTRIBUTES or slot.read == "lines" or slot.is_unseen or not slot.values:
         return [slot]
     values = list(slot.values.values())
-    # Words inside the value only say where to cut. A label outside says that all of it is one fact.
-    outer_label = "" if slot.label.rstrip(":： ") in values[0] else slot.label
-    words = (
-        _class_words(slot) if slot.attribute == "class" else _template_words(values, _is_title(slot), _is_named(slot))
-    )
-    if outer_label and not _keeps_one_fact(values, words):
-        words = (_shared_label(values), "")
+    is_title = slot.element.closest(HEADINGS) is not None
+    found = _class_words(values) if slot.attribute == "class" else _words_in(values, is_title)
+    words = tuple(text for text, _ in found)
     if not any(words):
         return [slot]
+    # Words inside the value only say where to cut. A label outside says that all of it is one fact.
+    outer_label = "" if slot.label.rstrip(":： ") in values[0] else slot.label.rstrip(":： ")
     count = len(words) - 1
-    free = max(range(count), key=lambda piece: _freedom(slot, Cut(words, piece, piece)))
-    pieces = []
-    for piece in range(count):
-        cut = Cut(words, piece, free)
-        found = {index: value for index, text in slot.values.items() if (value := cut_text(text, cut))}
-        own = _piece_label(words[piece], words[piece + 1], found)
-        label = f"{outer_label.rstrip(':： ')} {own}".strip() or (slot.label if piece == 0 else "")
-        pieces.append(replace(slot, values=found, cut=cut, label=label, hints=list(slot.hints)))
-    if count == 1 or _is_beyond_doubt(slot, pieces, words):
+    if outer_label and words == ("", words[-1]) and len(set(values)) < parameters.TEXTS_BEYOND_CHANCE:
+        # The next page may well have another unit.
+        return [slot] if words[-1].strip()[0].isalpha() else [_whole(slot, found)]
+    free = max(range(count), key=lambda piece: _fitness(values, words, piece)) if count > 1 else 0
+    pieces = [_piece(slot, Cut(words, piece, free), outer_label) for piece in range(count)]
+    is_one_thing = count > 1 and (is_title or bool(outer_label) or slot.element.closest("a") is not None)
+    is_sure = all(belief is Belief.YES for text, belief in found if text) and not is_one_thing
+    if is_sure or (_is_range(pieces, words) and not any(map(str.isalpha, words[0] + words[-1]))):
         return pieces
-    frame = Cut((words[0], words[-1] if "(" not in "".join(words[1:-1]) else ""))
-    whole = {index: value for index, text in slot.values.items() if (value := cut_text(text, frame))}
-    return [replace(slot, values=whole, cut=frame if any(frame.words) else None), *pieces]
+    return [_whole(slot, found), *pieces]
 
 
-def _is_beyond_doubt(slot: Slot, pieces: Sequence[Slot], words: tuple[str, ...]) -> bool:
-    """Whether the pieces are separate facts. A dash may stand inside one name, and "6 ft 9 in" is one measure."""
-    if _is_range(list(slot.values.values()), words):
-        return True
-    between = "".join(words[1:-1])
-    is_name = _is_title(slot) or slot.element.closest("a") is not None
-    is_measure = not words[0].strip(MARKS) and all(are_single([*piece.values.values()]) for piece in pieces)
-    return not is_name and (not _BULLETS.isdisjoint(between) or (any(map(str.isalpha, between)) and not is_measure))
+def _piece(slot: Slot, cut: Cut, outer_label: str) -> Slot:
+    values = _cut_values(slot, cut)
+    own = _piece_label(cut.words[cut.piece], cut.words[cut.piece + 1], values)
+    label = f"{outer_label} {own}".strip() or (slot.label if cut.piece == 0 else "")
+    return replace(slot, values=values, cut=cut, label=label, hints=list(slot.hints))
 
 
-def _keeps_one_fact(values: Sequence[str], words: tuple[str, ...]) -> bool:
-    """Whether cutting takes only a unit from a number, splits a range, or follows further labels."""
-    if len(words) > 2:
-        return _is_range(values, words) or all(word.rstrip().endswith(COLONS) for word in words[1:-1])
-    cores = [cut_text(value, Cut(words)) or "" for value in values]
-    return (
-        len(set(values)) >= ENOUGH_VALUES
-        and mean(core[:1].isdigit() or core[-1:].isdigit() for core in cores) == 1
-        and all(value.endswith(words[1]) for value in values)
-    )
+def _whole(slot: Slot, found: Words) -> Slot:
+    """`slot` without the words at its ends that are the template's beyond doubt."""
+    start, end = (text if belief is Belief.YES else "" for text, belief in (found[0], found[-1]))
+    start = start or _label_with_space(found[0][0])
+    if len(found) > 2:
+        # A noun or a bracket at an end belongs to the nearest piece alone.
+        start = start if start.rstrip().endswith(COLONS) or not any(map(str.isalpha, start)) else ""
+        end = "" if any(map(str.isalpha, end)) and end.strip()[0].isalpha() else end
+    if ("(" in start) != (")" in end) and len(found) > 2:
+        start, end = ("" if "(" in start else start), ("" if ")" in end else end)
+    if not (start or end):
+        return slot
+    cut = Cut((start, end))
+    return replace(slot, values=_cut_values(slot, cut), cut=cut, label=slot.label or start.strip(MARKS))
 
 
-def _shared_label(values: Sequence[str]) -> str:
-    label, share = commonest(map(_label_with_space, values))
-    return label if share >= NEARLY_ALL else ""
+def _cut_values(slot: Slot, cut: Cut) -> dict[int, str]:
+    return {index: value for index, text in slot.values.items() if (value := cut_text(text, cut))}
 
 
-def _is_title(slot: Slot) -> bool:
-    return slot.element.closest(",".join(sorted(HEADING_TAGS))) is not None
+def _words_in(values: Sequence[str], is_title: bool) -> Words:
+    """The words before, between and after the varying pieces of `values`. All are empty if there is no template."""
+    distinct = spread(list(dict.fromkeys(values)), parameters.TEXTS_COMPARED)
+    if mean(map(is_single_value, glance(distinct))) > HALF:
+        return []
+    is_comparable = len(distinct) > 1 and mean(map(len, distinct)) <= parameters.LONGEST_TEXT_CUT
+    if is_comparable and len(stretches := shared_words(distinct)) > 1:
+        found = template_words(stretches, Evidence(len(distinct) >= parameters.TEXTS_BEYOND_CHANCE, is_title))
+        if any(text for text, _ in found):
+            return found
+    label, share = commonest(map(_label_with_space, distinct))
+    is_label = share >= NEARLY_ALL and (len(distinct) > 1 or not is_title)
+    return [(label, Belief.YES), ("", Belief.NO)] if is_label else []
 
 
-def _class_words(slot: Slot) -> tuple[str, ...]:
-    lists = [value.split(" ") for value in slot.values.values()]
+def _label_with_space(value: str) -> str:
+    label = value[0] if value.startswith(COLONS) else leading_label(value)
+    return f"{label} " if label and value.startswith(" ", len(label)) else label
+
+
+def _class_words(values: Sequence[str]) -> Words:
+    lists = [value.split(" ") for value in values]
     fixed = [name for name in lists[0] if all(name in other for other in lists)]
     start = [name for place, name in enumerate(lists[0]) if lists[0][: place + 1] == fixed[: place + 1]]
-    end = fixed[len(start) :]
-    return " ".join([*start, ""]), " ".join(["", *end])
+    return [(" ".join([*start, ""]), Belief.YES), (" ".join(["", *fixed[len(start) :]]), Belief.YES)]
 
 
-def _freedom(slot: Slot, cut: Cut) -> float:
-    """How much the piece is like free text, which may hold anything."""
-    values = spread(list(slot.values.values()), _VALUES_READ)
-    return mean(
-        sum(map(str.isalpha, piece)) * (not is_single_value(piece)) for text in values if (piece := cut_text(text, cut))
-    )
+def _fitness(values: Sequence[str], words: tuple[str, ...], free: int) -> tuple[float, ...]:
+    """How well a piece suits to be the `free` one: no value strays or is cut apart, and it is like free text."""
+    texts = spread(values, parameters.TEXTS_COMPARED)
+    pieces = [[*filter(None, (cut_text(text, Cut(words, at, free)) for text in texts))] for at in range(len(words) - 1)]
+    strays = sum(round(len(found) * (1 - commonest(map(kind_of, found))[1])) for found in pieces if found)
+    whole = sum(len(value) for found in pieces for value in found if is_single_value(value))
+    letters = mean(0 if is_single_value(value) else sum(map(str.isalpha, value)) for value in pieces[free])
+    return whole, -strays, letters
 
 
 def _piece_label(before: str, after: str, values: dict[int, str]) -> str:
     unit = after.strip(MARKS)
     is_count = mean(bool(_COUNT.fullmatch(value)) for value in values.values()) > USUALLY
-    has_label = (
-        any(words.rstrip().endswith(COLONS) for words in (before, after)) or len(before.strip(MARKS)) > _LONGEST_SIGN
-    )
+    has_colon = any(words.rstrip().endswith(COLONS) for words in (before, after))
+    lead_in = _PHRASE_END.split(before.rstrip(MARKS))[-1].strip(MARKS)
+    has_label = has_colon or len(lead_in) > parameters.LONGEST_SIGN
     if unit and is_count and after[:2].strip()[:1].isalpha() and not has_label:
-        return re.split(r"[,;|·(]| - ", unit)[0].strip()
+        return _PHRASE_END.split(unit)[0].strip()
     return re.split(r"[,;|·)]| - ", before)[-1].strip(MARKS)
 
 
-def _template_words(values: Sequence[str], is_title: bool = False, is_named: bool = False) -> tuple[str, ...]:
-    """The words before, between and after the varying pieces of `values`. All are empty if there is no template."""
-    distinct = spread(list(dict.fromkeys(values)), _VALUES_READ)
-    only_label = (_shared_label(distinct) if len(distinct) > 1 or not is_title else "", "")
-    if len(distinct) < 2 or mean(map(len, distinct)) > _LONGEST_TEXT:
-        return only_label
-    if mean(map(is_single_value, glance(distinct))) > HALF:
-        return ("", "")
-    if not is_named and not is_title and _are_quantities(distinct):
-        return ("", " ", "")
-    stretches = skeleton_of(distinct)
-    if not stretches:
-        return only_label
-    words = fixed_words(stretches, len(distinct), is_title)
-    has_words = any(_INNER_WORD.search(word) for word in words[1:-1])
-    if is_named and len(words) == 2 and words[1].strip().isupper():
-        # A time zone or a currency is part of the value.
-        words = (words[0], "")
-    if is_named and len(words) > 2 and not has_words and not _is_range(distinct, words):
-        return only_label
-    return words if any(words) else only_label
-
-
-def _label_with_space(value: str) -> str:
-    label = value[0] if value.startswith(COLONS) else leading_label(value)
-    return label + " " * value.startswith(" ", len(label))
-
-
-def _is_named(slot: Slot) -> bool:
-    """Whether the markup calls the text one thing, so that marks alone do not divide it."""
-    element = slot.element
-    is_whole = slot.rule is not None and slot.rule.read == "text"
-    return is_whole and (element.tag == "time" or any(map(is_meaningful, classes_of(element))))
-
-
-def _is_range(values: Sequence[str], words: tuple[str, ...]) -> bool:
-    pieces = [cut_text(value, Cut(words, piece)) or "" for value in glance(values) for piece in range(len(words) - 1)]
-    return len(words) == 3 and words[1].strip() in "-–—~" and are_single(pieces)
-
-
-def _are_quantities(values: Sequence[str]) -> bool:
-    """Whether each is an amount with a unit that varies, as "2.50 metres" is."""
-    units = [match[1] for value in values if (match := _QUANTITY.fullmatch(value))]
-    return len(units) == len(values) and len(set(map(stem_of, units))) > 2
+def _is_range(pieces: Sequence[Slot], words: tuple[str, ...]) -> bool:
+    is_dash = len(words) == 3 and words[1].strip() in ("-", "–", "—", "~")
+    return is_dash and all(are_single([*piece.values.values()]) for piece in pieces)
