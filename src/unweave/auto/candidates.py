@@ -6,6 +6,7 @@ from unweave.auto.discover import discover
 from unweave.auto.discover.constants import drop_constants
 from unweave.auto.discover.cutting import cut_slots
 from unweave.auto.discover.manuals import read_manual
+from unweave.auto.discover.scripts import add_script_data, json_candidates
 from unweave.auto.discover.tables import read_headers
 from unweave.auto.locate import locate
 from unweave.auto.slots import Scope
@@ -14,6 +15,8 @@ from unweave.core.html import Document
 
 def candidates(documents: Sequence[Document]) -> Scope:
     """All that `documents` could give, with no judgement of its worth."""
+    if all(document.is_json for document in documents):
+        return json_candidates(documents)
     pages = discover(documents)
     drop_constants(pages)
     read_manual(pages, keep_all=True)
@@ -22,4 +25,5 @@ def candidates(documents: Sequence[Document]) -> Scope:
         read_headers(scope)
         cut_slots(scope)
     drop_constants(pages)
+    add_script_data(pages)
     return pages

@@ -85,6 +85,8 @@ class Scope:
     lists: list[Scope] = field(default_factory=list)
     rule: Rule | None = None
     backup: Rule | None = None
+    is_unseen: bool = False
+    """Its records are objects of JSON, or pages that are JSON. The anchor of an object is its script."""
 
     def nested(self) -> Iterator[Scope]:
         """This scope and all inside it."""

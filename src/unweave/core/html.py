@@ -3,12 +3,14 @@
 import re
 from collections.abc import Mapping
 from functools import cached_property
+from typing import Any
 
 import turbohtml
 from turbohtml import Comment, Element, Node, Text, XPath
 from turbohtml.convert import css_to_xpath
 from turbohtml.query import escape_identifier
 
+from unweave.core.json_pages import SCRIPT_ID, outline, read_json
 from unweave.core.links import absolute
 from unweave.core.page import Page
 
@@ -35,10 +37,26 @@ class Document:
         self.page = page
 
     @cached_property
+    def _json(self) -> tuple[str, Any] | None:
+        return read_json(self.page)
+
+    @property
+    def is_json(self) -> bool:
+        """Whether the page is JSON rather than HTML. `core/json_pages.py` says what its tree then is."""
+        return self._json is not None
+
+    @cached_property
     def tree(self) -> turbohtml.Document:
         """The tree that a browser builds. Methods share it, so none may change it."""
         from unweave.core.rendering import render  # It builds on this module.
 
+        if self._json:
+            text, value = self._json
+            tree = turbohtml.parse(outline(value), positions=False)
+            tree.select("head")[0].append(
+                Element("script", {"id": SCRIPT_ID, "type": "application/json"}, [Text(text)])
+            )
+            return tree
         tree = turbohtml.parse(
             _with_end_tags(self.page),
             encoding=self.page.encoding,
@@ -55,6 +73,8 @@ class Document:
         import turbohtml.detect  # noqa: F401  # It registers the web's codecs. Only one method reads source.
 
         content = self.page.content
+        if self._json:
+            return self._json[0]
         if isinstance(content, str):
             return content
         return content.decode(f"whatwg-{self.tree.encoding}").removeprefix("\ufeff")

@@ -8,12 +8,13 @@ from typing import Any
 from msgspec.structs import replace
 
 from unweave.core.html import Element, Node, compiled_xpath
+from unweave.core.pictures import picture_in
 from unweave.core.text import BREAKING_TAGS, collapse, paragraphs_of, text_of, text_of_nodes
-from unweave.rules.embedded import follow, json_in, json_text
+from unweave.rules.embedded import data_in, follow, json_paragraphs, json_text, objects
 from unweave.rules.scanning import Scanned
 from unweave.rules.siblings import records_at, rows_under
 from unweave.rules.threads import without_replies
-from unweave.rules.types import Rule
+from unweave.rules.types import JSON_LD, Rule
 
 type Place = Any
 """What a rule selects, and selects from: an element, a page's tree, a string from XPath, or a piece of JSON."""
@@ -23,7 +24,7 @@ type Reader = Callable[[Place], str | None]
 # Learning tries thousands of rules once each, and a wrapper keeps its own functions.
 _REMEMBERED_RULES = 2048
 # The scripts of one page, which several fields read in turn. An element as the key would keep its whole tree alive.
-_parsed = lru_cache(maxsize=8)(json_in)
+_parsed = lru_cache(maxsize=8)(data_in)
 
 
 def selector(rule: Rule) -> Finder:
@@ -56,7 +57,7 @@ def finder(rule: Rule) -> Finder:
         return select
     if rule.kind == "self":
         return lambda scope: follow([scope], rule.json)
-    return lambda scope: follow([_parsed(each.text) for each in select(scope) if type(each) is Element], rule.json)
+    return lambda scope: follow(_parsed(tuple(each.text for each in select(scope) if type(each) is Element)), rule.json)
 
 
 def reader(rule: Rule) -> Reader:
@@ -64,8 +65,8 @@ def reader(rule: Rule) -> Reader:
     if rule.within:
         return one_value(rule.within)
     if rule.json:
-        return json_text
-    read = partial(_attribute, rule.attribute) if rule.attribute else _text_reader(rule)
+        return json_paragraphs if rule.read == "paragraphs" else json_text
+    read = partial(_attribute, rule.attribute) if rule.attribute and rule.read != "picture" else _text_reader(rule)
     if rule.kind in ("self", "css"):
         return read
     return lambda place: read(place) if type(place) is Element else _loose(place)
@@ -130,6 +131,19 @@ def lines_of(element: Element) -> list[str]:
     return [text for line in lines if (text := text_of_nodes(line))]
 
 
+def picture_of(element: Element) -> str | None:
+    """The address of the picture that `element` shows."""
+    parent = element.parent
+    sources = parent.select("source") if type(parent) is Element and parent.tag == "picture" else []
+    srcsets = (source.attr("data-srcset") or source.attr("srcset") or "" for source in sources)
+    return picture_in(((name, element.attr(name) or "") for name in element.attrs), srcsets)
+
+
+def json_ld_in(root: Node) -> list[dict[str, Any]]:
+    """The top-level objects of the JSON-LD under `root`."""
+    return list(objects(_parsed(tuple(script.text for script in root.select(JSON_LD)))))
+
+
 def _attribute(name: str, element: Element) -> str | None:
     value = element.attr(name)
     return value and collapse(value)
@@ -152,6 +166,8 @@ def _text_reader(rule: Rule) -> Reader:
             yield node
 
     match rule.read:
+        case "picture":
+            return picture_of
         case "paragraphs" if stop:
             return lambda element: paragraphs_of(Element("p") if stops(node) else node for node in element)
         case "paragraphs":
@@ -170,6 +186,8 @@ def _text_reader(rule: Rule) -> Reader:
 def each_of(items: Rule, value: Rule) -> Rule:
     """A rule for the list of single values that `value` finds in each of `items`."""
     otherwise = items.otherwise and each_of(items.otherwise, value)
+    if items.json:
+        return replace(items, json=(*items.json, *value.json), read=value.read, otherwise=otherwise)
     if value.kind == "self" and not items.run and not items.thread and not value.otherwise:
         return replace(value.selecting_as(items), otherwise=otherwise)
     return replace(items, within=value, otherwise=otherwise)

@@ -11,7 +11,7 @@ from unweave.core.method import Template
 from unweave.core.schema import FieldPath, Record
 from unweave.rules.extraction import Records, Visit, alternatives, record_reader
 from unweave.rules.reading import selector
-from unweave.rules.types import SELF, AutoField, Rule
+from unweave.rules.types import JSON_PAGE, SELF, AutoField, Rule
 from unweave.rules.written import written_rule
 
 
@@ -34,6 +34,11 @@ class AutoTemplate(Template, kw_only=True, tag="auto"):
         from unweave.rules.places import places
 
         return places(self.fields, document)
+
+    @property
+    def reads_json(self) -> bool:
+        """Whether its pages are JSON."""
+        return any(item.rule.css == JSON_PAGE for item in self.fields if item.rule)
 
     def validate(self) -> None:
         _validate(self.fields, in_json=False)

@@ -7,12 +7,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from unweave.core.html import xpath_string
+from unweave.core.json_pages import SCRIPT_ID
 from unweave.core.links import LINK_ATTRIBUTES
 from unweave.core.schema import Field
 
 SELF = ":scope"
 TEXT = "#text"
-JSON_LD = "script[type='application/ld+json']"
+JSON_PAGE = f"script#{SCRIPT_ID}"
+JSON_LD = "script[type*='ld+json']"
 
 _WORD_TESTS = {
     "whole": "normalize-space()={}",
@@ -21,8 +23,8 @@ _WORD_TESTS = {
 }
 
 type Kind = Literal["self", "css", "xpath", "label"]
-type Reading = Literal["text", "paragraphs", "own", "start", "after", "before", "lines"]
 type Columns = tuple[str | None, ...]
+type Reading = Literal["text", "paragraphs", "own", "start", "after", "before", "lines", "picture"]
 
 
 class _Stored(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -106,10 +108,12 @@ class Rule(_Stored, frozen=True):
     read: Reading = "text"
     """All of the element's `text`, its `lines`, its `own` text without the children that match `stop`, or the loose
     text at its `start`, `after` it or `before` it, as far as a line break or an element that matches `stop`.
-    `paragraphs` is `own` with a blank line between paragraphs, and with the lines of lists and `<pre>`."""
+    `paragraphs` is `own` with a blank line between paragraphs, and with the lines of lists and `<pre>`.
+    `picture` is the address of its picture, also from `srcset`, a lazy loader's attribute or a background."""
     stop: str = ""
     json: tuple[str | int, ...] = ()
-    """A path into the JSON that the element holds. Lists are flattened, and "@type=X" keeps objects of that type."""
+    """A path into the data that the scripts hold. Lists are flattened, "@type=X" keeps objects of that type, and "X*"
+    stands for all keys that start so. In a program, the first step is the name that an object is assigned to."""
     split: str = ""
     """In a list of single values, the mark at which one text divides into several."""
     run: Run | None = None

@@ -3,25 +3,27 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from msgspec.structs import replace
+
 from unweave.auto.slots import Slot
 from unweave.core.html import Document, css_string
-from unweave.rules import JSON_LD, TYPE_STEP, Rule, all_values, flattened, objects, parse_json, type_of
+from unweave.rules import JSON_LD, TYPE_STEP, Rule, all_values, flattened, json_ld_in, short_name, type_of
 
 # Deeper than this, JSON-LD describes other things than the page's own.
 _DEEPEST = 3
 _META_NAMES = ("description", "author", "date")
 _META_PREFIXES = ("og:", "article:", "product:", "book:", "music:", "video:", "citation_", "dc.")
 LINE_BREAK = "\n"
+"""It stands between the values of a slot that has several in one record."""
 
 
 def metadata_slots(documents: Sequence[Document]) -> Iterator[Slot]:
     """Slots that need no locating, because their rule is their name."""
     rules: dict[Rule, str] = {}
     for document in documents:
-        for script in document.tree.select(JSON_LD):
-            for item in objects([parse_json(script)]):
-                for path in _paths(item, ()) if type_of(item) else ():
-                    rules[Rule(JSON_LD, json=(TYPE_STEP + type_of(item), *path))] = " ".join(path)
+        for item in json_ld_in(document.tree):
+            for path in _paths(item, ()) if type_of(item) else ():
+                rules[Rule(JSON_LD, json=(TYPE_STEP + type_of(item), *path))] = " ".join(map(short_name, path))
         for meta in document.tree.select("head meta[content]"):
             attribute = next((name for name in ("property", "name", "itemprop") if meta.attr(name)), "name")
             name = meta.attr(attribute) or ""
@@ -30,7 +32,7 @@ def metadata_slots(documents: Sequence[Document]) -> Iterator[Slot]:
                 rules[Rule(select, attribute="content")] = name.partition(":")[2] or name
     # A stray tag in the head ends it early, and the title then stands in the body.
     is_stray = any(document.tree.select_one("body > title") for document in documents)
-    rules[Rule("head > title" + ", body > title" * is_stray)] = "page title"
+    rules[Rule("head > title, body > title" if is_stray else "head > title")] = "page title"
     rules[Rule("link[rel=canonical]", attribute="href")] = "url"
     for rule, label in rules.items():
         found = _values(rule, documents)
@@ -40,6 +42,8 @@ def metadata_slots(documents: Sequence[Document]) -> Iterator[Slot]:
             wider = _values(any_type, documents)
             if all(wider.get(page) == values for page, values in found.items()):
                 rule, found = any_type, wider
+        if rule.json and _values(long := replace(rule, read="paragraphs"), documents) != found:
+            rule = long
         many = bool(rule.json) and any(len(set(values)) > 1 for values in found.values())
         joined = {page: LINE_BREAK.join(values) if many else values[0] for page, values in found.items()}
         if joined:
@@ -49,7 +53,7 @@ def metadata_slots(documents: Sequence[Document]) -> Iterator[Slot]:
 def _paths(item: dict[str, Any], path: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
     for key, value in item.items():
         for part in flattened([value]) if not key.startswith("@") else ():
-            if not isinstance(part, dict):
+            if not isinstance(part, dict) or "@value" in part:
                 yield (*path, key)
             elif len(path) + 1 < _DEEPEST:
                 yield from _paths(part, (*path, key))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from unweave.auto.parameters import KINDS_TRIED, ONE_KIND, PROFILE_NODES
 from unweave.auto.slots import Location
 from unweave.core.html import Element, Text
-from unweave.core.text import BREAKING_TAGS, UNSEEN_TAGS, collapse
+from unweave.core.text import BREAKING_TAGS, UNSEEN_TAGS, collapse, marked_text, written_as
 from unweave.features.counting import grouped, mean, spread
 from unweave.features.memory import seen_text
 from unweave.features.similarity import RICH_FEATURES, Profile, Shape, jaccard, profile_of, shape_of, similarity
@@ -13,7 +13,10 @@ from unweave.features.texts import has_letters_or_digits
 from unweave.rules import TEXT
 
 SEPARATOR_TAGS = frozenset({"br", "hr"})
+# What is inside these is never a field of its own.
+_TEXT_TAGS = frozenset({"ruby", "math"})
 _IGNORED_TAGS = UNSEEN_TAGS | {"title", "wbr", "source", "link", "input", "map", "colgroup"}
+_NO_VALUE_SHOWN = frozenset({"submit", "button", "reset", "image", "checkbox", "radio", "password", "hidden"})
 
 
 class Node:
@@ -80,9 +83,12 @@ def children(parent: Node, row: int = 0, page: int = 0, flows: Callable[[Element
     for child in parent.element:
         if type(child) is Text:
             loose += child.data
-        elif type(child) is Element and child.tag not in _IGNORED_TAGS:
-            if flows and flows(child):
-                loose += child.text
+        elif type(child) is Element and (child.tag not in _IGNORED_TAGS or shows_value(child)):
+            if (written := written_as(child)) is not None:
+                loose += written
+                continue
+            if child.tag in _TEXT_TAGS or (flows and flows(child)):
+                loose += marked_text([child])
                 continue
             if loose:
                 end_text(child)
@@ -93,6 +99,12 @@ def children(parent: Node, row: int = 0, page: int = 0, flows: Callable[[Element
     for place, node in enumerate(found):
         node.page, node.row, node.place = page, row, place
     return found
+
+
+def shows_value(element: Element) -> bool:
+    """Whether it is a box of a form that has been filled in."""
+    kind = (element.attr("type") or "").lower()
+    return element.tag == "input" and kind not in _NO_VALUE_SHOWN and bool(element.attr("value"))
 
 
 def by_row(nodes: Iterable[Node]) -> list[Row]:

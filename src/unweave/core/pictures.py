@@ -1,0 +1,36 @@
+"""The address of the picture that an element shows, wherever the page has put it."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+# Scripts that load pictures late keep the address under names such as these.
+_LAZY_NAME = re.compile(r"(?:data-)?(?:[\w-]*(?:src|lazy|original|ima?ge?|background|bg)[\w-]*|url|echo)")
+_ADDRESS = re.compile(r"(?!data:|[{\[#])(?:\S*/\S|[^\s?]+\.[a-zA-Z]{3,4}(?:\?|$))")
+_CANDIDATE = re.compile(r"[\s,]*+(\S+?)(?:,+(?=\s|$)|(?=\s|$)\s*+(?:(\d+(?:\.\d+)?)[wx])?[^,]*)")
+_BACKGROUND = re.compile(r"""background(?:-image)?\s*:[^;]*?url\(\s*(?:"([^"]*)"|'([^']*)'|([^)\s]*))""", re.IGNORECASE)
+
+
+def picture_in(attributes: Iterable[tuple[str, str]], sources: Iterable[str] = ()) -> str | None:
+    """The address in an element's `attributes`, or in the `srcset`s of the `sources` beside it in a `<picture>`.
+
+    `src` comes late, because it holds a placeholder wherever a script is to fill it in.
+    """
+    written = dict(attributes)
+    lazy = [name for name in written if name not in ("src", "srcset") and _LAZY_NAME.fullmatch(name)]
+    found = [
+        *(written[name] for name in lazy if not name.endswith("set")),
+        *(_largest(written[name]) for name in lazy if name.endswith("set")),
+        *map(_largest, [written.get("srcset", ""), *sources]),
+        written.get("src", ""),
+    ]
+    addresses = (*map(str.strip, found), *_backgrounds(written.get("style", "")))
+    return next((address for address in addresses if _ADDRESS.match(address)), None)
+
+
+def _largest(srcset: str) -> str:
+    candidates = _CANDIDATE.findall(srcset)
+    return str(max(candidates, key=lambda candidate: float(candidate[1] or 1))[0]) if candidates else ""
+
+
+def _backgrounds(style: str) -> Iterator[str]:
+    return ("".join(quoted).strip() for quoted in _BACKGROUND.findall(style))
