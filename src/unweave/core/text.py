@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 
-from unweave.core import notation
 from unweave.core.html import Element, Node, Text
+from unweave.core.notation import CENTS, FORMULA_TAGS, NEAR, cents, emoji_of, formula, lowered, raised
 
 # Elements whose content is never read as text.
 UNSEEN_TAGS = frozenset(
@@ -30,10 +30,10 @@ EDGES = {
 """The marks before and after the text of each element that ends a word."""
 
 # Elements whose children are not simply shown one after the other.
-_COMPOSING_TAGS = notation.FORMULA_TAGS | {"select"}
+_COMPOSING_TAGS = FORMULA_TAGS | {"select"}
 _NOTATION_TAGS = frozenset({"img", "sup", "sub"})
 _NOT_PLAIN = ",".join(
-    [*sorted(UNSEEN_TAGS | BREAKING_TAGS | _COMPOSING_TAGS), "sup,sub,img[alt],[hidden],[style]", notation.CENTS]
+    [*sorted(UNSEEN_TAGS | BREAKING_TAGS | _COMPOSING_TAGS), "sup,sub,img[alt],[hidden],[style]", CENTS]
 )
 _HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
 # A hidden text of this length, if it is longer than what is shown beside it, waits for a click on "more".
@@ -108,7 +108,7 @@ def content_of(element: Element) -> Sequence[Node | str]:
     if element.tag == "select":
         chosen = element.select("option[selected]")
         return [*chosen] if "multiple" in element.attrs else [*(chosen[-1:] or element.select("option")[:1])]
-    return notation.formula(element) if element.tag in notation.FORMULA_TAGS else as_shown(element)
+    return formula(element) if element.tag in FORMULA_TAGS else as_shown(element)
 
 
 def as_shown(siblings: Iterable[Node]) -> Sequence[Node | str]:
@@ -139,16 +139,16 @@ def written_as(element: Element) -> str | None:
     """What `element` adds to the text around it, if that is not its own text: an emoji, an exponent, or cents."""
     tag = element.tag
     if tag == "img":
-        return notation.emoji_of(element) or None
+        return emoji_of(element) or None
     if tag not in _NOTATION_TAGS and not (element.attr("class") and _is_two_digits(element)):
         return None
     text, before = element.text.strip(), _near(element.previous_siblings, -1)
     after = _near(element.next_siblings, 1)
-    if (tag in _NOTATION_TAGS or element.matches(notation.CENTS)) and (cents := notation.cents(before, text, after)):
-        return cents
+    if (tag in _NOTATION_TAGS or element.matches(CENTS)) and (decimals := cents(before, text, after)):
+        return decimals
     if tag == "sub":
-        return notation.lowered(before, text)
-    return notation.raised(before, text, after) if tag == "sup" else None
+        return lowered(before, text)
+    return raised(before, text, after) if tag == "sup" else None
 
 
 def is_hidden(element: Element) -> bool:
@@ -164,12 +164,12 @@ def _is_two_digits(element: Element) -> bool:
 def _near(siblings: Iterable[Node], way: int) -> str:
     """The nearest few letters of the same line, in reading order. `way` is -1 for those before."""
     letters = ""
-    for node in islice(siblings, notation.NEAR):
-        if len(letters.strip()) >= notation.NEAR or getattr(node, "tag", "") in BREAKING_TAGS:
+    for node in islice(siblings, NEAR):
+        if len(letters.strip()) >= NEAR or getattr(node, "tag", "") in BREAKING_TAGS:
             break
         if type(node) is Text or (type(node) is Element and node.tag not in UNSEEN_TAGS):
             letters += node.text[::way]
-    return re.sub(r"\s+", " ", letters)[: 2 * notation.NEAR][::way]
+    return re.sub(r"\s+", " ", letters)[: 2 * NEAR][::way]
 
 
 def _length(node: Node | str) -> int:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from html import unescape
 from typing import Any
 
@@ -25,6 +26,8 @@ _HTML_TAG = re.compile(
     rf"<(/?)({'|'.join(EDGES)}|a|b|i|u|em|strong|span|font|img|code|small|sub|sup)(?:\s+[\w-]+=[^<>]*|\s*/?)>",
     re.IGNORECASE,
 )
+# The rules of several names may lead to one program.
+objects_of_program = lru_cache(maxsize=64)(named_objects)
 
 
 def parse_json(script: Element) -> list[Any]:
@@ -52,7 +55,7 @@ def _values_in(script: str) -> list[Any]:
             return values + named_objects(f"value = {script[start:]}").get("value", [])
         values.append(nuxt_state(value) if is_nuxt_payload(value) else value)
         start = _after_wrapping(script, end)
-    return values or [named_objects(script)]
+    return values or [objects_of_program(script)]
 
 
 def _after_wrapping(script: str, start: int) -> int:

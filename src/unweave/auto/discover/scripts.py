@@ -55,9 +55,11 @@ def add_script_data(pages: Scope) -> None:
     """Add what the scripts of `pages` say beyond its slots: the likeliest few values of their state, and lists."""
     found = Scope(pages.records, pages.pages)
     some = spread(pages.records, parameters.PAGES_WITH_SCRIPTS_READ)
-    counts = Counter(rule for tree in some for rule in script_rules(tree))
+    programs = Counter(text for tree in some for text in {script.text for script in tree.select("script")})
+    # Libraries and settings are the same on several pages, and take long to read.
+    repeated = {text for text, count in programs.items() if count > max(1, parameters.HALF * len(some))}
+    counts = Counter(rule for tree in some for rule in script_rules(tree, repeated))
     for rule in (rule for rule, count in counts.items() if count >= parameters.HALF * len(some)):
-        # Most objects in a program are its settings, which a few pages show to be the same on all.
         first, *others = map(finder(rule), some)
         if not others or any(other != first for other in others):
             _Descent(found).visit(rule, _holders(rule, pages))
