@@ -1,7 +1,21 @@
 import json
 
 import pytest
-from shop import BOT_WALL, MAKERS, framed, product_html, products, shelf_html, shelf_tools, shelves, tool
+from shop import (
+    ADJECTIVES,
+    BOT_WALL,
+    MAKERS,
+    NOUNS,
+    framed,
+    product_html,
+    products,
+    run,
+    save,
+    shelf_html,
+    shelf_tools,
+    shelves,
+    tool,
+)
 
 import unweave
 
@@ -75,3 +89,70 @@ def test_a_template_without_pages_stays_as_it_was():
 def test_pages_of_another_kind_repair_nothing():
     with pytest.raises(unweave.UnweaveError, match="hardly any"):
         unweave.repair(unweave.learn(products(range(6))), [BOT_WALL.format(number) for number in range(3)])
+
+
+def taught(pages, records):
+    return unweave.learn(pages, examples=[{"source": pages[0].source, "data": {"items": records}}])
+
+
+def listing(number, card):
+    cards = "".join(card.format(**item, other=100 + int(item["weight"]) * 7 % 900) for item in shelf_tools(number))
+    return unweave.Page(framed("Ironmongery", f"<section>{cards}</section>"), source=f"{number}.html")
+
+
+COUNTS = '<div class="tool"><h3>{name}</h3><p class="sold">{weight}</p><p class="left">{other}</p></div>'
+
+
+def counts(number):
+    return [
+        {"name": item["name"], "sold": item["weight"], "left": str(100 + int(item["weight"]) * 7 % 900)}
+        for item in shelf_tools(number)
+    ]
+
+
+def test_like_columns_are_told_apart_by_their_place_where_only_the_classes_changed():
+    old = taught([listing(number, COUNTS) for number in range(1, 4)], counts(1))
+    rebuilt = COUNTS.replace("tool", "qa").replace("sold", "qb").replace("left", "qc")
+    new, _ = unweave.repair(old, [listing(number, rebuilt) for number in range(5, 8)])
+    assert new.extract(listing(9, rebuilt)) == {"items": counts(9)}
+
+
+def test_rules_inside_a_record_outlive_the_rule_of_their_list():
+    old = taught([listing(number, COUNTS) for number in range(1, 4)], counts(1))
+    moved = '<article class="k"><p class="left">{other}</p><p class="sold">{weight}</p><h3>{name}</h3></article>'
+    new, _ = unweave.repair(old, [listing(number, moved) for number in range(5, 8)])
+    assert new.extract(listing(9, moved)) == {"items": counts(9)}
+
+
+@pytest.mark.parametrize("file", ["before.jsonl", "before.csv"])
+def test_an_earlier_run_tells_like_columns_apart(file, tmp_path):
+    old = taught([listing(number, COUNTS) for number in range(1, 4)], counts(1))
+    unweave.extract([listing(number, COUNTS) for number in range(4, 7)], old).write(tmp_path / file)
+    redesigned = '<li class="qa"><b><i class="qb">{other}</i></b><u><i class="qc">{weight}</i></u><h4>{name}</h4></li>'
+    old.save(tmp_path / "old.json")
+    pages = save([listing(number, redesigned) for number in range(5, 9)], tmp_path / "pages")
+    done = run("repair", "-w", tmp_path / "old.json", pages, "--earlier", tmp_path / file, "-o", tmp_path / "new.json")
+    assert done.returncode == 0, done.stderr
+    assert unweave.load(tmp_path / "new.json").extract(listing(9, redesigned)) == {"items": counts(9)}
+
+
+@pytest.mark.parametrize("stock", ["{} left", "{}"])
+def test_a_text_is_cut_as_it_was_before(stock):
+    wanted = [{"name": item["name"], "stock": stock.format(item["weight"])} for item in shelf_tools(1)]
+    card = '<div class="tool"><h3>{name}</h3><p class="stock">{weight} left</p></div>'
+    old = taught([listing(number, card) for number in range(1, 4)], wanted)
+    redesigned = '<li class="qa"><h4>{name}</h4><span class="qb">{weight} left</span></li>'
+    new, _ = unweave.repair(old, [listing(number, redesigned) for number in range(5, 8)])
+    assert new.extract(listing(1, redesigned)) == {"items": wanted}
+
+
+def test_a_wide_table_whose_columns_were_reversed():
+    def page(number, order):
+        head = "".join(f"<th>{NOUNS[at % 11]} {ADJECTIVES[at // 11]}</th>" for at in order)
+        rows = ("".join(f"<td>{hash((number, row, at)) % 9000}</td>" for at in order) for row in range(4))
+        return framed("Stock", f'<table class="t{order[0]}x"><tr>{head}</tr><tr>{"</tr><tr>".join(rows)}</tr></table>')
+
+    forwards = list(range(90))
+    old = unweave.learn([page(number, forwards) for number in range(3)], all_fields=True)
+    new, _ = unweave.repair(old, [page(number, forwards[::-1]) for number in range(3, 6)])
+    assert new.extract(page(9, forwards[::-1])) == old.extract(page(9, forwards))

@@ -121,8 +121,15 @@ def test_changed_tags_are_reported_though_the_classes_stay():
     assert "layout_changed" in codes(SHELVES.result(page))
 
 
-def test_swapped_columns_give_no_shifted_records():
+def test_swapped_columns_are_read_by_their_headings():
     wrapper = unweave.learn([table_html(number) for number in range(3)])
+    assert wrapper.extract(table_html(9, columns=("maker", "name", "price"))) == wrapper.extract(table_html(9))
+
+
+def test_swapped_columns_give_no_shifted_records_where_the_rule_counts_cells():
+    content = json.loads(unweave.learn([table_html(number) for number in range(3)]).dumps())
+    content["templates"][0]["fields"][0]["rule"] = {"select": "tr:has(td)"}
+    wrapper = unweave.Wrapper.loads(json.dumps(content))
     result = wrapper.result(table_html(9, columns=("maker", "name", "price")))
     assert "columns_moved" in codes(result)
     assert values(result.data) == []

@@ -17,9 +17,12 @@ from unweave.upkeep import LOSSES
 @options.pages
 @options.wrapper_file("The wrapper from before the redesign.", required=True)
 @click.option("-o", "--output", type=options.FILE, required=True, help="The wrapper file to write.")
+@click.option("--earlier", type=options.FILE, help="The output of a run from before the redesign, to compare values.")
 @options.url
 @options.jobs
-def repair(inputs: tuple[str, ...], wrapper_file: Path, output: Path, url: str | None, jobs: int | None) -> None:
+def repair(
+    inputs: tuple[str, ...], wrapper_file: Path, output: Path, earlier: Path | None, url: str | None, jobs: int | None
+) -> None:
     """Learn redesigned pages under the old names and nesting.
 
     It prints what moved, what is new and what is gone, and exits with 3 if a field had to be left empty.
@@ -28,11 +31,11 @@ def repair(inputs: tuple[str, ...], wrapper_file: Path, output: Path, url: str |
     Example:
       unweave repair -w shop.json today/ -o shop-new.json
     """
-    options.protect(output, *inputs)
+    options.protect(output, *inputs, earlier)
     old = unweave.load(wrapper_file)
     pages = unweave.read(*inputs, url=url)
     say(passed_over(pages))
-    wrapper, changes = unweave.repair(old, pages, jobs=jobs, progress=progress_over(pages))
+    wrapper, changes = unweave.repair(old, pages, earlier=earlier or (), jobs=jobs, progress=progress_over(pages))
     totals = ", ".join(f"{count} {kind}" for kind, count in Counter(change.kind for change in changes).items())
     say([*(str(change) for change in changes if change.kind != "same"), *wrapper.notes, f"Fields: {totals}."])
     lost, judged = (sum(change.kind in kinds for change in changes) for kinds in (LOSSES, ("same", "moved", *LOSSES)))

@@ -46,6 +46,8 @@ class Statistics(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields
     samples: Sequence[str] = ()
     common: Sequence[str] = ()
     """Values that many records shared, and that no other field of theirs had."""
+    place: str = ""
+    """The last tags on the way to it, each with its position among its siblings."""
     region: Region | None = None
     """Of a list of records."""
 

@@ -39,11 +39,14 @@ def _articles_by(slot: str, samples: Sequence[Sample], varying: set[str], shared
     indexes = [sample.shape for sample in samples if sample.shape.counts.get(slot, 0) > 1]
     if not indexes or median(shape.counts[slot] for shape in indexes) < _USUAL_ENTRIES:
         return []
-    in_entries = [_length(shape, varying, shape.counts[slot]) for shape in indexes]
+    single = [sample for sample in samples if sample.shape.counts.get(slot) == 1]
+    unrepeated = {own for own in varying if any(sample.shape.counts.get(own, 0) <= 1 for sample in single)}
+    in_entries = (
+        _length(shape, {own for own in unrepeated if shape.counts.get(own) == shape.counts[slot]}) for shape in indexes
+    )
     if sum(in_entries) < _SHARE_OF_ENTRIES * sum(_length(shape, varying) for shape in indexes):
         return []
     entry = median(_length(shape, varying - shared) / shape.counts[slot] for shape in indexes)
-    single = [sample for sample in samples if sample.shape.counts.get(slot) == 1]
     article = median(_length(sample.shape, varying - shared) for sample in single)
     if article < _LONGER * entry and not _differ(single, indexes):
         return []
@@ -54,9 +57,9 @@ def _articles_by(slot: str, samples: Sequence[Sample], varying: set[str], shared
 
 
 def _differ(single: Sequence[Sample], indexes: Sequence[Shape]) -> bool:
-    """Whether the articles have a title that no index has, which tells them apart even if it shows them whole."""
+    """Whether the articles have a title beyond those of the index, which may show them whole."""
     of_indexes = {slot for shape in indexes for slot in shape.titles}
-    return all(sample.shape.titles - of_indexes for sample in single)
+    return all(sample.shape.titles > of_indexes for sample in single)
 
 
 def _varying_slots(shapes: Sequence[Shape]) -> set[str]:
@@ -68,10 +71,6 @@ def _varying_slots(shapes: Sequence[Shape]) -> set[str]:
     return {slot for slot, found in checksums.items() if len(found) > 1 or slot not in everywhere}
 
 
-def _length(shape: Shape, slots: set[str], entries: int = 1) -> float:
-    """How many characters stand at those of `slots` that each of so many `entries` has."""
-    return sum(
-        content.weight**2
-        for slot, content in shape.contents.items()
-        if slot in slots and shape.counts.get(slot, 1) % entries == 0
-    )
+def _length(shape: Shape, slots: set[str]) -> float:
+    """How many characters stand at `slots`."""
+    return sum(content.weight**2 for slot, content in shape.contents.items() if slot in slots)

@@ -5,7 +5,6 @@ from unweave.upkeep.checking import Report, check_results, has_drifted, notice_l
 from unweave.upkeep.doubt import casts_doubt, is_all_in_doubt
 from unweave.upkeep.drift import FieldReport, drift_lines, field_reports
 from unweave.upkeep.relearning import inherit, mark_taught, merged_examples, previous_template, template_taught_by
-from unweave.upkeep.repair import match_templates, mend, new_fields
 from unweave.upkeep.tally import ProblemTally, Tally
 
 __all__ = [
@@ -24,10 +23,7 @@ __all__ = [
     "inherit",
     "is_all_in_doubt",
     "mark_taught",
-    "match_templates",
-    "mend",
     "merged_examples",
-    "new_fields",
     "notice_lines",
     "previous_template",
     "template_taught_by",

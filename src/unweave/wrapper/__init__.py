@@ -7,6 +7,7 @@ from unweave.wrapper.finishing import finish
 from unweave.wrapper.jsontext import read_text, values_in
 from unweave.wrapper.methods import DEFAULT_METHOD, METHOD_NAMES, method_named, method_of, reads_tree
 from unweave.wrapper.profiling import profile
+from unweave.wrapper.regions import texts_in
 from unweave.wrapper.routing import route
 from unweave.wrapper.screening import stand_in, unreadable
 from unweave.wrapper.shape import Shape, shape_of
@@ -35,6 +36,7 @@ __all__ = [
     "shape_of",
     "stand_in",
     "table_text",
+    "texts_in",
     "unreadable",
     "values_in",
 ]

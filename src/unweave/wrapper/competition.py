@@ -85,10 +85,10 @@ class Neighbourhood:
             yield from self._losses(text)
 
     def _losses(self, text: str) -> Iterator[Contest]:
-        """The fields that every sample had and this record lacks, if a new slot shows `text` as they did."""
+        """The fields that every sample had and this record lacks, if a new slot shows their kind of amount."""
         for field in self.fields:
             is_lost = field.filled == 1 and self.record.get(field.name) is None
-            if is_lost and any(map(str.isdigit, text)) and is_like_samples(text, field):
+            if is_lost and is_money(text) and is_like_samples(text, field):
                 value = Value((*self.path, field.name), field, self.record, "")
                 yield Contest(value, f"{text!r} in a new slot, and nothing in the usual one", is_in_doubt=False)
 

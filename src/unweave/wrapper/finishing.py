@@ -10,6 +10,7 @@ from unweave.core.method import Template
 from unweave.core.schema import Record, main_list
 from unweave.rules import AutoTemplate
 from unweave.wrapper.endings import common_ending
+from unweave.wrapper.field_places import record_places
 from unweave.wrapper.fingerprint import mark
 from unweave.wrapper.headings import find_headings
 from unweave.wrapper.main_list import guess_main_list
@@ -48,6 +49,7 @@ def finish(
     template.ending = common_ending(documents)
     if isinstance(template, AutoTemplate):
         record_regions(template, full, records)
+        record_places(template.fields, [document.tree for document in full])
     mark(template, full, list(compress(shapes, is_full)), rivals)
     empty_lists = [
         index

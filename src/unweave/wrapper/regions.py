@@ -60,8 +60,14 @@ def list_root(field: Field, document: Document) -> Element | None:
         if not rule.json and (anchors := [place for place in finder(rule)(document.tree) if type(place) is Element]):
             above_last = set(anchors[-1].ancestors)
             shared = [each for each in anchors[0].ancestors if each in above_last and type(each) is Element]
-            return next((each for each in shared if each.select_one(":scope > * + *")), shared[0] if shared else None)
+            # A table's headings belong to its rows.
+            roomy = (each for each in shared if each.tag == "table" or _has_room(each))
+            return next(roomy, shared[0] if shared else None)
     return None
+
+
+def _has_room(element: Element) -> bool:
+    return element.tag != "tbody" and element.select_one(":scope > * + *") is not None
 
 
 def page_roots(selectors: Sequence[str], tree: Node) -> list[Element]:

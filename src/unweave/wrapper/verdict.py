@@ -14,7 +14,7 @@ from unweave.core.method import Template
 from unweave.core.schema import Record, main_list, main_path, values_at
 from unweave.core.wording import counted
 from unweave.features.empty_pages import says_at_most
-from unweave.rules import AutoTemplate
+from unweave.rules import AutoField, AutoTemplate
 from unweave.wrapper.alarms import are_alarming
 from unweave.wrapper.findings import Findings, examine
 from unweave.wrapper.fingerprint import INTACT, SAME_LAYOUT, Layout, layout_of
@@ -78,7 +78,8 @@ def _checked(
         problems.append(Problem("layout_changed", None, f"Expected the layout of {template.name}, but found {change}."))
         # A value of the wrong kind, or one that two rules dispute, is then probably another field's.
         data = _emptied(data, {violation.name for violation in findings.violations} | _fields_of(problems))
-    if (shift := shifted_headings(template.headings, document)) and (path := main_path(template.fields)):
+    shift = None if _reads_by_heading(template) else shifted_headings(template.headings, document)
+    if shift and (path := main_path(template.fields)):
         problems.append(Problem("columns_moved", None, shift))
         data = _emptied(data, {".".join(path)})
     swaps = list(swapped_fields(template.fields, [data]))
@@ -92,6 +93,12 @@ def _checked(
     if findings.violations and (problems or are_alarming(template, findings)):
         problems += [violation.problem() for violation in findings.violations]
     return Verdict(template, data, problems + inspection.problems(), inspection.notices.listed())
+
+
+def _reads_by_heading(template: Template) -> bool:
+    """Whether the rule of the main list follows its table's columns wherever they go."""
+    table = main_list(template.fields)
+    return isinstance(table, AutoField) and bool(table.rule and table.rule.columns)
 
 
 def _lacks_only_optional_parts(
