@@ -128,3 +128,9 @@ def test_the_values_of_a_form_are_candidates():
 def test_the_number_behind_a_row_of_stars_is_a_candidate(form):
     [column] = offered([*map(form.format, NUMBERS)])
     assert [value.rstrip("%") for value in column] == NUMBERS
+
+
+def test_a_range_is_offered_whole_and_as_its_two_ends():
+    lows, highs = [f"${n}" for n in NUMBERS], [f"${n}0" for n in NUMBERS]
+    ranges = [f"{low} - {high}" for low, high in zip(lows, highs, strict=True)]
+    assert offered(ranges) == [ranges, lows, highs]

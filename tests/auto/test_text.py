@@ -165,18 +165,6 @@ def test_a_size_and_a_date_in_one_node_are_two_fields():
     check(site)
 
 
-def test_a_range_is_two_prices():
-    def site(fake):
-        rooms = fake.records(
-            title=fake.title, _low=lambda: f"${fake.randint(10, 49)}", _high=lambda: f"${fake.randint(50, 140)}"
-        )
-        return fill('<div class="room"><h3>{title}</h3><p class="price">{_low} - {_high}</p></div>', rooms), {
-            "rooms": rooms
-        }
-
-    check(site)
-
-
 def test_a_labelled_measure_keeps_a_part_that_no_sample_had():
     def site(fake):
         hours, minutes = ("2", " hrs") if fake.number >= 100 else ("", ""), fake.randint(5, 55)

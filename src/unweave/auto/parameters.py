@@ -61,9 +61,10 @@ MOST_JSON_KEYS = 300
 DEEPEST_JSON_PATH = 12
 MOST_NESTED_JSON_LISTS = 3
 # Nearly all of a state is machinery, so only the likeliest few of its values and lists are candidates.
-MOST_SCRIPT_SLOTS = 30
-MOST_UNRELATED_SCRIPT_SLOTS = 8
+MOST_SCRIPT_SLOTS = 24
+MOST_UNRELATED_SCRIPT_SLOTS = 6
 MOST_SCRIPT_LISTS = 3
+MOST_INNER_SCRIPT_LISTS = 1
 # The offer of a product, and the seller of that, are still about the product that the page shows.
 STEPS_BELOW_SHOWN = 2
 # A text this short stands in any page by chance.

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 # Scripts that load pictures late keep the address under names such as these.
 _LAZY_NAME = re.compile(r"(?:data-)?(?:[\w-]*(?:src|lazy|original|ima?ge?|background|bg)[\w-]*|url|echo)")
 _ADDRESS = re.compile(r"(?!data:|[{\[#])(?:\S*/\S|[^\s?]+\.[a-zA-Z]{3,4}(?:\?|$))")
+_FILE_NAME = re.compile(r"(/[^/.?]{4,})[^/]*$")
 _CANDIDATE = re.compile(r"[\s,]*+(\S+?)(?:,+(?=\s|$)|(?=\s|$)\s*+(?:(\d+(?:\.\d+)?)[wx])?[^,]*)")
 _BACKGROUND = re.compile(r"""background(?:-image)?\s*:[^;]*?url\(\s*(?:"([^"]*)"|'([^']*)'|([^)\s]*))""", re.IGNORECASE)
 
@@ -17,11 +18,14 @@ def picture_in(attributes: Iterable[tuple[str, str]], sources: Iterable[str] = (
     """
     written = dict(attributes)
     lazy = [name for name in written if name not in ("src", "srcset") and _LAZY_NAME.fullmatch(name)]
+    source = written.get("src", "")
+    srcsets = [*(written[name] for name in lazy if name.endswith("set")), written.get("srcset", ""), *sources]
     found = [
         *(written[name] for name in lazy if not name.endswith("set")),
-        *(_largest(written[name]) for name in lazy if name.endswith("set")),
-        *map(_largest, [written.get("srcset", ""), *sources]),
-        written.get("src", ""),
+        # A placeholder is no size of the picture that the sets offer.
+        source if (file := _FILE_NAME.search(source)) and any(file[1] in srcset for srcset in srcsets) else "",
+        *map(_largest, srcsets),
+        source,
     ]
     addresses = (*map(str.strip, found), *_backgrounds(written.get("style", "")))
     return next((address for address in addresses if _ADDRESS.match(address)), None)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from unweave.auto import parameters
-from unweave.auto.discover.shared_words import are_single, shared_words
+from unweave.auto.discover.shared_words import shared_words
 from unweave.auto.discover.template_words import MARKS, Belief, Evidence, template_words
 from unweave.auto.parameters import HALF, NEARLY_ALL, USUALLY
 from unweave.auto.slots import Scope, Slot
@@ -44,11 +44,10 @@ def _pieces(slot: Slot) -> list[Slot]:
         return [slot] if words[-1].strip()[0].isalpha() else [_whole(slot, found)]
     free = max(range(count), key=lambda piece: _fitness(values, words, piece)) if count > 1 else 0
     pieces = [_piece(slot, Cut(words, piece, free), outer_label) for piece in range(count)]
-    is_one_thing = count > 1 and (is_title or bool(outer_label) or slot.element.closest("a") is not None)
-    is_sure = all(belief is Belief.YES for text, belief in found if text) and not is_one_thing
-    if is_sure or (_is_range(pieces, words) and not any(map(str.isalpha, words[0] + words[-1]))):
-        return pieces
-    return [_whole(slot, found), *pieces]
+    is_name = is_title or bool(outer_label) or slot.element.closest("a") is not None
+    may_be_one_fact = count > 1 and (is_name or _are_of_one_kind(pieces))
+    is_sure = all(belief is Belief.YES for text, belief in found if text) and not may_be_one_fact
+    return pieces if is_sure else [_whole(slot, found), *pieces]
 
 
 def _piece(slot: Slot, cut: Cut, outer_label: str) -> Slot:
@@ -126,6 +125,7 @@ def _piece_label(before: str, after: str, values: dict[int, str]) -> str:
     return re.split(r"[,;|·)]| - ", before)[-1].strip(MARKS)
 
 
-def _is_range(pieces: Sequence[Slot], words: tuple[str, ...]) -> bool:
-    is_dash = len(words) == 3 and words[1].strip() in ("-", "–", "—", "~")
-    return is_dash and all(are_single([*piece.values.values()]) for piece in pieces)
+def _are_of_one_kind(pieces: Sequence[Slot]) -> bool:
+    """Whether the pieces may together be one fact: a range, or a date with its time."""
+    kinds = {commonest(map(kind_of, glance([*piece.values.values()])))[0] for piece in pieces if piece.values}
+    return kinds <= {"date", "time", "measure"} or kinds in ({"money"}, {"percentage"})

@@ -186,7 +186,9 @@ def _is_token(value: str) -> bool:
     return bool(_TOKEN.fullmatch(value)) and not is_slug and kind_of(value) not in ("url", "image", "date")
 
 
-def _keep_likeliest(scope: Scope, texts: Sequence[str], known: Sequence[Slot] = ()) -> None:
+def _keep_likeliest(
+    scope: Scope, texts: Sequence[str], known: Sequence[Slot] = (), most: int = parameters.MOST_SCRIPT_SLOTS
+) -> None:
     """Leave in `scope` few slots and lists: first those of objects that the `texts` of the pages show too."""
 
     def is_shown(slot: Slot, among: Scope) -> bool:
@@ -205,16 +207,17 @@ def _keep_likeliest(scope: Scope, texts: Sequence[str], known: Sequence[Slot] = 
 
     ranked = list(_without_copies(sorted(scope.slots, key=distance), known))
     far = [slot for slot in ranked if distance(slot) > parameters.STEPS_BELOW_SHOWN]
-    kept = set(ranked[: parameters.MOST_SCRIPT_SLOTS])
+    kept = set(ranked[:most])
     # A page that shows next to nothing has all its facts here.
-    if shown or sum(not slot.is_unseen for slot in known) > 1:
+    if not scope.anchors and (shown or sum(not slot.is_unseen for slot in known) > 1):
         kept -= set(far[parameters.MOST_UNRELATED_SCRIPT_SLOTS :])
     scope.slots = [slot for slot in scope.slots if slot in kept]
-    for inner in scope.lists:
-        _keep_likeliest(inner, texts)
     lists = [inner for inner in scope.lists if _is_new_list(inner)]
     lists.sort(key=lambda inner: (not any(is_shown(slot, inner) for slot in inner.slots), -_size(inner)))
-    scope.lists = lists[: parameters.MOST_SCRIPT_LISTS]
+    scope.lists = lists[: parameters.MOST_INNER_SCRIPT_LISTS if scope.anchors else parameters.MOST_SCRIPT_LISTS]
+    for inner in scope.lists:
+        is_first = inner is lists[0] and not scope.anchors
+        _keep_likeliest(inner, texts, most=most if is_first else parameters.MOST_UNRELATED_SCRIPT_SLOTS)
 
 
 def _parent(slot: Slot) -> Path:

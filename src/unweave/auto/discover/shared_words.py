@@ -14,7 +14,7 @@ from unweave.features.counting import commonest, glance, mean
 # With the signs that change its meaning, as in "~5", "1½", "10²" and "50+".
 _NUMBER = r"(?:(?<!\w )(?<!\w)[~<≤≥≈±] ?)?\d+(?:[.,:/⁄^]\d+)*(?: ?[¼-¾⅐-⅞])?[⁰¹²³⁴-⁻]*(?:\+(?!\d))?"
 # Scripts without spaces have a token for each character.
-_TOKEN = re.compile(rf"https?://\S+|{_NUMBER}|[^\x00-\u2fff]|[^\W\d_][^\W_]*(?:['’.-][^\W_]+)*|\S")
+_TOKEN = re.compile(rf"https?://\S+|{_NUMBER}|[^\x00-\u2fff]|[^\W\d_][^\W_]*(?:['’.-][^\W_]+)*:?|\S")
 _AMOUNT = re.compile(rf"(\D{{0,4}}{_NUMBER})(\D*)")
 
 

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from unweave.auto import parameters
 from unweave.auto.discover.shared_words import Stretch, are_single
-from unweave.auto.parameters import HALF, NEARLY_ALL
+from unweave.auto.parameters import HALF, MOST, NEARLY_ALL
 from unweave.core.values import kind_of, starts_with_magnitude
 from unweave.features.counting import commonest, glance, mean
 from unweave.features.labels import COLONS
@@ -90,7 +90,7 @@ def _are_names(words: str) -> bool:
 
 def _divides(words: str, before: Sequence[str], after: Sequence[str], evidence: Evidence) -> Belief:
     bare = words.strip()
-    if min(mean(map(bool, before)), mean(map(bool, after))) < NEARLY_ALL:
+    if min(mean(map(bool, before)), mean(map(bool, after))) < MOST:
         return Belief.NO
     if bare.endswith(COLONS) and _has_letters(bare):
         return Belief.NO if evidence.are_titles else Belief.YES
