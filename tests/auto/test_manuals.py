@@ -26,7 +26,7 @@ def section(fake, depth=2):
 
 
 def text_in(html):
-    return " ".join(re.sub("<[^>]+>", " ", html).split())
+    return "\n\n".join(re.findall("[^<>]+(?=<)", html))
 
 
 def test_a_page_of_a_manual_is_its_title_and_all_its_text():

@@ -32,7 +32,7 @@ def test_search_highlights_do_not_break_a_value():
 def test_the_paragraphs_of_a_description_are_one_value():
     def site(fake):
         paragraphs = [f"{fake.sentence()} {fake.sentence()}" for _ in range(fake.randint(1, 4))]
-        data = {"title": fake.title(), "price": fake.price(), "description": " ".join(paragraphs)}
+        data = {"title": fake.title(), "price": fake.price(), "description": "\n\n".join(paragraphs)}
         html = '<h1>{title}</h1><p class="price">{price}</p><div class="description">{text}</div>'
         return fill(html, data, text="".join(f"<p>{text}</p>" for text in paragraphs)), data
 
@@ -41,17 +41,18 @@ def test_the_paragraphs_of_a_description_are_one_value():
 
 def test_free_text_with_any_markup_is_one_value():
     def site(fake):
-        shapes = [
-            "<p>{} {}</p>",
-            "<p><b>{}</b> {}</p>",
-            "<h2>{}</h2><p>{}</p>",
-            "<ul><li>{}</li><li>{}</li></ul>",
-            "<blockquote>{}<br>{}</blockquote>",
-            '<p>{} <a href="/more">{}</a></p>',
-        ]
-        pairs = [(fake.sentence(), fake.sentence()) for _ in range(fake.randint(3, 7))]
-        data = {"title": fake.title(), "date": fake.date(), "_body": " ".join(map(" ".join, pairs))}
-        body = "".join(fake.choice(shapes).format(*pair) for pair in pairs)
+        shapes = {
+            "<p>{} {}</p>": " ",
+            "<p><b>{}</b> {}</p>": " ",
+            "<h2>{}</h2><p>{}</p>": "\n\n",
+            "<ul><li>{}</li><li>{}</li></ul>": "\n",
+            "<blockquote>{}<br>{}</blockquote>": "\n",
+            '<p>{} <a href="/more">{}</a></p>': " ",
+        }
+        blocks = [(fake.choice([*shapes]), fake.sentence(), fake.sentence()) for _ in range(fake.randint(3, 7))]
+        text = "\n\n".join(shapes[shape].join(pair) for shape, *pair in blocks)
+        data = {"title": fake.title(), "date": fake.date(), "_body": text}
+        body = "".join(shape.format(*pair) for shape, *pair in blocks)
         html = '<article><h1>{title}</h1><p class="date">{date}</p><div class="post-body">{body}</div></article>'
         return fill(html, data, body=body), data
 
@@ -65,7 +66,7 @@ def test_a_value_is_the_text_that_a_reader_sees():
         text = "<br>".join(lines).replace("ight", "<i>ight</i>").replace("old", "<b>old</b>")
         html = f"""<h1>\n  {first}&nbsp;&amp;\t{second}<!-- cached --> </h1>
             <p class="summary">{text}<script>track({fake.count()})</script></p>"""
-        return html, {"title": f"{first} & {second}", "summary": " ".join(lines)}
+        return html, {"title": f"{first} & {second}", "summary": "\n".join(lines)}
 
     check(site)
 

@@ -28,6 +28,17 @@ KINDS_TRIED = 30
 MOST_FIELDS = 8
 # Where rows are this much more like those two or three further down than like the next, a record has several.
 TABLE_RHYTHM = 0.2
+# A field with an icon has a label and a value at most, and one with a unit has this many words. The first letters of a
+# unit are the same in the singular and the plural.
+MARKED_TEXTS = 3
+UNIT_WORDS = 3
+UNIT_LETTERS = 4
+# Two markups of one fact have an ancestor in common within this many levels.
+VARIANT_DEPTH = 3
+# If chance would put two things into this many records together and none has both, they exclude each other.
+BEYOND_CHANCE = 3
+# A section has a heading and a text. A record with this many regular fields, such as an answer, is the template's.
+RECORD_FIELDS = 3
 
 
 # Cuts and attributes -------------------------------------------------------------------------------------------------

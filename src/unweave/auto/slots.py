@@ -47,6 +47,8 @@ class Slot:
     boilerplate: Boilerplate = Boilerplate.NO
     is_unseen: bool = False
     """It comes from the page's head or its JSON, not from what the reader sees."""
+    has_parts: bool = False
+    """It is a whole text or line, and other slots and lists hold parts of it."""
     rule: Rule | None = None
     backup: Rule | None = None
     cost: float = 0

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from unweave.core.html import Element, Node, escape_identifier
+from unweave.core.html import Element, Node, css_string, escape_identifier
 from unweave.core.text import collapse
 from unweave.features.words import words_for
 
@@ -16,6 +16,9 @@ LAZY_SOURCES = ("data-src", "data-original", "data-lazy-src")
 CELL_TAGS = frozenset({"td", "th"})
 HIGHLIGHT_TAGS = frozenset({"b", "strong", "em", "i", "mark", "u", "sub", "sup", "wbr"})
 
+_ICON_ATTRIBUTES = ("icon", "data-icon", "name", "alt", "title", "aria-label", "src", "href", "xlink:href", "d")
+# So much of an icon's address or outline tells it from the others.
+_ICON_LENGTH = 32
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\da-zA-Z_]+")
 _DIGITS = re.compile(r"\d+")
 _SERIAL = re.compile(r"(?<![a-zA-Z])[a-fA-F]*\d[\da-fA-F]*(?![a-zA-Z])|\d+")
@@ -113,3 +116,16 @@ def own_selector(elements: Sequence[Element]) -> str:
     if not shared:
         return "h1" if tag == "h1" else ""
     return ".".join([tag, *map(escape_identifier, shared)])
+
+
+def icon_selectors(element: Element) -> list[str]:
+    """Selectors by which `element` is known, if it shows no text and so may be an icon."""
+    if element.text.strip() and element.tag != "svg":
+        return []
+    found = [f".{escape_identifier(name)}" for name in classes_of(element)]
+    for name in _ICON_ATTRIBUTES:
+        if value := element.attr(name):
+            test = "=" if len(value) <= _ICON_LENGTH else "^=" if name == "d" else "$="
+            part = value[:_ICON_LENGTH] if name == "d" else value[-_ICON_LENGTH:]
+            found.append(f"[{escape_identifier(name)}{test}{css_string(part)}]")
+    return found

@@ -1,8 +1,13 @@
 """Leave out the template's own words, which are the same in every sample."""
 
+from collections.abc import Sequence
+
+from unweave.auto.parameters import SOME
 from unweave.auto.slots import Scope, Slot
+from unweave.core.html import Element
 from unweave.features.labels import COLONS, label_key
 from unweave.features.markup import classes_of, is_meaningful
+from unweave.features.memory import seen_text
 from unweave.features.texts import SENTENCE_LENGTH, has_letters_or_digits
 
 # A mark such as "sponsored" is short, and is a mark only if this share of the records or fewer have it.
@@ -63,4 +68,18 @@ def _is_fixed(inner: Scope) -> bool:
     contents: dict[int, str] = {}
     for owner, record in zip(inner.owners, inner.records, strict=True):
         contents[owner] = contents.get(owner, "") + "".join(record.text.split())
-    return len(contents) > 1 and len(set(contents.values())) == 1 and all(contents.values())
+    if len(contents) < 2 or len(set(contents.values())) > 1 or not all(contents.values()):
+        return False
+    # The samples may be snapshots of one listing.
+    first = [record for record, page in zip(inner.records, inner.pages, strict=True) if page == inner.pages[0]]
+    is_table = sum(not slot.attribute and not slot.has_parts for slot in inner.slots) > 1
+    return not (is_table and len(contents) == len(set(inner.pages)) and is_main_content(first, inner.anchors[0]))
+
+
+def is_main_content(parts: Sequence[Element], place: Element | None = None) -> bool:
+    """Whether `parts`, which stand at `place` or at the first of them, are much of their page and not of its frame."""
+    place = place or parts[0]
+    body = place.closest("body")
+    if body is None or place.closest("nav, header, footer, aside, select, dialog"):
+        return False
+    return sum(len(seen_text(part)) for part in parts) >= SOME * len(seen_text(body))

@@ -9,6 +9,7 @@ from itertools import count
 from unweave.auto.discover import flow, prose, tables
 from unweave.auto.discover.align import align
 from unweave.auto.discover.attributes import attribute_slots
+from unweave.auto.discover.constants import is_main_content
 from unweave.auto.discover.facts import missed_facts
 from unweave.auto.discover.landmarks import boilerplate_in, is_navigation
 from unweave.auto.discover.lists import are_one_list, by_kind_of_table, group_headings, lifted, outliers
@@ -21,6 +22,7 @@ from unweave.auto.parameters import SOME
 from unweave.auto.slots import Boilerplate, Scope, Slot
 from unweave.core.html import Document, Element
 from unweave.features.counting import glance, mean
+from unweave.features.labels import label_key
 from unweave.features.markup import is_within, own_selector
 from unweave.features.similarity import similarity
 from unweave.rules import TEXT, Reading, Rule, Run, Thread, reader, records_of
@@ -142,6 +144,11 @@ class _Explorer:
                 rows = self._read_prose(nodes, rows, context)
             elif prose.is_prose(rows):
                 rows = self._read_prose(nodes, rows, context)
+            elif prose.may_be_prose(nodes, rows):
+                parts = prose.template_parts(nodes, rows)
+                self._add_value(nodes, context, "own" if parts else "text", ", ".join(parts), has_parts=True)
+            elif flow.may_be_one_value(nodes, rows, context.label if context.is_labelled else ""):
+                self._add_value(nodes, context, "text", has_parts=True)
         if context.is_read:
             rows = [[node for node in row if node.tag not in (TEXT, "br")] for row in rows]
         self._descend(rows, flow.stop_selector(rows, flowing), context)
@@ -149,7 +156,7 @@ class _Explorer:
     def _is_barren(self, nodes: Sequence[Node], context: _Context) -> bool:
         """Whether the nodes never change, or only one of many records has them and nothing calls them data."""
         if len(nodes) > 1:
-            return _is_constant(nodes)
+            return _is_constant(nodes) and (bool(self.scope.anchors) or not is_main_content([nodes[0].element]))
         return len(self.scope.records) >= _MANY_RECORDS and not context.is_labelled and not _is_classed_leaf(nodes[0])
 
     def _rows(self, nodes: Sequence[Node], flows: Callable[[Element], bool] | None = None) -> list[Row]:
@@ -187,8 +194,10 @@ class _Explorer:
             listing = Listing(headings, set(headings))
             self.listings.append((listing, replace(context, label="Headings", is_labelled=True)))
 
-    def _add_value(self, nodes: Sequence[Node], context: _Context, read: Reading, stop: str = "") -> None:
-        slot = Slot({}, {}, read=read, stop=stop)
+    def _add_value(
+        self, nodes: Sequence[Node], context: _Context, read: Reading, stop: str = "", has_parts: bool = False
+    ) -> None:
+        slot = Slot({}, {}, read=read, stop=stop, has_parts=has_parts)
         value_of = reader(Rule(read=read, stop=stop))
         for node in nodes:
             if value := node.text if read == "text" else value_of(node.element):
@@ -206,7 +215,11 @@ class _Explorer:
     def _add_lists(self) -> None:
         joined: list[tuple[Listing, _Context]] = []
         for listing, context in sorted(self.listings, key=lambda pair: pair[1].order):
-            alike = (other for other, theirs in joined if theirs.boilerplate == context.boilerplate)
+            alike = (
+                other
+                for other, theirs in joined
+                if theirs.boilerplate == context.boilerplate and _may_be_one(theirs, context)
+            )
             if whole := next((other for other in alike if are_one_list(other, listing)), None):
                 whole.anchors, whole.headings = whole.anchors + listing.anchors, whole.headings + listing.headings
             elif joined and (headings := group_headings(joined[-1][0], listing)):
@@ -248,6 +261,10 @@ class _Explorer:
 def _is_constant(nodes: Sequence[Node]) -> bool:
     first = nodes[0].element.text
     return len(nodes[0].text) > _CAPTION_LENGTH and all(node.element.text == first for node in nodes)
+
+
+def _may_be_one(one: _Context, other: _Context) -> bool:
+    return not (one.is_labelled and other.is_labelled) or label_key(one.label) == label_key(other.label)
 
 
 def _stands_for_record(nodes: Sequence[Node], scope: Scope) -> bool:

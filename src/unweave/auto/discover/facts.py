@@ -61,6 +61,11 @@ def missed_facts(pages: Scope) -> list[Slot]:
             varies = len({seen.value for seen in occurrences.values()}) > 1
             if varies and len(occurrences) >= share * len(worded) and not holders.cover(occurrences):
                 found.append(slot := _slot(occurrences, pages))
+                slot.has_parts = any(
+                    holders.inside.get(seen.location.element)
+                    for seen in occurrences.values()
+                    if not seen.location.is_loose
+                )
                 holders.add(slot)
     return found
 

@@ -8,7 +8,14 @@ from itertools import chain
 
 from unweave.auto.discover.nodes import Node, is_rich, profile, repeats
 from unweave.features.counting import grouped
-from unweave.features.markup import CELL_TAGS, NAMING_ATTRIBUTES, classes_of, is_generated, without_serials
+from unweave.features.markup import (
+    CELL_TAGS,
+    NAMING_ATTRIBUTES,
+    classes_of,
+    is_generated,
+    is_meaningful,
+    without_serials,
+)
 from unweave.features.similarity import Profile, overlap, similarity
 from unweave.rules import TEXT
 
@@ -102,8 +109,15 @@ def _affinity(family: _Family, other: _Family) -> float:
         fits = rich and alike >= _TWINS and is_list
     elif not family.rows & other.rows:
         related = shared > 0 or same_name or family.classes == other.classes
-        fits = same_name or (
-            alike >= _NOT_UNLIKE if related else alike >= _ALIKE and (rich or not other.classes or not family.classes)
+        is_state = related and not (family.is_rich or other.is_rich) and bool(family.classes & other.classes)
+        fits = (
+            same_name
+            or (is_state and any(map(is_meaningful, family.classes & other.classes)))
+            or (
+                alike >= _NOT_UNLIKE
+                if related
+                else alike >= _ALIKE and (rich or not other.classes or not family.classes)
+            )
         )
     elif rich and is_list:
         fits = alike >= _ALIKE or (

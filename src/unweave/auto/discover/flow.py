@@ -11,7 +11,7 @@ from unweave.core.html import Element, Text, escape_identifier
 from unweave.core.values import is_single_value
 from unweave.features.counting import commonest, glance, grouped, mean, spread
 from unweave.features.labels import COLONS, leading_label
-from unweave.features.markup import HIGHLIGHT_TAGS, NAMING_ATTRIBUTES, classes_of, words_in
+from unweave.features.markup import HEADING_TAGS, HIGHLIGHT_TAGS, NAMING_ATTRIBUTES, classes_of, is_meaningful, words_in
 from unweave.features.texts import SENTENCE_LENGTH, has_letters_or_digits
 from unweave.features.words import words_for
 from unweave.rules import TEXT, Reading
@@ -26,6 +26,9 @@ _WORDS_SHARE = 0.4
 # A template gives a few lines each its own meaning. More short lines are a list.
 _MOST_FIELD_LINES = 4
 _SHORT_LINE = SENTENCE_LENGTH / 4
+_LONGEST_FACT = 600
+_UNIT_TAGS = HEADING_TAGS | {"a", "dd", "time", "address"}
+_BLOCKS = "div, p, ul, table"
 _WORDS = re.compile(r"[^\W\d_]{2}")
 _MEASURE = re.compile(r"(\d[\d.,]{0,9} ?[^\W\d_]{1,10}\.? ?){1,3}")
 _SENTENCE_GOES_ON = re.compile(r",?\s+[a-zà-ÿа-я]+\s+[a-zà-ÿа-я]")
@@ -96,14 +99,16 @@ def _flows(nodes: list[Node], patterns: list[tuple[tuple[bool, bool], ...]], pro
         return False
     if any(map(first.element.attr, NAMING_ATTRIBUTES)) or getattr(first.element.parent, "tag", "") == "pre":
         return False
-    usual, regularity = commonest(patterns)
+    _, regularity = commonest(patterns)
     is_everywhere = len({node.row for node in nodes}) >= REGULAR * rows
     class_words = {word for name in classes_of(first.element) for word in words_in(name)}
     if class_words & words_for("highlight") or first.tag == "mark":
         return True
     is_enclosed = mean(map(all, sides)) > SOME
     if first.tag in HIGHLIGHT_TAGS and not class_words and any(node.text for node in nodes):
-        return not (is_everywhere and regularity >= REGULAR and len(usual) == 1 and not is_enclosed)
+        is_single = mean(len(pattern) == 1 for pattern in patterns) >= REGULAR
+        keeps_a_side = any(mean(side) <= 1 - REGULAR for side in zip(*sides, strict=True))
+        return not (is_everywhere and is_single and keeps_a_side and not is_enclosed)
     if is_enclosed and (prose >= SENTENCE_LENGTH or mean(map(_is_mid_sentence, glance(nodes))) >= MOST):
         return True
     if class_words and first.tag != "a":
@@ -127,6 +132,47 @@ def is_one_value(parents: Sequence[Node], rows: Sequence[Row]) -> bool:
     single = mean(len(parent.text) < _VALUE_LENGTH and is_single_value(parent.text) for parent in glance(divided))
     # Some records show a range or a note where the others show one price.
     return single >= MOST and all(map(_is_spread_value, glance([row for row in texts if len(row) > 1])))
+
+
+def may_be_one_value(parents: Sequence[Node], rows: Sequence[Row], label: str) -> bool:
+    """Whether the children may be parts of one value, as the pieces of a name or of an address are."""
+    some = spread(rows, ROWS_READ)
+    parts = [
+        [node for node in row if has_letters_or_digits(node.text) and node.text != label and not _is_label(node)]
+        for row in some
+    ]
+    divided = [row for row in parts if len(row) > 1]
+    if not divided or mean(sum(map(_is_label, row)) for row in some) > 1:
+        return False
+    first = parents[0]
+    if mean(is_single_value(parent.text) for parent in glance(parents)) >= MOST:
+        return True
+    # Like items are a list already.
+    if (
+        len({node.tag for row in parts for node in row}) == 1
+        and divided[0][0].tag not in (TEXT, "div", "p")
+        and first.tag not in _UNIT_TAGS
+    ):
+        return False
+    if label.endswith(COLONS) or (label and first.tag in ("td", "dd")):
+        return mean(len(parent.text) for parent in glance(parents)) <= _LONGEST_FACT
+    if not all(
+        node.is_inline and (node.tag == TEXT or not node.element.select_one(_BLOCKS))
+        for row in glance(divided)
+        for node in row
+    ):
+        return False
+    if first.tag in _UNIT_TAGS or first.element.attr("itemprop"):
+        return True
+    is_named = first.tag == "td" or any(map(is_meaningful, classes_of(first.element)))
+    is_irregular = commonest(tuple(node.tag for node in row) for row in divided)[1] < REGULAR
+    has_words = mean(any(node.tag == TEXT for node in row) for row in divided) >= HALF
+    return has_words and (is_named or is_irregular) and all(node.tag != "br" for row in some for node in row)
+
+
+def _is_label(node: Node) -> bool:
+    following = None if node.tag == TEXT else node.element.next_sibling
+    return node.text.endswith(COLONS) or (type(following) is Text and following.data.lstrip().startswith(COLONS))
 
 
 def are_measures(parents: Sequence[Node], rows: Sequence[Row]) -> bool:

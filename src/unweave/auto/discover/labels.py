@@ -6,7 +6,7 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from unweave.auto.discover.nodes import Node, Row, is_rich, repeats, similarity_of
-from unweave.auto.parameters import NEARLY_ALL, SOME, USUALLY
+from unweave.auto.parameters import MOST_FIELDS, NEARLY_ALL, SOME, USUALLY
 from unweave.core.html import Element, Text
 from unweave.core.text import UNSEEN_TAGS, collapse
 from unweave.core.values import is_single_value
@@ -50,7 +50,8 @@ def labelled_lines(nodes: Sequence[Node]) -> tuple[list[tuple[str, list[Node]]],
     texts = {
         node: [node.text] if node.tag == TEXT else [*islice(visible_texts(node.element), _TEXTS_READ)] for node in nodes
     }
-    are_records = _are_records(nodes, texts)
+    # Records may recur on other pages, but not in most parents of one page.
+    are_records = rows < MOST_FIELDS * len({node.page for node in nodes}) and _are_records(nodes, texts)
     best: dict[Node, _Label] = {}
     best_score = 0.0
     first = {node: label for node in nodes if (label := _first_words(node, texts[node]))}

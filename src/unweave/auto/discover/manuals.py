@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from unweave.auto.discover.constants import is_called_a_fact
-from unweave.auto.parameters import HALF, NEARLY_ALL, SOME, USUALLY
+from unweave.auto.discover.wholes import has_records
+from unweave.auto.parameters import HALF, NEARLY_ALL, SOME
 from unweave.auto.slots import Location, Scope, Slot
 from unweave.core.html import Element
 from unweave.features.counting import commonest, glance, mean
@@ -20,8 +21,6 @@ _PARAGRAPHS = "p, pre, div.para"
 # A template has a few places for paragraphs, and most pages use each. An author uses many, or several rarely.
 _MANY_PLACES = 12
 _RARE_PLACES = 4
-# A section has a heading and a text. A record with this many regular fields, such as an answer, is the template's.
-_RECORD_FIELDS = 3
 
 
 def read_manual(pages: Scope, keep_all: bool) -> None:
@@ -96,21 +95,18 @@ def _place(paragraph: Element, body: Element) -> tuple[str, ...]:
 def _is_read(pages: Scope, bodies: Sequence[Element]) -> bool:
     """Whether one value, such as a story, or one list of records, such as answers, already holds most of the text."""
     held = [
-        sum(map(len, slot.values.values())) for slot in pages.slots if len(slot.locations) >= NEARLY_ALL * len(bodies)
+        sum(map(len, slot.values.values()))
+        for slot in pages.slots
+        if len(slot.locations) >= NEARLY_ALL * len(bodies) and not slot.has_parts
     ]
-    held += (sum(len(record.text) for record in inner.records) for inner in pages.lists if _has_records(inner))
+    held += (sum(len(record.text) for record in inner.records) for inner in pages.lists if has_records(inner))
     return max(held, default=0) >= HALF * sum(map(_length, bodies))
-
-
-def _has_records(inner: Scope) -> bool:
-    regular = [slot for slot in inner.slots if not slot.attribute and len(slot.values) >= USUALLY * len(inner.records)]
-    return len(regular) >= _RECORD_FIELDS
 
 
 def _is_regular(inner: Scope, pages: Scope) -> bool:
     """Whether most pages have the list, and it is no run of sections or paragraphs. A recipe's ingredients stay."""
     is_brief = mean(map(_length, glance(inner.anchors))) < SENTENCE_LENGTH
-    is_data = bool(inner.label) or is_brief or _has_records(inner)
+    is_data = bool(inner.label) or is_brief or has_records(inner)
     return is_data and len(set(inner.owners)) >= HALF * len(pages.records)
 
 

@@ -9,12 +9,13 @@ from unweave.auto.discover.align import align
 from unweave.auto.discover.flow import REGULAR, ROWS_READ
 from unweave.auto.discover.nodes import Node, Row, children, repeats
 from unweave.auto.discover.repetition import Group
-from unweave.auto.parameters import HALF, MOST, SOME, USUALLY
+from unweave.auto.parameters import HALF, MOST, NEARLY_ALL, ROWS_COMPARED, SOME, USUALLY
+from unweave.core.text import paragraphs_of
 from unweave.features.counting import commonest, glance, grouped, mean, spread
 from unweave.features.labels import leading_label
-from unweave.features.markup import HEADING_TAGS, own_selector
+from unweave.features.markup import HEADING_TAGS, marks_of, own_selector
 from unweave.features.memory import seen_text
-from unweave.features.texts import SENTENCE_LENGTH
+from unweave.features.texts import SENTENCE_LENGTH, is_sentence
 from unweave.rules import TEXT
 
 # Fewer texts say too little about how their number of paragraphs varies.
@@ -28,6 +29,7 @@ _MINORITY = 0.2
 _DOCUMENT_TAGS = 4
 # A shorter link is "more" or a footnote, and not the title of an entry.
 _TITLE_LENGTH = 10
+_ITEM_TAGS = frozenset({"li", "tr", "td", "th", "tbody", "thead", "dt", "dd", "option"})
 _TEMPLATE_TAGS = HEADING_TAGS | {"header", "footer", "time"}
 
 
@@ -144,3 +146,48 @@ def outline(rows: Sequence[Row]) -> list[Node]:
     headings = [node for row in rows for node in row if node.tag in HEADING_TAGS - {"h1"}]
     top = min((node.tag for node in headings), default="")
     return [node for node in headings if node.tag == top]
+
+
+def may_be_prose(parents: Sequence[Node], rows: Sequence[Row]) -> bool:
+    """Whether most of a long text stands in children that an author may have made, and not the template."""
+    some = [[node for node in row if node.text] for row in spread([row for row in rows if row], ROWS_COMPARED)]
+    nodes = [node for row in some for node in row]
+    total = sum(len(node.text) for node in nodes)
+    if mean(is_sentence(" ".join(node.text for node in row)) for row in some) < SOME:
+        return False
+    largest = sum(max((len(node.text) for node in row if node.tag not in (TEXT, "p")), default=0) for row in some)
+    labels = Counter(leading_label(node.text) for node in nodes)
+    free = [
+        node
+        for node in nodes
+        if node.tag not in _ITEM_TAGS
+        and not ((label := leading_label(node.text)) and labels[label] > max(1, SOME * len(some)))
+    ]
+    kinds = grouped(free, lambda node: (node.tag, "" if node.tag == TEXT else node.element.attr("class") or ""))
+    is_bare = {key: key[0] == TEXT or not (key[1] or same[0].element.attr("id")) for key, same in kinds.items()}
+    # A template gives each of its parts one place. An author comes back to a kind of block, or writes around markup.
+    is_written = any(repeats(same) or tag == TEXT for (tag, _), same in kinds.items())
+    if len(nodes) <= len(some) or largest >= NEARLY_ALL * total or not is_written:
+        return False
+    is_named = _is_named(parents[0]) and all(node.tag != "h1" for node in nodes)
+    written = (
+        _written_length(node, is_named)
+        for key, same in kinds.items()
+        if is_bare[key] or len(same) == 1 or repeats(same)
+        for node in same
+    )
+    return sum(written) >= HALF * total
+
+
+def _is_named(node: Node) -> bool:
+    return bool(node.element.attr("itemprop") or marks_of(node.element))
+
+
+def _written_length(node: Node, in_named_text: bool) -> int:
+    """How much of its text reads as an author's: its sentences, or all of a plain block in a text that has a name."""
+    if node.tag == TEXT:
+        return len(node.text) if in_named_text or is_sentence(node.text) else 0
+    linked = sum(len(seen_text(link)) for link in ([node.element] if node.tag == "a" else node.element.select("a")))
+    if in_named_text and node.element.select_one("[class], [id], dt, th, td") is None:
+        return len(node.text) - linked
+    return max(0, sum(len(line) for line in paragraphs_of([node.element]).split("\n") if is_sentence(line)) - linked)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
 from unweave.auto.discover.labels import labelled_lines
+from unweave.auto.discover.marks import by_mark
 from unweave.auto.discover.nodes import Node, Row, by_row, by_structure, is_rich, profile, repeats
 from unweave.auto.discover.tables import by_headings
 from unweave.auto.discover.tuples import by_column, by_place, is_grid, is_tuple
@@ -55,6 +56,9 @@ def groups(family: Sequence[Node]) -> Iterator[Group]:
     lines, rest = labelled_lines(family)
     for label, line in lines:
         yield Group([row[0] for row in by_row(line)], label=label)
+    if repeats(rest):
+        fields, rest = by_mark(rest)
+        yield from map(Group, fields)
     if repeats(rest) and (bodies := _bodies(by_row(rest))):
         yield Group(bodies)
         rest = [node for node in rest if node not in bodies]

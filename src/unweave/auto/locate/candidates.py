@@ -24,7 +24,7 @@ from unweave.features.markup import LAZY_SOURCES, element_before
 from unweave.features.memory import seen_text
 from unweave.rules import Label, Reading, Rule
 
-_STYLE_TAGS = frozenset({"a", "b", "strong", "i", "em", "font", "span", "u", "small", "nobr"})
+_STYLE_TAGS = frozenset({"a", "b", "strong", "i", "em", "font", "span", "u", "small", "nobr", "p"})
 
 
 class Candidate(NamedTuple):

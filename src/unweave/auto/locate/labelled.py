@@ -244,7 +244,7 @@ def _by_words(elements: Sequence[Element], known: str, values: set[str]) -> Iter
 
 
 def _stems(text: str) -> list[str]:
-    return [word.removesuffix("s") for word in re.findall(r"[^\W\d_]{3,}|[^\x00-\u2fff]+|[$€£%]", text)]
+    return [word.removesuffix("s") for word in re.findall(r"[^\W\d_]{2,}|[^\x00-\u2fff]+|[$€£%]", text)]
 
 
 def _is_link(element: Element) -> bool:

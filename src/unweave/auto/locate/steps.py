@@ -31,7 +31,14 @@ from unweave.auto.parameters import (
 )
 from unweave.core.html import Element, Node, css_string, css_to_xpath, escape_identifier
 from unweave.features.counting import commonest, spread
-from unweave.features.markup import CELL_TAGS, NAMING_ATTRIBUTES, classes_of, is_generated, is_meaningful
+from unweave.features.markup import (
+    CELL_TAGS,
+    NAMING_ATTRIBUTES,
+    classes_of,
+    icon_selectors,
+    is_generated,
+    is_meaningful,
+)
 from unweave.features.memory import remembered
 
 _TELLING_TAGS = {"h1": MAIN_HEADING} | dict.fromkeys(("time", "address", "cite", "h2", "h3", "h4", "article"), TELLING)
@@ -202,6 +209,11 @@ def _features(element: Element) -> dict[str, float]:
             found.setdefault(f"> {tag}", 2 * TINY)
         for name in classes_of(inner):
             found.setdefault(f".{escape_identifier(name)}", 0 if is_meaningful(name) else SMALL)
+        for name in NAMING_ATTRIBUTES:
+            if value := inner.attr(name):
+                found.setdefault(f"[{name}={css_string(value)}]", 0)
+        for icon in icon_selectors(inner):
+            found.setdefault(icon, SMALL)
     if element.tag == "tr":
         for column in range(2, min(len(element.select(":scope > td")), MOST_SELECTOR_TESTS) + 1):
             found[f"> td:nth-child({column})"] = TINY
