@@ -73,7 +73,8 @@ class _Traits:
 
 def _way_up(slot: Slot, index: int, scope: Scope) -> list[Element]:
     element, record = slot.locations[index].element, scope.records[index]
-    return [*takewhile(lambda node: type(node) is Element and node != record, (element, *element.ancestors))]
+    way = takewhile(lambda node: node != record, (element, *element.ancestors))
+    return [node for node in way if type(node) is Element]
 
 
 def _path(way: Sequence[Element]) -> tuple[tuple[str, str, int], ...]:
