@@ -98,7 +98,9 @@ def _readings(slot: Slot, records: Sequence[Any]) -> Iterator[tuple[float, Rule,
             yield -2 * TINY if locations[0].element.attr("class") is None else SMALL, rule, _parent
         if is_whole and locations[0].element.tag == "a":
             yield -STEP, Rule(read="after"), _label_before
-        return
+        # Loose text may fill its element in these records, and stand beside other things in the rest.
+        if not (locations[0].is_loose and slot.stop):
+            return
 
     def loose(read: Reading) -> Rule:
         return Rule(read=read, stop=slot.stop)
