@@ -33,6 +33,10 @@ PAGE = """<link rel=canonical href="https://shop.example/a/b">
 <table id=prices><tr><th>Price<th>Name</tr><tr><td>£2<td>Wax</table>
 <ol id=talk><li><b>Kim</b> asks<ol><li><b>Otto</b> answers</li></ol> again</li><li><b>Mira</b></li></ol>
 <article><p>One</p><p class=ad>Buy</p><pre>a\n b</pre></article>
+<style>.trap {display: none} @media print {.shown {display: none}}</style>
+<p id=shown class=shown>zł 5<sup>99</sup><i class=trap>7</i> for 2 m<sup>2</sup>
+<b data-cfemail=00614062>[masked]</b></p>
+<script>window.state = {stock: 7}</script><img id=lazy src=blank.gif data-src=/large.jpg>
 <h2>Maps</h2><ul><li>North<li>South</ul><h2>Atlases</h2><ul><li>World</ul>"""
 TERMS = Rule("dt", run=Run(("dd", "#text"), 2, ("hr",)))
 BYLINE = ("Posted by ", " on ", "")
@@ -73,6 +77,9 @@ EVERY_KIND = [
         AutoField(name="parent", thread_number="parent"),
         many=True,
     ),
+    field("shown", Rule("#shown")),
+    field("stock", Rule("script", json=("state", "stock"))),
+    field("picture", Rule("#lazy", attribute="src", read="picture")),
     field("within", Rule("dl", within=Rule("dd"))),
     field("firsts", msgspec.structs.replace(TERMS, within=Rule("dd")), many=True),
     field("terms", TERMS, field("text", Rule()), field("meanings", Rule(":scope > dd"), many=True), many=True),
@@ -84,6 +91,7 @@ EVERY_KIND = [
         many=True,
     ),
 ]
+ALONE = ("title", "date", "stock", "picture", "firsts", "rows", "talk")
 
 
 def loaded(source):
@@ -99,7 +107,19 @@ def test_the_exported_code_reads_every_kind_of_rule_as_the_wrapper_does():
     assert (loaded(source)["extract"](PAGE), notes) == (data, [])
 
 
-def test_the_test_above_leaves_out_no_part_of_a_rule():
+@pytest.mark.parametrize("item", [item for item in EVERY_KIND if item.name in ALONE], ids=lambda item: item.name)
+def test_an_export_has_all_the_code_that_its_one_field_needs(item):
+    template = AutoTemplate(fields=[item])
+    assert loaded(to_parsel([template])[0])["extract"](PAGE) == template.extract(Document(unweave.Page(PAGE)))[0]
+
+
+def test_the_exported_code_reads_a_page_of_json():
+    pages = [json.dumps({"items": [{"name": f"<b>{n}{m}", "price": n * m} for m in range(4)]}) for n in range(1, 5)]
+    wrapper = unweave.learn([unweave.Page(page) for page in pages], all_fields=True)
+    assert loaded(to_parsel(wrapper.templates)[0])["extract"](pages[0]) == wrapper.extract(unweave.Page(pages[0]))
+
+
+def test_the_fields_above_leave_out_no_part_of_a_rule():
     stored = msgspec.json.encode(EVERY_KIND).decode()
     parts = {*Rule.__struct_fields__, *Run.__struct_fields__, *get_args(Reading)} - {"text", "by_position"}
     assert [part for part in parts if f'"{part}"' not in stored] == []

@@ -31,10 +31,16 @@ def selector(rule: Rule) -> Finder:
     """A function that gives all that the selector of `rule` matches, in page order."""
     match rule.kind:
         case "self":
-            return lambda scope: [scope.node if type(scope) is Scanned else scope]
+            return _itself
         case "css":
             return methodcaller("select", rule.css)
     return _xpath_finder(rule.selector)
+
+
+def _itself(scope: Place) -> list[Place]:
+    """The record's element. That of a page is <html>."""
+    node = scope.node if type(scope) is Scanned else scope
+    return [node if type(node) is Element else node.find()]
 
 
 @lru_cache(_REMEMBERED_RULES)

@@ -4,10 +4,12 @@ from unweave.core.values.convert import convert_record, typed_fields
 from unweave.core.values.infer import infer_type
 from unweave.core.values.kinds import ValueKind, is_single_value, kind_of
 from unweave.core.values.numbers import starts_with_magnitude
+from unweave.core.values.vocabulary import currencies
 
 __all__ = [
     "ValueKind",
     "convert_record",
+    "currencies",
     "infer_type",
     "is_single_value",
     "kind_of",

@@ -3,7 +3,7 @@
 import ast
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -28,21 +28,26 @@ class _Module(NamedTuple):
     imports: dict[str, _Name]
 
 
-def bundle(code: str) -> tuple[str, str]:
-    """The imports and the definitions that `code` needs from the runtime module, at first or second hand."""
+def bundle(code: str, left_out: Container[str]) -> tuple[str, str]:
+    """The imports and the definitions that `code` needs from the runtime module, at first or second hand.
+
+    The code never calls into the modules that are `left_out`.
+    """
     names: dict[_Name, str] = {}
     own = {node.name for node in ast.parse(code).body if isinstance(node, ast.FunctionDef)}
     pending = [(_RUNTIME, node.id) for node in _global_names(ast.parse(code)) if node.id not in own]
     for module, name in pending:
-        if (origin := _origin(module, name)) and origin not in names:
+        if (origin := _origin(module, name, left_out)) and origin not in names:
             # Two modules may each have their own thing of one name.
-            names[origin] = next(free for free in numbered(name) if free not in own and free not in names.values())
+            names[origin] = next(
+                free for free in numbered(origin.name or name) if free not in own and free not in names.values()
+            )
             if _is_ours(origin.module) and origin.name:
                 definition = _read(origin.module).definitions[origin.name]
-                pending += ((origin.module, node.id) for node in _global_names(definition))
+                pending += ((origin.module, node.id) for node in _uses(definition))
     modules = _in_order_of_import({origin.module for origin in names if _is_ours(origin.module)})
     sources = (
-        _source(module, definition, names)
+        _source(module, definition, names, left_out)
         for module in modules
         for definition in dict.fromkeys(
             node for name, node in _read(module).definitions.items() if _Name(module, name) in names
@@ -55,14 +60,16 @@ def _is_ours(module: str) -> bool:
     return module.startswith("unweave.")
 
 
-def _origin(module: str, name: str) -> _Name | None:
+def _origin(module: str, name: str, left_out: Container[str]) -> _Name | None:
     """Where a name of `module` is defined. The runtime stands in for what needs a library. None is a built-in."""
+    if module in left_out:
+        return _Name(_RUNTIME, "not_needed")
     has_stand_in = name in _read(_RUNTIME).definitions
     if name in _read(module).definitions:
         return _Name(_RUNTIME if has_stand_in else module, name)
     origin = _read(module).imports.get(name)
     if origin and origin.name and _is_ours(origin.module):
-        return _origin(origin.module, origin.name)
+        return _origin(origin.module, origin.name, left_out)
     is_replaced = origin and has_stand_in and origin.module.startswith(("msgspec", "turbohtml"))
     return _Name(_RUNTIME, name) if is_replaced else origin
 
@@ -84,12 +91,12 @@ def _in_order_of_import(modules: set[str]) -> list[str]:
     return [module for module in ordered if module in modules]
 
 
-def _source(module: str, definition: ast.stmt, names: dict[_Name, str]) -> str:
+def _source(module: str, definition: ast.stmt, names: dict[_Name, str], left_out: Container[str]) -> str:
     """`definition` with the names that it has in the export, and without its own imports from unweave."""
     start = min(node.lineno for node in (definition, *getattr(definition, "decorator_list", ())))
     lines = {number: _read(module).lines[number - 1] for number in range(start, (definition.end_lineno or 0) + 1)}
-    for node in sorted(_global_names(definition), key=lambda node: -node.col_offset):
-        if (origin := _origin(module, node.id)) and origin in names:
+    for node in sorted(_uses(definition), key=lambda node: -node.col_offset):
+        if (origin := _origin(module, node.id, left_out)) and origin in names:
             line = lines[node.lineno].encode()
             lines[node.lineno] = names[origin].join(
                 part.decode() for part in (line[: node.col_offset], line[node.end_col_offset :])
@@ -97,9 +104,8 @@ def _source(module: str, definition: ast.stmt, names: dict[_Name, str]) -> str:
     if isinstance(definition, ast.FunctionDef | ast.ClassDef):
         new_name = f" {names[_Name(module, definition.name)]}"
         lines[definition.lineno] = lines[definition.lineno].replace(f" {definition.name}", new_name, 1)
-    for inner in ast.walk(definition):
-        if isinstance(inner, ast.ImportFrom) and _is_ours(inner.module or ""):
-            lines = {n: line for n, line in lines.items() if not inner.lineno <= n <= (inner.end_lineno or 0)}
+    for inner in _our_imports(definition):
+        lines = {n: line for n, line in lines.items() if not inner.lineno <= n <= (inner.end_lineno or 0)}
     return "\n".join(_FOR_TOOLS.sub("", line) for line in lines.values())
 
 
@@ -114,6 +120,16 @@ def _import_lines(names: dict[_Name, str]) -> str:
     return "\n".join(
         [*sorted(plain), *(f"from {each} import {', '.join(sorted(named[each]))}" for each in sorted(named))]
     )
+
+
+@cache
+def _our_imports(node: ast.AST) -> list[ast.ImportFrom]:
+    return [inner for inner in ast.walk(node) if isinstance(inner, ast.ImportFrom) and _is_ours(inner.module or "")]
+
+
+@cache
+def _uses(definition: ast.stmt) -> list[ast.Name]:
+    return [*_global_names(definition)]
 
 
 def _global_names(node: ast.AST, bound: frozenset[str] = frozenset()) -> Iterator[ast.Name]:
@@ -152,8 +168,7 @@ def _read(module: str) -> _Module:
                 found.definitions.update((each.id, node) for each in _global_names(target))
             case ast.Import():
                 found.imports.update((each.asname or each.name, _Name(each.name, None)) for each in node.names)
-    for inner in ast.walk(tree):
-        # What a function imports from another library stays in that function, so that only its users need it.
-        if isinstance(inner, ast.ImportFrom) and inner.module and (inner in tree.body or _is_ours(inner.module)):
-            found.imports.update((each.asname or each.name, _Name(inner.module, each.name)) for each in inner.names)
+    # What a function imports from another library stays in that function, so that only its users need it.
+    for inner in (*(node for node in tree.body if isinstance(node, ast.ImportFrom)), *_our_imports(tree)):
+        found.imports.update((each.asname or each.name, _Name(inner.module or "", each.name)) for each in inner.names)
     return found

@@ -1,14 +1,15 @@
 """A wrapper as a Python module that needs only parsel: its fields, a line each, and the interpreter that reads them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct, structs
 
 from unweave.core.errors import InputError
 from unweave.core.method import Template
-from unweave.core.schema import FieldPath
-from unweave.rules import AutoField, AutoTemplate
+from unweave.core.schema import FieldPath, walk
+from unweave.core.values import currencies
+from unweave.rules import AutoField, AutoTemplate, Rule, alternatives
 from unweave.sinks.export.bundle import bundle
 from unweave.sinks.export.selectors import NotExportable, portable
 from unweave.sinks.names import Names
@@ -37,9 +38,30 @@ def to_parsel(templates: Sequence[Template]) -> tuple[str, list[str]]:
         name = names.claim(re.sub(r"\W+", "_", wish, flags=re.ASCII).rstrip("_"))
         functions[name] = _FUNCTION.format(name=name, fields=_fields(template.fields, (), notes))
     code = "\n\n\n".join(functions.values())
-    imports, interpreter = bundle(code)
+    imports, interpreter = bundle(code, _unused_modules(templates))
+    interpreter += f"\n\n\nCURRENCIES = frozenset({_literal(tuple(sorted(currencies())))})"
     head = _HEAD.format(function=next(iter(functions)))
     return f"{head}\n\n{imports}\n\n\n{code}\n\n\n# How the rules above are read\n\n\n{interpreter}\n", notes
+
+
+def _unused_modules(templates: Sequence[Template]) -> set[str]:
+    """The parts of the interpreter that these rules never reach. Without them an export is much shorter."""
+    fields = [item for template in templates for _, item in walk(template.fields) if isinstance(item, AutoField)]
+    rules = [rule for item in fields for rule in (*_parts(item.rule), *_parts(item.backup))]
+    is_used = {
+        "unweave.core.pictures": any(rule.read == "picture" for rule in rules),
+        "unweave.rules.cuts": any(item.cut for item in fields),
+        "unweave.rules.embedded": any(rule.json for rule in rules),
+        "unweave.rules.siblings": any(item.fields for item in fields) or any(rule.within for rule in rules),
+        "unweave.rules.threads": any(item.thread_number for item in fields) or any(rule.thread for rule in rules),
+    }
+    return {module for module, used in is_used.items() if not used}
+
+
+def _parts(rule: Rule | None) -> Iterator[Rule]:
+    for each in alternatives(rule):
+        yield each
+        yield from _parts(each.within)
 
 
 def _fields(fields: Sequence[AutoField], path: FieldPath, notes: list[str]) -> str:

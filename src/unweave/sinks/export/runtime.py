@@ -15,7 +15,9 @@ from lxml import etree  # type: ignore[import-untyped]
 from parsel import Selector
 from parsel.csstranslator import HTMLTranslator
 
+from unweave.core.json_pages import SCRIPT_ID
 from unweave.core.links import absolute
+from unweave.core.rendering import render
 from unweave.rules import Cut, Label, Records, Rule, Run, Thread, Visit, record_reader  # noqa: F401
 
 
@@ -58,13 +60,18 @@ class Document:
     """A page in lxml's tree, but as in a browser each table has a <tbody>, and tags such as <source> hold nothing."""
 
     def __init__(self, html: str, url: str) -> None:
-        closed = re.sub(r"(?i)<(source|track|embed|wbr)(?:[\s/][^<>]*)?>", r"\g<0></\1>", html)
+        is_json = html.lstrip("\ufeff \t\r\n").startswith(("{", "["))
+        closed = "<p>" if is_json else re.sub(r"(?i)<(source|track|embed|wbr)(?:[\s/][^<>]*)?>", r"\g<0></\1>", html)
         root = Selector(closed.replace("\r\n", "\n"), type="html").root
         for row in root.xpath("//table/tr"):
             if (body := row.getprevious()) is None or body.tag != "tbody":
                 row.addprevious(body := row.makeelement("tbody"))
             body.append(row)
-        self.tree: Any = Root(root)
+        if is_json:
+            root.append(Element("script", {"id": SCRIPT_ID}, [Text(html.removeprefix("\ufeff"))]).raw)
+        tree: Any = Root(root)
+        render(tree)
+        self.tree = tree
         address = url or root.xpath("string(//link[@rel='canonical'][contains(@href, '://')]/@href)")
         self.base_url = absolute(root.xpath("string(//base/@href)"), address)
 
@@ -86,13 +93,22 @@ class Node:
             yield Text(self.raw, "text")
         yield from with_tails(() if self.part else self.raw)
 
+    def __bool__(self) -> bool:
+        return True
+
+    def __len__(self) -> int:
+        return len(self.children)
+
+    def __getitem__(self, index: int) -> Node:
+        return self.children[index]
+
     @property
     def children(self) -> list[Node]:
-        return [*self]
+        return [*iter(self)]
 
     @property
     def text(self) -> str:
-        return getattr(self.raw, self.part) if self.part else str(self.raw.xpath("string()"))
+        return getattr(self.raw, self.part) or "" if self.part else str(self.raw.xpath("string()"))
 
     @property
     def parent(self) -> Node | None:
@@ -154,6 +170,9 @@ class Node:
 class Root(Node):
     """The page, which unlike lxml's root stands above <html>."""
 
+    def iter_elements(self, tags: Collection[str] = ()) -> Iterator[Any]:
+        return map(node_of, self.raw.iter(*tags or [etree.Element]))
+
     def xpath(self, path: str) -> Any:
         return super().xpath(f"/{path}" if path.startswith("./") else path)
 
@@ -172,6 +191,12 @@ class Comment(Node):
 
 
 class Text(Node):
+    def __init__(self, raw: Any, part: str = "") -> None:
+        if not part:
+            raw, part, data = Element("p").raw, "text", raw
+            add_text(raw, None, data)
+        super().__init__(raw, part)
+
     @property
     def data(self) -> str:
         return self.text
@@ -209,6 +234,10 @@ class Element(Node):
         else:
             self.raw.append(node.raw)
 
+    def replace_with(self, text: Text) -> None:
+        self.raw.tail = text.data + (self.raw.tail or "")
+        self.extract()
+
     def extract(self) -> Element:
         if (parent := self.raw.getparent()) is not None:
             add_text(parent, self.raw.getprevious(), self.raw.tail or "")
@@ -244,6 +273,26 @@ def css_path(css: str, axis: str) -> Any:
 
 def compiled_xpath(path: str) -> Callable[[Node], Any]:
     return lambda node: node.xpath(path)
+
+
+def selectors_with(sheet: str, declarations: Mapping[str, str]) -> list[str]:
+    """The selectors of the rules in a style sheet that make one of `declarations`, but not those under `@media`."""
+    wanted = "|".join(rf"(?:^|;)\s*{name}\s*:\s*{value}\b" for name, value in declarations.items())
+    rules = re.findall(r"([^{};]+)\{((?:[^{}]++|\{[^{}]*+\})*+)\}", re.sub(r"(?s)/\*.*?\*/", "", sheet))
+    return [selector for selector, block in rules if "{" not in block and re.search(wanted, block, re.IGNORECASE)]
+
+
+def _compose(root: Element) -> None:
+    """Show a shadow tree before its host's children."""
+    root.raw.drop_tag()
+
+
+def currencies() -> Collection[str]:
+    return CURRENCIES  # type: ignore[name-defined, no-any-return]  # noqa: F821
+
+
+def not_needed(*_: Any) -> Any:
+    raise NotImplementedError("No exported rule needed this part of unweave. Export the changed wrapper again.")
 
 
 class Scanned:
