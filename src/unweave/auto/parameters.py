@@ -194,3 +194,96 @@ UNNAMED_INDENTS = 6
 
 # Examples ------------------------------------------------------------------------------------------------------------
 # Where an example stands, and which rule it means.
+
+# A long text that was copied by hand, or cleaned by another tool, is recognised by its ends and its rough length.
+TEXT_END_LENGTH = 30
+RETYPED_LENGTH_RATIO = 1.25
+# A digit or a common word stands in hundreds of places. So many are looked at, and the best few kept.
+OCCURRENCES_READ = 600
+OCCURRENCES_KEPT = 60
+# No cut would find a value again in a longer text, and a longer attribute is a picture or a program.
+LONGEST_CUT_TEXT = 20_000
+LONGEST_SEARCHED_ATTRIBUTE = 5000
+# An element with this much text beside the value's own line is a section of the page, and no cut would hold in it.
+MOST_TEXT_AROUND = 2000
+# Occurrences are compared by so many ancestors, and by their place among the first so many siblings.
+ANCESTORS_COMPARED = 8
+SIBLINGS_COUNTED = 40
+# Groups of occurrences are grown from the first few of the first few values, and the best few are kept.
+SEED_VALUES = 3
+SEED_OCCURRENCES = 14
+GROUPS_KEPT = 8
+# Occurrences of this much similarity are alike enough. Beyond it, a text that holds nothing but the value is better.
+ALIKE_OCCURRENCES = 5
+FOR_WHOLE_TEXT = 2
+
+# A record with less than this share of an example's values has them by chance.
+LEAST_SHARE_OF_EXAMPLE = 0.4
+# A value that is part of a longer text counts a little less, which only breaks ties.
+PART_OF_TEXT = 0.97
+# A discovered list that holds this share of the examples' values is theirs, and nothing else is tried.
+CONVINCING_SHARE = 0.95
+# A list made from the examples alone must hold this much more of them than one that all the pages show.
+FOR_DISCOVERED_LIST = 0.15
+LISTS_TRIED = 3
+# The first so many example records of a page tell their list from the others.
+TELLING_RECORDS = 6
+# A sibling that is this much like an example's element is a record too.
+ALIKE_RECORDS = 0.4
+# A record of more siblings than this is a section of the page.
+LONGEST_TAUGHT_RUN = 6
+
+# A mark beside a value is so many tokens long. A longer one is more likely to hold words of another value.
+CUT_MARK_SIZES = (5, 3, 2, 1)
+# Counting more marks than this from an end is counting words.
+MOST_CUT_MARKS = 8
+CUTS_TRIED = 12
+
+# What each sign of a lucky rule adds to its cost, on the scale of Locate. The first few only decide between good rules.
+CUT_COST = 1.5
+OTHER_PUNCTUATION = 1.0
+# People copy what they see, and they name a field as the page does.
+UNSEEN_PLACE = 1.5
+OTHER_NAME = 1.0
+# A path in JSON is about as safe as a plain class, a little less with each step, and less without its object's type.
+JSON_PATH = 2.0
+JSON_STEP = 0.1
+UNTYPED_JSON = 0.5
+# A place for machines that even once differs from what readers see is no copy of that, however easy it is to select.
+FALSE_COPY = 2.5
+# Discovery saw no such slot, or the rule gives the same value everywhere. Either is worse than a weak rule.
+NO_SLOT = 3.5
+CONSTANT_VALUE = 6.0
+# These are multiplied by the share of unlabelled records, so that a fault in half of them rules out a good rule.
+UNCUT_TEXT = 4.0
+EMPTY_VALUE = 8.0
+UNLIKE_EXAMPLES = 8.0
+AGAINST_SLOT = 12.0
+OTHER_FIELDS_VALUE = 40.0
+# The ways in which a value can be unlike the examples, from the most telling. Together they make 1.
+OTHER_KIND, OTHER_LENGTH, OTHER_PATTERN = 0.5, 0.3, 0.2
+# Texts of one field differ this many times in length without being of another kind.
+USUAL_LENGTH_RATIO = 5
+# A slot is the examples' if it has more than this share of their values, so that one bad example in three may stay.
+SLOT_AGREEMENT = 0.6
+# A rule that costs this much more than the best is neither a stand-in for it nor a rival worth naming.
+RIVAL_MARGIN = 2.5
+# Rules are made from so many places of a slot, and then tried on so many records without examples.
+LOCATIONS_TAUGHT = 5
+UNLABELLED_RECORDS = 120
+
+# For lists of single values. The rule of a discovered list has been tried on all pages, so the rest matters little.
+DISCOVERED_ITEMS = 1.0
+WITHIN_ITEM = 0.25
+# A list that the reader sees goes before one in an attribute or in one text, and both before one in JSON.
+HIDDEN_ITEMS = 1.0
+JSON_ITEMS = 4.0
+# Examples may stop before the end of a list, so items after their last count far less than items among them.
+AFTER_THE_LAST = 4.0
+# A list is empty, or the same everywhere, more often than a single value is, so such signs count this much.
+LIST_LENIENCE = 0.75
+# So many items of an example are sought among a rule's, and so many records without examples are read.
+ITEMS_COMPARED = 40
+# A field's name is sought on its element and on the nearest around it, and words that share so many letters are one.
+NAMING_LEVELS = 3
+SHORTEST_STEM = 4

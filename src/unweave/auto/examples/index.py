@@ -1,4 +1,4 @@
-"""Find the places where an example's value stands: in text, in an attribute, or in embedded JSON."""
+"""Find the places where an example's value stands: in text, in an attribute, or in the data of a script."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -8,50 +8,54 @@ from functools import cached_property
 from itertools import accumulate, islice
 from typing import Any, NamedTuple
 
-from unweave.auto.examples.extents import extents
-from unweave.auto.examples.occurrences import Occurrence
+from msgspec.structs import replace
+
+from unweave.auto.examples.occurrences import Occurrence, readings_around
 from unweave.auto.examples.spelling import (
     Clicked,
-    Typed,
+    Given,
     ends,
     is_exact,
+    is_number,
     is_same,
     letters,
     letters_of_each,
-    needle,
-    occurrences,
+    letters_sought,
     spans,
+    starts_of,
     written,
+)
+from unweave.auto.parameters import (
+    DEEPEST_JSON_PATH,
+    LONGEST_CUT_TEXT,
+    LONGEST_SEARCHED_ATTRIBUTE,
+    OCCURRENCES_KEPT,
+    OCCURRENCES_READ,
 )
 from unweave.auto.slots import Location
 from unweave.core.html import Element, Text
 from unweave.core.links import LINK_ATTRIBUTES, absolute
 from unweave.core.text import UNSEEN_TAGS, collapse
-from unweave.features.markup import own_selector
-from unweave.rules import JSON_LD, SELF, TYPE_STEP, Place, Rule, flattened, json_text, objects, parse_json, type_of
+from unweave.core.values import kind_of
+from unweave.rules import Place, Rule, extended, finder, flattened, json_paragraphs, reader, script_rules
 
-# A digit or a common word stands in hundreds of places. So many are looked at, and the best few kept.
-_PLACES_READ = 600
-_PLACES_KEPT = 60
-_NOT_DATA = frozenset({"style", "d", "srcset", "data-srcset", "onclick", "onmousedown", "width", "height"})
-# No cut would find a value again in a longer text, and a longer attribute is a picture or a program.
-_LONGEST_TEXT = 20_000
-_LONGEST_ATTRIBUTE = 5000
-# Far beyond real data, and far below Python's recursion limit.
-_DEEPEST_JSON = 30
-_OTHER_JSON = "script[type$=json]"
+type Clicks = Mapping[Clicked, Element]
+"""The clicked values that stand in one page or record, each with its element there."""
+
+# Numbers in these are geometry, and would pass for any number.
+_GEOMETRY = frozenset({"d", "points", "viewBox", "width", "height"})
+_FOR_ADDRESSES_ONLY = frozenset({"style", "srcset", "data-srcset", "onclick", "onmousedown"})
+_PICTURE = Rule(attribute="src", read="picture")
 
 
-class _Leaf(NamedTuple):
-    """A value in the JSON of the script that `select` finds."""
-
-    select: str
+class _JsonValue(NamedTuple):
+    root: Rule
     path: tuple[str, ...]
     holders: tuple[dict[str, Any], ...]
     text: str
 
 
-class _Haystack:
+class _Letters:
     """The letters of many texts in one string, so that one search finds the texts that hold some."""
 
     def __init__(self, texts: Sequence[str]) -> None:
@@ -59,11 +63,11 @@ class _Haystack:
         self._letters, self._stops = "".join(parts), [*accumulate(map(len, parts))]
 
     def ranges(self, sought: str, skipped: int = 0) -> list[tuple[int, int]]:
-        """For each place of `sought`, the indexes of the texts in which it starts and ends."""
+        """For each place of `sought` after the `skipped` letters, the indexes of its first and its last text."""
         head, tail = (sought, sought) if sought in self._letters else ends(sought)
         found = (
             (bisect_right(self._stops, start), bisect_right(self._stops, end + len(tail) - 1))
-            for start in (occurrences(head, self._letters) if sought else ())
+            for start in (starts_of(head, self._letters) if sought else ())
             if start >= skipped and (end := self._letters.find(tail, start)) >= 0
         )
         return list(dict.fromkeys(found))
@@ -75,140 +79,164 @@ class _Haystack:
 class Index:
     """The values of one page or record, ready to be searched."""
 
-    def __init__(self, root: Place, base_url: str, clicks: Mapping[Clicked, Element]) -> None:
+    def __init__(self, root: Place, base_url: str, clicks: Clicks) -> None:
         self._root, self._base_url, self._clicks = root, base_url, clicks
-        self._found: dict[tuple[type, Typed], list[Occurrence]] = {}
+        self._found: dict[tuple[type, Given], list[Occurrence]] = {}
 
-    def find(self, value: Typed) -> list[Occurrence]:
+    def find(self, value: Given) -> list[Occurrence]:
         """Where `value` stands: first the places that hold nothing else, and then the shortest."""
         key = type(value), value
         if key not in self._found:
-            if isinstance(value, Clicked):
-                found = [*self._at_click(value)]
-            else:
-                found = [*self._in_text(value), *self._in_attributes(value), *self._in_json(value)]
+            found = [*self._at_click(value)] if isinstance(value, Clicked) else [*self._anywhere(value)]
             found.sort(key=lambda occurrence: 0 if occurrence.is_whole else len(occurrence.text))
-            self._found[key] = found[:_PLACES_KEPT]
+            self._found[key] = found[:OCCURRENCES_KEPT]
         return self._found[key]
 
-    def shown_in(self, value: Typed) -> list[Element]:
+    def shown_in(self, value: Given) -> list[Element]:
         """The elements whose own text has `value`, or its start. That takes far less than to `find` it."""
         if isinstance(value, Clicked):
             return [self._clicks[value]] if value in self._clicks else []
-        starts = (first.parent for first, _ in islice(self._text_ranges(value), _PLACES_KEPT))
+        starts = (first.parent for first, _ in islice(self._text_ranges(value), OCCURRENCES_KEPT))
         return [element for element in starts if type(element) is Element]
 
-    def nearest(self, value: Typed) -> tuple[float, str]:
-        """The text that is most like `value`, after its likeness from 0 to 1."""
+    def nearest(self, value: Given) -> tuple[float, str]:
+        """The text or address that is most like `value`, after its similarity from 0 to 1."""
         matcher = SequenceMatcher(b=written(value))
         best = 0.0, ""
-        for node in self._texts[0]:
-            matcher.set_seq1(text := collapse(node.data))
+        for text in self._attributes if _is_address(value) else (collapse(node.data) for node in self._texts[0]):
+            matcher.set_seq1(text)
             # The quick ratios are upper bounds of the slow one.
             if matcher.real_quick_ratio() > best[0] and matcher.quick_ratio() > best[0]:
                 best = max(best, (matcher.ratio(), text))
         return best
 
-    def _holds(self, occurrence: Occurrence, value: Typed) -> bool:
-        """Whether the text of `occurrence` has `value`. This also settles whether it `is_whole`."""
-        text = occurrence.text
-        occurrence.is_whole = is_same(value, text, self._base_url)
-        return occurrence.is_whole or (len(text) < _LONGEST_TEXT and bool(spans(value, text)))
+    def _anywhere(self, value: Given) -> Iterator[Occurrence]:
+        yield from self._around(value, islice(self._text_ranges(value), OCCURRENCES_READ))
+        yield from self._in_attributes(value)
+        yield from self._in_json(value)
 
     def _at_click(self, value: Clicked) -> Iterator[Occurrence]:
         if (element := self._clicks.get(value)) is None:
             return
         if value.attribute:
-            found = Occurrence(collapse(element.attr(value.attribute) or ""), False, Location(element), value.attribute)
-            yield from [found] if self._holds(found, value) else ()
-            return
-        nodes = _seen_texts(element)
-        ranges = _Haystack([node.data for node in nodes]).ranges(needle(value), len(letters(value.before)))
-        for first, last in ranges[:1] or ([(0, len(nodes) - 1)] if nodes else []):
+            yield from self._in_attribute(value, element, value.attribute)
+        elif nodes := _seen_texts(element):
+            ranges = _Letters([node.data for node in nodes]).ranges(letters_sought(value), len(letters(value.before)))
+            first, last = ranges[0] if ranges else (0, -1)
             yield from self._around(value, [(nodes[first], nodes[last])])
 
-    def _in_text(self, value: Typed) -> Iterator[Occurrence]:
-        return self._around(value, islice(self._text_ranges(value), _PLACES_READ))
+    def _holds(self, occurrence: Occurrence, value: Given) -> bool:
+        """Whether the text of `occurrence` has `value`. This also settles whether it `is_whole`."""
+        text = occurrence.text
+        occurrence.is_whole = is_same(value, text, self._base_url)
+        return occurrence.is_whole or (len(text) < LONGEST_CUT_TEXT and bool(spans(value, text)))
 
-    def _around(self, value: Typed, ranges: Iterable[tuple[Text, Text]]) -> Iterator[Occurrence]:
+    def _around(self, value: Given, ranges: Iterable[tuple[Text, Text]]) -> Iterator[Occurrence]:
         seen: set[tuple[Location | None, str]] = set()
         for first, last in ranges:
-            for occurrence in extents(first, last):
+            for occurrence in readings_around(first, last):
                 if (occurrence.location, occurrence.read) not in seen and self._holds(occurrence, value):
                     seen.add((occurrence.location, occurrence.read))
                     yield occurrence
                     # Otherwise go on: marks at the ends, such as a currency sign, may have elements of their own.
-                    if occurrence.is_whole and isinstance(value, str | Clicked) and is_exact(value, occurrence.text):
+                    if occurrence.is_whole and not is_number(value) and is_exact(value, occurrence.text):
                         break
 
-    def _text_ranges(self, value: Typed) -> Iterator[tuple[Text, Text]]:
-        nodes, haystack = self._texts
-        if not (sought := needle(value)):
+    def _text_ranges(self, value: Given) -> Iterator[tuple[Text, Text]]:
+        nodes, searched = self._texts
+        if not (sought := letters_sought(value)):
             yield from ((node, node) for node in nodes if written(value).strip() in node.data)
-        for first, last in haystack.ranges(sought):
+        for first, last in searched.ranges(sought):
             # Letters in the middle of a word or a number are not worth reading around.
-            if first != last or not isinstance(value, str) or self._holds(Occurrence(nodes[first].data), value):
+            if first != last or is_number(value) or self._holds(Occurrence(nodes[first].data), value):
                 yield nodes[first], nodes[last]
 
-    def _in_attributes(self, value: Typed) -> Iterator[Occurrence]:
-        may_be_link = self._base_url and "/" in written(value)
-        texts, haystack = self._resolved_attributes if may_be_link else self._plain_attributes
-        for text in (texts[index] for index in haystack.holding(needle(value))):
-            if self._holds(found := Occurrence(collapse(text)), value):
-                for element, name in self._attributes[text][:_PLACES_KEPT]:
-                    yield Occurrence(found.text, found.is_whole, Location(element), name)
+    def _in_attributes(self, value: Given) -> Iterator[Occurrence]:
+        is_address = _is_address(value)
+        # An address may be typed absolute and written relative, or the other way round.
+        resolves = self._base_url and "/" in written(value)
+        texts, searched = self._resolved_attributes if resolves else self._plain_attributes
+        pictures: set[Location | None] = set()
+        for text in (texts[index] for index in searched.holding(letters_sought(value))):
+            for element, name in self._attributes[text][:OCCURRENCES_KEPT]:
+                for found in self._in_attribute(value, element, name):
+                    if found.read == "picture" and found.location not in pictures:
+                        pictures.add(found.location)
+                        yield found
+                    elif found.read != "picture" and (is_address or name not in _FOR_ADDRESSES_ONLY):
+                        yield found
 
-    def _in_json(self, value: Typed) -> Iterator[Occurrence]:
-        leaves, haystack = self._leaves
-        for leaf in (leaves[index] for index in haystack.holding(needle(value))):
-            if self._holds(occurrence := Occurrence(json_text(leaf.text) or "", holders=leaf.holders), value):
-                occurrence.json = Rule(leaf.select, json=leaf.path)
+    def _in_attribute(self, value: Given, element: Element, name: str) -> Iterator[Occurrence]:
+        """The attribute itself, after the picture that it gives: the next record may keep that in another one."""
+        if name != "href" and _is_address(value):
+            parent = element.parent
+            image = parent.select_one("img") if element.tag == "source" and parent is not None else None
+            shown = element if image is None else image
+            picture = Occurrence(reader(_PICTURE)(shown) or "", False, Location(shown), "src", "picture")
+            if self._holds(picture, value) and picture.is_whole:
+                yield picture
+        if self._holds(found := Occurrence(collapse(element.attr(name) or ""), False, Location(element), name), value):
+            yield found
+
+    def _in_json(self, value: Given) -> Iterator[Occurrence]:
+        values, searched = self._json_values
+        for root, path, holders, text in (values[index] for index in searched.holding(letters_sought(value))):
+            if self._holds(occurrence := Occurrence(collapse(text), holders=holders), value):
+                rule = root
+                for step in path:
+                    rule = extended(rule, step)
+                has_markup = "<" in str(holders[-1][path[-1]])
+                occurrence.json = replace(rule, read="paragraphs") if has_markup else rule
                 yield occurrence
 
-    def _elements(self, tags: frozenset[str] | None = None) -> list[Element]:
-        return [] if isinstance(self._root, dict) else list(self._root.iter_elements(tags, include_self=True))
-
     @cached_property
-    def _texts(self) -> tuple[list[Text], _Haystack]:
+    def _texts(self) -> tuple[list[Text], _Letters]:
         nodes = [] if isinstance(self._root, dict) else _seen_texts(self._root)
-        return nodes, _Haystack([node.data for node in nodes])
+        return nodes, _Letters([node.data for node in nodes])
 
     @cached_property
     def _attributes(self) -> dict[str, list[tuple[Element, str]]]:
         """The elements and names of the attributes, by their text. Most texts are there many times."""
         found = defaultdict(list)
-        for element in self._elements():
+        for element in () if isinstance(self._root, dict) else self._root.iter_elements(include_self=True):
             for name in element.attrs:
-                if name not in _NOT_DATA and (text := element.attr(name)) and len(text) < _LONGEST_ATTRIBUTE:
+                if name not in _GEOMETRY and (text := element.attr(name)) and len(text) < LONGEST_SEARCHED_ATTRIBUTE:
                     found[text].append((element, name))
         return found
 
     @cached_property
-    def _plain_attributes(self) -> tuple[list[str], _Haystack]:
+    def _plain_attributes(self) -> tuple[list[str], _Letters]:
         texts = list(self._attributes)
-        return texts, _Haystack(texts)
+        return texts, _Letters(texts)
 
     @cached_property
-    def _resolved_attributes(self) -> tuple[list[str], _Haystack]:
-        resolved = [
-            absolute(text, self._base_url) if any(name in LINK_ATTRIBUTES for _, name in places) else text
-            for text, places in self._attributes.items()
+    def _resolved_attributes(self) -> tuple[list[str], _Letters]:
+        def resolved(text: str, element: Element, name: str) -> str:
+            if name in LINK_ATTRIBUTES:
+                return absolute(text, self._base_url)
+            picture = reader(_PICTURE)(element) if name in _FOR_ADDRESSES_ONLY else None
+            return f"{text} {absolute(picture, self._base_url)}" if picture else text
+
+        texts = [
+            max((resolved(text, *place) for place in places[:2]), key=len) for text, places in self._attributes.items()
         ]
-        return list(self._attributes), _Haystack(resolved)
+        return list(self._attributes), _Letters(texts)
 
     @cached_property
-    def _leaves(self) -> tuple[list[_Leaf], _Haystack]:
-        found: list[_Leaf] = []
+    def _json_values(self) -> tuple[list[_JsonValue], _Letters]:
+        found: list[_JsonValue] = []
         if isinstance(self._root, dict):
-            _add_leaves(found, SELF, self._root)
-        for script in self._elements(frozenset({"script"})):
-            if script.matches(JSON_LD):
-                for item in objects([parse_json(script)]):
-                    _add_leaves(found, JSON_LD, item, (TYPE_STEP + type_of(item),), (item,))
-            elif script.matches(_OTHER_JSON):
-                for item in flattened([parse_json(script)]):
-                    _add_leaves(found, own_selector([script]) or _OTHER_JSON, item)
-        return found, _Haystack([leaf.text for leaf in found])
+            _add_json_values(found, Rule(), self._root)
+        else:
+            for rule in script_rules(self._root):
+                for item in finder(rule)(self._root):
+                    _add_json_values(found, rule, item)
+        return found, _Letters([value.text for value in found])
+
+
+def _is_address(value: Given) -> bool:
+    text = written(value)
+    return kind_of(text) in ("url", "image") or ("/" in text and " " not in text and kind_of(text) == "words")
 
 
 def _seen_texts(root: Place) -> list[Text]:
@@ -216,14 +244,16 @@ def _seen_texts(root: Place) -> list[Text]:
     return [node for node in root.descendants if type(node) is Text and node.data.strip() and node not in unseen]
 
 
-def _add_leaves(
-    found: list[_Leaf], select: str, item: Any, path: tuple[str, ...] = (), holders: tuple[dict[str, Any], ...] = ()
+def _add_json_values(
+    found: list[_JsonValue], root: Rule, item: Any, path: tuple[str, ...] = (), holders: tuple[dict[str, Any], ...] = ()
 ) -> None:
     if isinstance(item, dict):
         inside = (*holders, item)
-        for key, value in item.items() if len(path) < _DEEPEST_JSON else ():
+        for key, value in item.items() if len(path) < DEEPEST_JSON_PATH else ():
             # The objects of a graph are roots of their own.
             for part in () if key == "@graph" else flattened(value) if isinstance(value, list) else (value,):
-                _add_leaves(found, select, part, (*path, key), inside)
-    elif path and (text := item if isinstance(item, str) and "&" not in item else json_text(item)):
-        found.append(_Leaf(select, path, holders, text))
+                _add_json_values(found, root, part, (*path, key), inside)
+    elif path:
+        is_plain = isinstance(item, str) and "&" not in item and "<" not in item
+        if text := item if is_plain else json_paragraphs(item):
+            found.append(_JsonValue(root, path, holders, text))

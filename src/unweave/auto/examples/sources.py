@@ -1,66 +1,80 @@
-"""The locations of a template that the examples of a single value may come from, and the rules for each."""
+"""The slots that the examples of a single value may come from, and the rules that `locate` offers for each."""
 
 import dataclasses
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from os.path import commonprefix
 
 from msgspec.structs import replace
 
 from unweave.auto.examples.cases import Case
-from unweave.auto.examples.occurrences import Occurrence, kindred
-from unweave.auto.examples.trial import CUT, Texts
-from unweave.auto.locate import Candidate, value_candidates
-from unweave.auto.parameters import ANY_FAULT, MISSED, NAMED, TRUSTED
+from unweave.auto.examples.occurrences import Occurrence, lineage, slot_groups
+from unweave.auto.examples.spelling import total
+from unweave.auto.examples.trial import Texts
+from unweave.auto.locate import Candidate, fault_cost, value_candidates
+from unweave.auto.parameters import (
+    CUT_COST,
+    JSON_PATH,
+    JSON_STEP,
+    LOCATIONS_TAUGHT,
+    NAMED,
+    NAMING_LEVELS,
+    OTHER_NAME,
+    PLAUSIBLE,
+    SHORTEST_STEM,
+    UNSEEN_PLACE,
+    UNTYPED_JSON,
+)
 from unweave.auto.slots import Scope, Slot
-from unweave.core.links import LINK_ATTRIBUTES
+from unweave.core.html import Element, css_string
 from unweave.features.counting import spread
+from unweave.features.markup import NAMING_ATTRIBUTES, marks_of, words_in
 from unweave.rules import TYPE_STEP, Place, Rule, finder
-
-# People copy what they see, so a place that no reader sees must be that much better.
-_UNSEEN = 1.5
-# A path in JSON is about as safe as a plain class, a little less with each step, and less without its object's type.
-_JSON = 2.0
-_PER_JSON_STEP = 0.1
-_UNTYPED = 0.5
-# Rules are made from so many places of a slot, and then tried on the rest.
-_LOCATIONS_READ = 5
 
 
 @dataclasses.dataclass
 class Source:
-    """One location of the template, with what is `seen` there by the index of the record.
+    """One slot of the template, with what is `seen` there by the index of the record.
 
     Making its rules takes longer than trying them, so that waits until they are asked for.
     """
 
     seen: dict[int, Occurrence]
     scope: Scope
-    missing: float
-    """The share of the examples that stand only elsewhere."""
+    faults: float
+    """The cost of the examples that stand only elsewhere."""
     known: list[Slot]
     """The discovered slots there that no likelier source has."""
+    has_other_name: bool = False
+    """The page gives the field's name to another source, and not to this one."""
 
     @property
     def first(self) -> Occurrence:
         return next(iter(self.seen.values()))
 
     @property
-    def is_unseen(self) -> bool:
-        """Whether it is a copy for machines, rather than what a reader sees."""
-        first = self.first
-        if first.attribute:
-            return first.attribute not in LINK_ATTRIBUTES
-        return first.body_element is None
-
-    @property
     def least_cost(self) -> float:
         """What its best rule would cost with luck. Hardly any costs less than one by an id or a naming attribute."""
         is_part = not any(occurrence.is_whole for occurrence in self.seen.values())
-        return NAMED + _UNSEEN * self.is_unseen + CUT * is_part + (self.missing and ANY_FAULT + MISSED * self.missing)
+        return NAMED + self._surcharge + self.faults + (CUT_COST if is_part else 0)
 
     def shows(self, texts: Texts) -> bool:
         """Whether it has these `texts` in the examples' records."""
         return all(texts[number] == occurrence.text for number, occurrence in self.seen.items())
+
+    def is_called(self, name: str) -> bool:
+        """Whether its label, markup or key has a word of `name`."""
+        first = self.first
+        around = lineage(first.location.element)[:NAMING_LEVELS] if first.location else []
+        names = [
+            *(slot.label or slot.header for slot in self.known),
+            *(mark for element in around for mark in marks_of(element)),
+            *(element.attr(key) or "" for element in around[:1] for key in (*NAMING_ATTRIBUTES, "name")),
+            *map(str, first.json.json[-2:] if first.json else ()),
+            first.attribute,
+        ]
+        words = {word for each in names for word in words_in(each)}
+        return any(_share_stem(own, word) for own in words_in(name) for word in words)
 
     @cached_property
     def candidates(self) -> list[Candidate]:
@@ -69,7 +83,12 @@ class Source:
             found = [*_json_candidates(first.json, first.text, records[next(iter(self.seen))])]
         else:
             found = [item for slot in self._slots() for item in value_candidates(_thinned(slot), records)]
-        return [item._replace(cost=item.cost + _UNSEEN) for item in found] if self.is_unseen else found
+            found += _meta_candidates(first)
+        return [item._replace(cost=item.cost + self._surcharge) for item in found]
+
+    @property
+    def _surcharge(self) -> float:
+        return total((UNSEEN_PLACE, self.first.is_unseen), (OTHER_NAME, self.has_other_name))
 
     def _slots(self) -> list[Slot]:
         """The discovered slots, and a slot of only these places if none of those has them all."""
@@ -85,36 +104,56 @@ class Source:
         return [*self.known, Slot(locations, texts, first.attribute, first.read, stop, section=section)]
 
 
-def sources_of(name: str, scope: Scope, given: Sequence[Case]) -> Iterator[Source]:
+def sources_of(name: str, scope: Scope, given: Sequence[Case]) -> list[Source]:
     """Where the values for `name` in the `given` examples may come from, the likeliest first."""
     found = [case.index.find(case.values(name)[0]) for case in given]
+    sources: list[Source] = []
     taken: set[Slot] = set()
-    for group in kindred(found):
+    for group in slot_groups(found):
         seen = {case.number: occurrence for case, occurrence in zip(given, group, strict=True) if occurrence}
         attribute = next(iter(seen.values())).attribute
         known = [slot for slot in _slots_at(seen, scope) if slot.attribute == attribute and slot not in taken]
         taken.update(known)
-        yield Source(seen, scope, (sum(map(bool, found)) - len(seen)) / len(given), known)
+        elsewhere = sum(bool(occurrences) and not own for occurrences, own in zip(found, group, strict=True))
+        sources.append(Source(seen, scope, fault_cost(0, elsewhere, len(given)), known))
+    called = [source.is_called(name) for source in sources]
+    for source, is_called in zip(sources, called, strict=True):
+        source.has_other_name = any(called) and not is_called
+    return sources
+
+
+def _share_stem(one: str, other: str) -> bool:
+    """As "release" and "released" do."""
+    return one == other or len(commonprefix([one, other])) == min(len(one), len(other)) >= SHORTEST_STEM
 
 
 def _slots_at(seen: dict[int, Occurrence], scope: Scope) -> list[Slot]:
-    elements = [(number, occurrence.location.element) for number, occurrence in seen.items() if occurrence.location]
-    return [
-        slot
-        for slot in scope.slots
-        if any(number in slot.locations and slot.locations[number].element == element for number, element in elements)
-    ]
+    """The slots at these places, or around them with no more text."""
+
+    def is_at(slot: Slot, number: int, occurrence: Occurrence) -> bool:
+        if number not in slot.locations or occurrence.location is None:
+            return False
+        own, other = occurrence.location.element, slot.locations[number].element
+        return own == other or (slot.values.get(number) == occurrence.text and other in own.ancestors)
+
+    return [slot for slot in scope.slots if any(is_at(slot, *pair) for pair in seen.items())]
 
 
 def _thinned(slot: Slot) -> Slot:
-    return dataclasses.replace(slot, locations=dict(spread(list(slot.locations.items()), _LOCATIONS_READ)))
+    return dataclasses.replace(slot, locations=dict(spread(list(slot.locations.items()), LOCATIONS_TAUGHT)))
+
+
+def _meta_candidates(occurrence: Occurrence) -> Iterator[Candidate]:
+    element: Element | None = occurrence.location.element if occurrence.location else None
+    if element is not None and element.tag == "meta" and (name := element.attr("name")):
+        yield Candidate(JSON_PATH, Rule(f"meta[name={css_string(name)}]", attribute=occurrence.attribute))
 
 
 def _json_candidates(rule: Rule, text: str, record: Place) -> Iterator[Candidate]:
-    cost = _JSON + _PER_JSON_STEP * len(rule.json)
+    cost = JSON_PATH + JSON_STEP * len(rule.json)
     yield Candidate(cost, rule)
     if str(rule.json[0]).startswith(TYPE_STEP):
-        yield Candidate(cost + _UNTYPED, replace(rule, json=rule.json[1:]))
+        yield Candidate(cost + UNTYPED_JSON, replace(rule, json=rule.json[1:]))
     values = finder(rule)(record)
     if text in values[1:]:
-        yield Candidate(2 * TRUSTED, replace(rule, json=(*rule.json, values.index(text))))
+        yield Candidate(PLAUSIBLE, replace(rule, json=(*rule.json, values.index(text))))

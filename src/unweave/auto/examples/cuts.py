@@ -4,23 +4,17 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 
-from unweave.auto.examples.spelling import Clicked, Typed, is_exact, is_same, spans
+from unweave.auto.examples.spelling import Clicked, Given, is_exact, is_same, spans, total
+from unweave.auto.parameters import CUT_COST, CUT_MARK_SIZES, CUTS_TRIED, MOST_CUT_MARKS
 from unweave.features.counting import commonest, mean
-from unweave.rules import Cut, cut_text
+from unweave.rules import Cut, Rule, cut_text
 
 _TOKEN = re.compile(r"\s+|[^\W\d_]+|\d+|.")
-# A mark is this many tokens next to the value. A longer one is more likely to hold words of another value.
-_MARK_SIZES = (5, 3, 2, 1)
-# Counting more marks than this from an end is counting words.
-_MOST_REPEATS = 8
-_CUTS_KEPT = 12
-# A right value outweighs the punctuation of several.
-_RIGHT = 10
-_MARK = "\0"
+_PROBE = "\0"
 _LEFT_SIDE, _RIGHT_SIDE = -1, 1
 
 
-def fitting_cuts(pairs: Sequence[tuple[Typed, str]], unlabelled: Iterable[str | None] = ()) -> list[Cut]:
+def fitting_cuts(pairs: Sequence[tuple[Given, str]], unlabelled: Iterable[str | None] = ()) -> list[Cut]:
     """The cuts that give the most of the values from their texts.
 
     First come those whose words also stand in the `unlabelled` texts, and of equals those with the longest words.
@@ -31,11 +25,11 @@ def fitting_cuts(pairs: Sequence[tuple[Typed, str]], unlabelled: Iterable[str | 
         lefts = [text[: found[occurrence][0]] for text, found in held]
         rights = [text[found[occurrence][1] :] for text, found in held]
         cuts |= dict.fromkeys(_cuts(lefts, rights) if any(lefts) or any(rights) else ())
-    scores = {cut: sum(_merit(value, text, cut) for value, text in pairs) for cut in cuts}
-    best = max(scores.values(), default=0)
-    fitting = [cut for cut, score in scores.items() if score == best > 0]
+    scores = {cut: _score(cut, pairs) for cut in cuts}
+    best = max(scores.values(), default=(0, 0))
+    fitting = [cut for cut, score in scores.items() if score == best > (0, 0)]
     others = list(unlabelled) if fitting else []
-    return sorted(fitting, key=lambda cut: uncut_share(others, cut))[:_CUTS_KEPT]
+    return sorted(fitting, key=lambda cut: uncut_share(others, cut))[:CUTS_TRIED]
 
 
 def uncut_share(texts: Iterable[str | None], cut: Cut | None) -> float:
@@ -43,14 +37,27 @@ def uncut_share(texts: Iterable[str | None], cut: Cut | None) -> float:
     return mean(not all(word in text for word in cut.words) for text in texts if text) if cut else 0
 
 
-def _merit(value: Typed, text: str, cut: Cut) -> int:
-    piece = cut_text(text, cut)
-    if isinstance(value, Clicked) and (found := spans(value, text)):
-        # The text may have the value twice, so the cut must keep a mark that is put inside the clicked one.
-        inside = found[0][0] + 1
-        if _MARK not in (cut_text(text[:inside] + _MARK + text[inside:], cut) or ""):
-            return 0
-    return _RIGHT + is_exact(value, piece) if piece and is_same(value, piece) else 0
+def cut_cost(cut: Cut, rule: Rule) -> float:
+    """Cutting at spaces only counts words, and the words in an address are not written for readers."""
+    counts_words = any(word.isspace() for word in cut.words[1:-1])
+    return CUT_COST + total((2 * CUT_COST, counts_words), (2 * CUT_COST, rule.is_link))
+
+
+def _score(cut: Cut, pairs: Sequence[tuple[Given, str]]) -> tuple[int, int]:
+    """How many of the values it gives, and how many of those with their punctuation."""
+    pieces = ((value, text, cut_text(text, cut)) for value, text in pairs)
+    right = [
+        (value, piece) for value, text, piece in pieces if piece and is_same(value, piece) and _keeps(cut, value, text)
+    ]
+    return len(right), sum(is_exact(*pair) for pair in right)
+
+
+def _keeps(cut: Cut, value: Given, text: str) -> bool:
+    """Whether it gives a clicked value from its own place, since the text may have it twice."""
+    if not isinstance(value, Clicked) or not (found := spans(value, text)):
+        return True
+    inside = found[0][0] + 1
+    return _PROBE in (cut_text(text[:inside] + _PROBE + text[inside:], cut) or "")
 
 
 def _cuts(lefts: Sequence[str], rights: Sequence[str]) -> Iterator[Cut]:
@@ -71,9 +78,9 @@ def _sides(texts: Sequence[str], way: int) -> Iterator[tuple[str, ...]]:
     whole = "".join(shared[::way])
     if whole and all(text == whole for text in filled):
         yield (whole,)
-    for mark in dict.fromkeys("".join(shared[:size][::way]) for size in _MARK_SIZES if shared):
+    for mark in dict.fromkeys("".join(shared[:size][::way]) for size in CUT_MARK_SIZES if shared):
         yield ("", mark)[::-way]
         count, _ = commonest(text.count(mark) for text in filled)
-        if 1 < count <= _MOST_REPEATS:
+        if 1 < count <= MOST_CUT_MARKS:
             yield ("", *[mark] * count)[::-way]
     yield ("",)
