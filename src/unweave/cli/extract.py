@@ -24,6 +24,7 @@ from unweave.cli.writing import report, write_results
     help="A .jsonl, .json, .csv, .xlsx, .parquet or .sqlite file.  [default: JSON Lines on standard output]",
 )
 @click.option("--types", is_flag=True, help="Convert numbers, money, dates and times.")
+@click.option("--markdown", is_flag=True, help="Keep the headings, lists, links and tables of long texts.")
 @click.option("--table", metavar="LIST", help="The list that a flat format holds.  [default: the main list]")
 @click.option("--key", metavar="FIELD", help="Merge into an SQLite file, with one row for each value of this field.")
 @click.option("--complete", is_flag=True, help="With --key: PAGES are the whole site, so any other page is gone.")
@@ -37,6 +38,7 @@ def extract(
     wrapper_file: Path | None,
     output: Path | None,
     types: bool,
+    markdown: bool,
     table: str | None,
     key: str | None,
     complete: bool,
@@ -69,6 +71,8 @@ def extract(
     pages = unweave.read(*inputs, url=url, json=read_json)
     say(passed_over(pages))
     wrapper = wrapper or teaching.learn(pages, jobs)
+    if markdown:
+        wrapper = wrapper.with_markdown()
     if cluster and output:
         from unweave.run.cluster import extract_on_cluster
 

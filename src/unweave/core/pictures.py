@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from unweave.core.html import Element
+
 # Scripts that load pictures late keep the address under names such as these.
 _LAZY_NAME = re.compile(r"(?:data-)?(?:[\w-]*(?:src|lazy|original|ima?ge?|background|bg)[\w-]*|url|echo)")
 _ADDRESS = re.compile(r"(?!data:|[{\[#])(?:\S*/\S|[^\s?]+\.[a-zA-Z]{3,4}(?:\?|$))")
@@ -11,7 +13,15 @@ _CANDIDATE = re.compile(r"[\s,]*+(\S+?)(?:,+(?=\s|$)|(?=\s|$)\s*+(?:(\d+(?:\.\d+
 _BACKGROUND = re.compile(r"""background(?:-image)?\s*:[^;]*?url\(\s*(?:"([^"]*)"|'([^']*)'|([^)\s]*))""", re.IGNORECASE)
 
 
-def picture_in(attributes: Iterable[tuple[str, str]], sources: Iterable[str] = ()) -> str | None:
+def picture_of(element: Element) -> str | None:
+    """The address of the picture that `element` shows."""
+    parent = element.parent
+    sources = parent.select("source") if type(parent) is Element and parent.tag == "picture" else []
+    srcsets = (source.attr("data-srcset") or source.attr("srcset") or "" for source in sources)
+    return _picture_in(((name, element.attr(name) or "") for name in element.attrs), srcsets)
+
+
+def _picture_in(attributes: Iterable[tuple[str, str]], sources: Iterable[str]) -> str | None:
     """The address in an element's `attributes`, or in the `srcset`s of the `sources` beside it in a `<picture>`.
 
     `src` comes late, because it holds a placeholder wherever a script is to fill it in.

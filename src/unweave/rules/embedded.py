@@ -22,7 +22,7 @@ ROOT_STEP = "."
 _WRAPPING = re.compile(r"(?:[\s;,\ufeff]|/\*.*?\*/|//[^\n]*|<!\[CDATA\[|<!--|\]\]>|-->)*+", re.DOTALL)
 # Sites escape text for HTML before they write it as JSON. In `?a=1&copy=2` nothing is escaped.
 _ENTITY = re.compile(r"&#?\w{1,32};")
-_HTML_TAG = re.compile(
+HTML_TAG = re.compile(
     rf"<(/?)({'|'.join(EDGES)}|a|b|i|u|em|strong|span|font|img|code|small|sub|sup)(?:\s+[\w-]+=[^<>]*|\s*/?)>",
     re.IGNORECASE,
 )
@@ -119,9 +119,9 @@ def json_text(value: Any) -> str | None:
 def json_paragraphs(value: Any) -> str | None:
     """A JSON value that is HTML or has several lines, as a reader would see it."""
     text = _written(value)
-    if not _HTML_TAG.search(text):
+    if not HTML_TAG.search(text):
         return laid_out(text.replace("\n", EDGES["br"][0])) or None
-    return laid_out(_HTML_TAG.sub(lambda tag: EDGES.get(tag[2].lower(), ("", ""))[len(tag[1])], text)) or None
+    return laid_out(HTML_TAG.sub(lambda tag: EDGES.get(tag[2].lower(), ("", ""))[len(tag[1])], text)) or None
 
 
 def _written(value: Any) -> str:

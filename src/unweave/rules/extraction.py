@@ -9,6 +9,7 @@ from unweave.core.html import Document, Element
 from unweave.core.links import absolute
 from unweave.core.schema import FieldPath, Record
 from unweave.rules.cuts import cut_text
+from unweave.rules.markdown import with_absolute_links
 from unweave.rules.reading import Place, Reader, all_values, finder, one_value, reader, records_of
 from unweave.rules.scanning import Scanned, shortcuts
 from unweave.rules.siblings import headings_above
@@ -106,7 +107,7 @@ def _column(item: AutoField, path: FieldPath) -> Column:
     if item.many:
         return _list_column(item, item.rule)
     raw = _heading_column(item.rule) if item.rule.heading else _value_column(item.rule, item.backup, path)
-    if not item.cut and not item.rule.is_link:
+    if not item.cut and not item.rule.is_link and not _is_markdown(item.rule):
         return raw
     finish = _finisher(item, item.rule)
     return lambda records, visit: finish(raw(records, visit), visit)
@@ -172,10 +173,16 @@ def _disagreement(path: FieldPath, first: str, second: str) -> Problem:
     return Problem("rules_disagree", name, f"Expected both rules of {name} to give one value, but found {found}.")
 
 
+def _is_markdown(rule: Rule) -> bool:
+    return any(_is_markdown(each.within) if each.within else each.read == "markdown" for each in alternatives(rule))
+
+
 def _finisher(item: AutoField, rule: Rule) -> Callable[[list[str | None], Visit], list[str | None]]:
-    cut, is_link = item.cut, rule.is_link
+    cut, is_link, is_markdown = item.cut, rule.is_link, _is_markdown(rule)
 
     def finish(values: list[str | None], visit: Visit) -> list[str | None]:
+        if is_markdown and (base := visit.document.base_url):
+            values = [value and with_absolute_links(value, base) for value in values]
         if cut:
             return [value and cut_text(value, cut) for value in values]
         if is_link and (base := visit.document.base_url):

@@ -8,9 +8,10 @@ from typing import Any
 from msgspec.structs import replace
 
 from unweave.core.html import Element, Node, compiled_xpath
-from unweave.core.pictures import picture_in
+from unweave.core.pictures import picture_of
 from unweave.core.text import BREAKING_TAGS, collapse, paragraphs_of, text_of, text_of_nodes
 from unweave.rules.embedded import data_in, follow, json_paragraphs, json_text, objects
+from unweave.rules.markdown import json_markdown, markdown_of
 from unweave.rules.scanning import Scanned
 from unweave.rules.siblings import records_at, rows_under
 from unweave.rules.threads import without_replies
@@ -71,7 +72,7 @@ def reader(rule: Rule) -> Reader:
     if rule.within:
         return one_value(rule.within)
     if rule.json:
-        return json_paragraphs if rule.read == "paragraphs" else json_text
+        return {"paragraphs": json_paragraphs, "markdown": json_markdown}.get(rule.read, json_text)
     read = partial(_attribute, rule.attribute) if rule.attribute and rule.read != "picture" else _text_reader(rule)
     if rule.kind in ("self", "css"):
         return read
@@ -137,14 +138,6 @@ def lines_of(element: Element) -> list[str]:
     return [text for line in lines if (text := text_of_nodes(line))]
 
 
-def picture_of(element: Element) -> str | None:
-    """The address of the picture that `element` shows."""
-    parent = element.parent
-    sources = parent.select("source") if type(parent) is Element and parent.tag == "picture" else []
-    srcsets = (source.attr("data-srcset") or source.attr("srcset") or "" for source in sources)
-    return picture_in(((name, element.attr(name) or "") for name in element.attrs), srcsets)
-
-
 def json_ld_in(root: Node) -> list[dict[str, Any]]:
     """The top-level objects of the JSON-LD under `root`."""
     return list(objects(_parsed(tuple(script.text for script in root.select(JSON_LD)))))
@@ -172,6 +165,8 @@ def _text_reader(rule: Rule) -> Reader:
             yield node
 
     match rule.read:
+        case "markdown":
+            return partial(markdown_of, stop=stop)
         case "picture":
             return picture_of
         case "paragraphs" if stop:

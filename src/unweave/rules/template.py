@@ -10,6 +10,7 @@ from unweave.core.html import Document, Element
 from unweave.core.method import Template
 from unweave.core.schema import FieldPath, Record
 from unweave.rules.extraction import Records, Visit, alternatives, record_reader
+from unweave.rules.markdown import with_markdown
 from unweave.rules.reading import selector
 from unweave.rules.types import JSON_PAGE, SELF, AutoField, Rule
 from unweave.rules.written import written_rule
@@ -39,6 +40,10 @@ class AutoTemplate(Template, kw_only=True, tag="auto"):
     def reads_json(self) -> bool:
         """Whether its pages are JSON."""
         return any(item.rule.css == JSON_PAGE for item in self.fields if item.rule)
+
+    def with_markdown(self) -> AutoTemplate:
+        """This template with its long texts read as Markdown."""
+        return replace(self, fields=with_markdown(self.fields))
 
     def validate(self) -> None:
         _validate(self.fields, in_json=False)

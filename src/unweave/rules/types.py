@@ -24,7 +24,7 @@ _WORD_TESTS = {
 
 type Kind = Literal["self", "css", "xpath", "label"]
 type Columns = tuple[str | None, ...]
-type Reading = Literal["text", "paragraphs", "own", "start", "after", "before", "lines", "picture"]
+type Reading = Literal["text", "paragraphs", "markdown", "own", "start", "after", "before", "lines", "picture"]
 
 
 class _Stored(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -109,6 +109,7 @@ class Rule(_Stored, frozen=True):
     """All of the element's `text`, its `lines`, its `own` text without the children that match `stop`, or the loose
     text at its `start`, `after` it or `before` it, as far as a line break or an element that matches `stop`.
     `paragraphs` is `own` with a blank line between paragraphs, and with the lines of lists and `<pre>`.
+    `markdown` also keeps headings, links and tables.
     `picture` is the address of its picture, also from `srcset`, a lazy loader's attribute or a background."""
     stop: str = ""
     json: tuple[str | int, ...] = ()

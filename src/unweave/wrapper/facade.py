@@ -59,6 +59,15 @@ class Wrapper:
             result.notices = notices
         return result
 
+    def with_markdown(self) -> Wrapper:
+        """A wrapper that gives long texts as Markdown. Raises WrapperError unless it is of the default method."""
+        from unweave.rules import AutoTemplate
+
+        templates = [each.with_markdown() for each in self.templates if isinstance(each, AutoTemplate)]
+        if len(templates) < len(self.templates):
+            raise WrapperError("Only a wrapper of the default method can give Markdown.")
+        return Wrapper(templates, self.examples, self.notes)
+
     def save(self, path: str | PathLike[str]) -> None:
         """Write the wrapper file. It appears whole or not at all."""
         with replacing(path) as temporary:

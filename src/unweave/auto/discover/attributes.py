@@ -10,12 +10,13 @@ from unweave.auto.discover.nodes import Node, shows_value
 from unweave.auto.parameters import HALF, MOST, NEARLY_ALL, USUALLY
 from unweave.auto.slots import Slot
 from unweave.core.html import Element
+from unweave.core.pictures import picture_of
 from unweave.core.text import collapse, is_hidden
 from unweave.core.values import kind_of
 from unweave.features.counting import glance, mean, spread
 from unweave.features.markup import LAZY_SOURCES, NAMING_ATTRIBUTES, classes_of, is_generated, words_in
 from unweave.features.texts import ELLIPSES
-from unweave.rules import Reading, picture_of
+from unweave.rules import Reading
 
 # Where HTML puts the value of an element.
 _BY_TAG = {
