@@ -162,3 +162,8 @@ def test_other_json_does_not_fit():
     wrapper = unweave.learn([answer(number) for number in range(3)], all_fields=True)
     with pytest.raises(unweave.Mismatch):
         wrapper.extract(Page('{"access_token": "abc", "expires": 3600}'))
+
+
+def test_the_method_match_refuses_json():
+    with pytest.raises(unweave.LearnError, match="reads HTML"):
+        unweave.learn([answer(number) for number in range(3)], method="match")

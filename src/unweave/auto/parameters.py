@@ -64,6 +64,8 @@ POSITION_DIGITS = 3
 SHORTEST_CODE = 4
 # Past the first few, the data-* attributes of an element are for its scripts.
 MOST_CUSTOM_ATTRIBUTES = 3
+# Deeper than this, JSON-LD describes other things than the page's own.
+DEEPEST_JSON_LD = 3
 # Reading a page's programs takes longer than parsing it, and so many pages show which of them hold data.
 PAGES_WITH_SCRIPTS_READ = 4
 # An application's state may be megabytes. These bound the search in one body of data, far beyond real records.

@@ -10,6 +10,8 @@ from unweave.roadrunner.tokens import tokenize
 def learn_grammar(training_set: TrainingSet) -> Learned:
     if training_set.examples:
         raise LearnError("The method match takes no examples. Use the default method, or the method islands.")
+    if any(document.is_json for document in training_set.documents):
+        raise LearnError("The method match reads HTML. Use the default method for JSON.")
     if len(training_set.documents) < 2:
         raise LearnError("The method match compares pages, so it needs at least two that differ.")
     try:

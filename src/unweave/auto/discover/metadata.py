@@ -5,12 +5,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from unweave.auto import parameters
 from unweave.auto.slots import Slot
 from unweave.core.html import Document, css_string
 from unweave.rules import JSON_LD, TYPE_STEP, Rule, all_values, flattened, json_ld_in, short_name, type_of
 
-# Deeper than this, JSON-LD describes other things than the page's own.
-_DEEPEST = 3
 _META_NAMES = ("description", "author", "date")
 _META_PREFIXES = ("og:", "article:", "product:", "book:", "music:", "video:", "citation_", "dc.")
 LINE_BREAK = "\n"
@@ -55,7 +54,7 @@ def _paths(item: dict[str, Any], path: tuple[str, ...]) -> Iterator[tuple[str, .
         for part in flattened([value]) if not key.startswith("@") else ():
             if not isinstance(part, dict) or "@value" in part:
                 yield (*path, key)
-            elif len(path) + 1 < _DEEPEST:
+            elif len(path) + 1 < parameters.DEEPEST_JSON_LD:
                 yield from _paths(part, (*path, key))
 
 
