@@ -1,8 +1,8 @@
 """New slots that compete with a field, as a sale's second price does. The field's value may then be the wrong one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -34,6 +34,10 @@ class Value(NamedTuple):
     @property
     def is_money(self) -> bool:
         return self.field.type == "money" or any(map(is_money, [self.text, *self.field.samples[:1]]))
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.field.type in ("integer", "decimal") or self.is_money
 
 
 class Contest(NamedTuple):
@@ -72,15 +76,22 @@ class Neighbourhood:
     def values(self) -> list[Value]:
         return list(_short_values(self.fields, [self.record], self.path))
 
+    @cached_property
+    def _text_of(self) -> Callable[[Element], str]:
+        """New slots share their surroundings, which may be large."""
+        return cache(text_of)
+
     def contests(self, new: Element, text: str) -> Iterator[Contest]:
         """How the `new` element, which shows `text`, puts the values near it in doubt."""
         if len(text) > _LONGEST_VALUE:
             return
-        near = [new, *islice(self._up_to_root(new.parent), _NEAR_LEVELS)][-1]
-        around = text_of(near)
-        for value in self.values:
-            if value.text in around and (found := self._contest(value, new, text, near)):
-                yield found
+        is_surplus = not self.slots.surplus.isdisjoint(slots_of(new))
+        if values := [value for value in self.values if is_surplus or value.is_numeric or value.text == text]:
+            near = [new, *islice(self._up_to_root(new.parent), _NEAR_LEVELS)][-1]
+            around = self._text_of(near)
+            for value in values:
+                if value.text in around and (found := self._contest(value, new, text, near)):
+                    yield found
         if self.slots.is_unknown(new) and not self._is_read(text):
             yield from self._losses(text)
 
@@ -93,10 +104,7 @@ class Neighbourhood:
                 yield Contest(value, f"{text!r} in a new slot, and nothing in the usual one", is_in_doubt=False)
 
     def _contest(self, value: Value, new: Element, text: str, near: Element) -> Contest | None:
-        is_numeric = value.is_money or value.field.type in ("integer", "decimal")
-        if not is_numeric and self.slots.surplus.isdisjoint(slots_of(new)) and value.text != text:
-            return None
-        own = _holder(value.text, near)
+        is_numeric, own = value.is_numeric, self._holder(value.text, near)
         if own == new or new in own.ancestors:
             return self._displacement(value, own, new, is_numeric)
         if own in new.ancestors:
@@ -155,16 +163,15 @@ class Neighbourhood:
             yield element
             element = None if element == self.root else element.parent
 
-
-def _holder(text: str, element: Element) -> Element:
-    """The innermost element in `element` that shows `text`. One that shows nothing else comes first."""
-    while holders := [
-        (shown != text, index, child)
-        for index, child in enumerate(element.children)
-        if type(child) is Element and text in (shown := text_of(child))
-    ]:
-        element = min(holders)[2]
-    return element
+    def _holder(self, text: str, element: Element) -> Element:
+        """The innermost element in `element` that shows `text`. One that shows nothing else comes first."""
+        while holders := [
+            (shown != text, index, child)
+            for index, child in enumerate(element.children)
+            if type(child) is Element and text in (shown := self._text_of(child))
+        ]:
+            element = min(holders)[2]
+        return element
 
 
 def _count_amounts(text: str) -> int:
