@@ -134,3 +134,9 @@ def test_a_range_is_offered_whole_and_as_its_two_ends():
     lows, highs = [f"${n}" for n in NUMBERS], [f"${n}0" for n in NUMBERS]
     ranges = [f"{low} - {high}" for low, high in zip(lows, highs, strict=True)]
     assert offered(ranges) == [ranges, lows, highs]
+
+
+def test_amounts_of_various_units_are_offered_whole_and_apart():
+    amounts, units = [f"{n}.50" for n in NUMBERS], ["metres", "yards", "leagues", "nautical miles"] * 2
+    whole = [f"{amount} {unit}" for amount, unit in zip(amounts, units, strict=True)]
+    assert offered(whole) == [whole, amounts, units]

@@ -9,7 +9,7 @@ from unweave.auto.discover.shared_words import shared_words
 from unweave.auto.discover.template_words import MARKS, Belief, Evidence, template_words
 from unweave.auto.parameters import HALF, NEARLY_ALL, USUALLY
 from unweave.auto.slots import Scope, Slot
-from unweave.core.values import is_single_value, kind_of
+from unweave.core.values import is_single_value, kind_of, starts_with_magnitude
 from unweave.features.counting import commonest, glance, mean, spread
 from unweave.features.labels import COLONS, leading_label
 from unweave.features.markup import HEADINGS
@@ -17,6 +17,7 @@ from unweave.rules import Cut, cut_text
 
 _TEXT_ATTRIBUTES = ("", "title", "aria-label", "alt", "class", "style")
 _COUNT = re.compile(r"\d[\d.,\s]*\S{0,2}")
+_QUANTITY = re.compile(r"[\d,.]*\d[.,]\d+ ([^\W\d_]{3}\D*)")
 _PHRASE_END = re.compile(r"[,;|·()]| - ")
 
 type Words = list[tuple[str, Belief]]
@@ -82,6 +83,8 @@ def _words_in(values: Sequence[str], is_title: bool) -> Words:
     distinct = spread(list(dict.fromkeys(values)), parameters.TEXTS_COMPARED)
     if mean(map(is_single_value, glance(distinct))) > HALF:
         return []
+    if not is_title and _have_own_units(distinct):
+        return [("", Belief.NO), (" ", Belief.MAYBE), ("", Belief.NO)]
     is_comparable = len(distinct) > 1 and mean(map(len, distinct)) <= parameters.LONGEST_TEXT_CUT
     if is_comparable and len(stretches := shared_words(distinct)) > 1:
         found = template_words(stretches, Evidence(len(distinct) >= parameters.TEXTS_BEYOND_CHANCE, is_title))
@@ -90,6 +93,13 @@ def _words_in(values: Sequence[str], is_title: bool) -> Words:
     label, share = commonest(map(_label_with_space, distinct))
     is_label = share >= NEARLY_ALL and (len(distinct) > 1 or not is_title)
     return [(label, Belief.YES), ("", Belief.NO)] if is_label else []
+
+
+def _have_own_units(values: Sequence[str]) -> bool:
+    """Whether each is an amount with a unit that varies, as "2.50 metres" is."""
+    units = [found[1] for value in values if (found := _QUANTITY.fullmatch(value))]
+    are_various = len({unit[: parameters.STEM_LENGTH] for unit in units}) > 2
+    return len(units) == len(values) and are_various and not any(map(starts_with_magnitude, units))
 
 
 def _label_with_space(value: str) -> str:

@@ -135,7 +135,8 @@ def _opens(words: str, values: Sequence[str], evidence: Evidence) -> Belief:
         return Belief.YES if _kind(values) == "date" or bare[-1] in "#(" else Belief.MAYBE
     is_lead_in = not _are_names(bare.split()[-1]) or bare[-1] in _SEPARATORS
     if evidence.are_titles:
-        return Belief.MAYBE if evidence.are_many and is_lead_in and " " in bare else Belief.NO
+        is_phrase = " " in bare and (is_lead_in or not _are_names(bare))
+        return Belief.MAYBE if evidence.are_many and is_phrase else Belief.NO
     if is_lead_in and not _is_unspaced(bare[-1]):
         return Belief.YES if evidence.are_many or _are_names(" ".join(values)) else Belief.NO
     # "By" and "Von" have a capital only because they come first, but so has the "Hotel" of a name.
