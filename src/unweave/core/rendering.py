@@ -73,10 +73,11 @@ def _mark_hidden(tree: Node) -> None:
     hiding = ",".join(filter(None, map(_hiding_selector, sheets)))
     if not hiding or not (elements := tree.select(hiding)):
         return
-    shown = frozenset[str]().union(*(_shown_names(style.text) for style in tree.select("style")))
+    shown = [_shown_names(style.text) for style in tree.select("style")]
     for element in elements:
         names = [*(element.attr("class") or "").split(), element.attr("id")]
-        if element.tag != "body" and shown.isdisjoint(names) and not _SHOWING.search(element.attr("style") or ""):
+        may_be_shown = _SHOWING.search(element.attr("style") or "") or not all(each.isdisjoint(names) for each in shown)
+        if element.tag != "body" and not may_be_shown:
             element.attrs["hidden"] = ""
 
 

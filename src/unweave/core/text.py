@@ -1,8 +1,8 @@
 """The text that a reader sees."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import islice
+from collections.abc import Container, Iterable, Mapping, Sequence
+from itertools import islice, takewhile
 
 from unweave.core.html import Element, Node, Text
 from unweave.core.notation import CENTS, FORMULA_TAGS, NEAR, cents, emoji_of, formula, lowered, raised
@@ -32,9 +32,11 @@ EDGES = {
 # Elements whose children are not simply shown one after the other.
 _COMPOSING_TAGS = FORMULA_TAGS | {"select"}
 _NOTATION_TAGS = frozenset({"img", "sup", "sub"})
-_NOT_PLAIN = ",".join(
-    [*sorted(UNSEEN_TAGS | BREAKING_TAGS | _COMPOSING_TAGS), "sup,sub,img[alt],[hidden],[style]", CENTS]
+# A selector is far faster than a walk, so it says where the walk may be cut short.
+_MAY_BE_REWRITTEN = ",".join(
+    [*sorted(_COMPOSING_TAGS | _NOTATION_TAGS), "[hidden],[style*=none i],[style*=hidden i]", CENTS]
 )
+_ENDS_WORD = ",".join(sorted(UNSEEN_TAGS | BREAKING_TAGS))
 _HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
 # A hidden text of this length, if it is longer than what is shown beside it, waits for a click on "more".
 _FOLDED_LENGTH = 80
@@ -53,7 +55,11 @@ def collapse(text: str) -> str:
 
 def text_of(element: Element) -> str:
     """The text inside `element`, on one line: words are neither glued across blocks nor broken at inline tags."""
-    return collapse(element.text if _is_plain(element) else marked_text(content_of(element)))
+    # A selector is compiled anew for each tree, so it is spared where there is no element to test.
+    if element.find() is None:
+        return collapse(element.text)
+    rewritten = _rewritten_in(element)
+    return collapse(_joined(_content(element, rewritten), rewritten, {}))
 
 
 def text_of_nodes(nodes: Iterable[Node]) -> str:
@@ -78,8 +84,13 @@ def laid_out(marked: str) -> str:
     return "\n\n".join(filter(None, paragraphs))
 
 
-def marked_text(nodes: Iterable[Node | str], known: Mapping[Element, str] = {}) -> str:
+def marked_text(nodes: Sequence[Node | str], known: Mapping[Element, str] = {}) -> str:
     """The text of shown `nodes` with the marks of `EDGES`. `known` has the answer for the content of some elements."""
+    unread = (node for node in nodes if type(node) is Element and node not in known)
+    return _joined(nodes, {inner for node in unread for inner in _rewritten_in(node)}, known)
+
+
+def _joined(nodes: Sequence[Node | str], rewritten: Container[Node], known: Mapping[Element, str]) -> str:
     pieces: list[str] = []
     # A stack, since pages nest too deeply for recursion.
     pending: list[Node | str] = [*nodes]
@@ -96,10 +107,10 @@ def marked_text(nodes: Iterable[Node | str], known: Mapping[Element, str] = {}) 
                 pending.append(edges[1])
             if known and node in known:
                 pieces.append(known[node])
-            elif _is_plain(node):
+            elif node.find() is None:
                 pieces.append(node.text)
             else:
-                pending += reversed(content_of(node))
+                pending += reversed(_content(node, rewritten))
     return "".join(pieces)
 
 
@@ -179,6 +190,16 @@ def _length(node: Node | str) -> int:
     return len(collapse(node.text)) if is_read else 0
 
 
-def _is_plain(element: Element) -> bool:
-    # The long selector is compiled anew for each tree, so it is spared where there is no element to test.
-    return element.find() is None or (element.tag not in _COMPOSING_TAGS and element.select_one(_NOT_PLAIN) is None)
+def _rewritten_in(element: Element) -> set[Node]:
+    """The elements around anything in `element` for which `content_of` is not simply the children."""
+    found: set[Node] = {element} if element.tag in _COMPOSING_TAGS else set()
+    for inner in element.select(_MAY_BE_REWRITTEN):
+        if inner.tag in _COMPOSING_TAGS or is_hidden(inner) or written_as(inner) is not None:
+            found.update([inner, *takewhile(lambda outer: outer not in found, inner.ancestors)])
+    return found
+
+
+def _content(element: Element, rewritten: Container[Node]) -> Sequence[Node | str]:
+    if element in rewritten:
+        return content_of(element)
+    return element.children if element.select_one(_ENDS_WORD) else [element.text]
