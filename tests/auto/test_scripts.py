@@ -167,3 +167,10 @@ def test_other_json_does_not_fit():
 def test_the_method_match_refuses_json():
     with pytest.raises(unweave.LearnError, match="reads HTML"):
         unweave.learn([answer(number) for number in range(3)], method="match")
+
+
+def test_records_under_their_names_are_a_list():
+    def page(number):
+        return Page(json.dumps({"items": {item["name"]: item for item in map(product, range(number, number + 8))}}))
+
+    assert [f"SK-{1000 + 7 * number}" for number in range(50, 58)] in all_columns([page(0), page(10)], [page(50)])

@@ -73,6 +73,8 @@ MOST_JSON_PATHS = 3000
 MOST_JSON_KEYS = 300
 DEEPEST_JSON_PATH = 12
 MOST_NESTED_JSON_LISTS = 3
+# Fewer objects with the same keys are fields, as a price before and after tax are.
+LEAST_INDEXED_RECORDS = 6
 # Nearly all of a state is machinery, so only the likeliest few of its values and lists are candidates.
 MOST_SCRIPT_SLOTS = 24
 MOST_UNRELATED_SCRIPT_SLOTS = 6

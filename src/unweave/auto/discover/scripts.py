@@ -158,6 +158,8 @@ def _are_of_one_kind(items: Sequence[dict[str, Any]]) -> bool:
 
 def _steps(holders: Holders, is_whole: bool) -> list[str]:
     """The keys that the template wrote, and one step for all keys that are the identifiers of objects of one kind."""
+    if any(_is_index(item) for items in holders.values() for item in items[:1]):
+        return [ANY_ENDING]
     having: Counter[str] = Counter()
     stems: dict[str, str] = {}
     for items in holders.values():
@@ -173,6 +175,14 @@ def _steps(holders: Holders, is_whole: bool) -> list[str]:
     )
     # These start the keys that frameworks keep for themselves.
     return [step for step in dict.fromkeys(steps) if not step.startswith(("@type", "@context", "@graph", "__", "$"))]
+
+
+def _is_index(item: dict[str, Any]) -> bool:
+    """Whether `item` only holds records of one kind under their names."""
+    first = next(iter(item.values()), None)
+    if len(item) < parameters.LEAST_INDEXED_RECORDS or not isinstance(first, dict) or len(first) < 2:
+        return False
+    return all(isinstance(value, dict) and value.keys() == first.keys() for value in item.values())
 
 
 def _label(rule: Rule) -> str:
