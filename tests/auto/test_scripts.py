@@ -174,3 +174,8 @@ def test_records_under_their_names_are_a_list():
         return Page(json.dumps({"items": {item["name"]: item for item in map(product, range(number, number + 8))}}))
 
     assert [f"SK-{1000 + 7 * number}" for number in range(50, 58)] in all_columns([page(0), page(10)], [page(50)])
+
+
+def test_broken_json_is_refused_with_its_place():
+    with pytest.raises(unweave.LearnError, match=r"trailing comma .* line 2"):
+        unweave.learn([Page('{"items": [1,\n2,]}')])

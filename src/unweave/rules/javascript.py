@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any
 
-_JSON = json.JSONDecoder(strict=False, parse_float=str, parse_int=str)
+_JSON = json.JSONDecoder(strict=False, parse_float=str, parse_int=str, parse_constant=str)
 _ASSIGNMENT = re.compile(r"[\s;]*+(?:(?:var|let|const)\s+)?([\w$.]++)\s*+=\s*+(?=[{\[])")
 _STATEMENT_END = re.compile(r"[ \t]*+(?:[;\n]|$)")
 _NAMED_VALUES = """

@@ -4,6 +4,7 @@ import re
 
 from unweave.core.errors import Problem
 from unweave.core.html import Document, XPath
+from unweave.core.json_pages import json_fault
 from unweave.core.text import text_of
 from unweave.features.empty_pages import forwards_to, framed_pages, says_at_most
 
@@ -31,6 +32,8 @@ def unreadable(document: Document, as_tree: bool = True) -> Problem | None:
     """Why no data may be taken from `document`, or None. Nesting matters only if it is read `as_tree`."""
     if document.page.problem:
         return document.page.problem
+    if as_tree and not document.is_json and (fault := json_fault(document.page)):
+        return Problem("damaged", None, f"Expected JSON, but it is cut short or damaged: {fault}.")
     if as_tree and _DEEP(document.tree) and _TOO_DEEP(document.tree):
         message = f"Expected elements nested at most {MOST_LEVELS} levels deep, but found deeper ones."
         return Problem("too_deep", None, message)
