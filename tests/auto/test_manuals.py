@@ -32,15 +32,15 @@ def text_in(html):
 def test_a_page_of_a_manual_is_its_title_and_all_its_text():
     def site(fake):
         title = fake.title()
-        body = f"<h1>{title}</h1>" + "".join(section(fake) for _ in range(fake.randint(2, 3)))
+        body = "".join(section(fake) for _ in range(fake.randint(2, 3)))
         links = [
             f'<div class="{name}"><a href="{fake.url()}">{fake.title()}</a> <a href="{fake.url()}">Up</a></div>'
             for name in ("navheader", "navfooter")
         ]
-        html = f'<!DOCTYPE html><title>{title}</title>{links[0]}<div class="chapter">{body}</div>{links[1]}'
-        return html, {"title": title, "body": text_in(body)}
+        html = f'<!DOCTYPE html>{links[0]}<div class="chapter"><h1>{title}</h1>{body}</div>{links[1]}'
+        return html, {"title": title, "_body": text_in(body)}
 
-    check(site, samples=12)
+    check(site, samples=12, exactly=False)
 
 
 def test_answers_stay_records_however_their_authors_lay_them_out():

@@ -5,11 +5,15 @@ from collections.abc import Sequence
 from unweave.auto.discover import discover
 from unweave.auto.discover.constants import drop_constants
 from unweave.auto.discover.cutting import cut_slots
-from unweave.auto.discover.manuals import read_manual
 from unweave.auto.discover.scripts import add_script_data, json_candidates
 from unweave.auto.discover.tables import read_headers
 from unweave.auto.discover.variants import join_variants
-from unweave.auto.discover.wholes import drop_needless_wholes, drop_templates_as_texts, keep_paragraphs
+from unweave.auto.discover.wholes import (
+    drop_needless_wholes,
+    drop_pieces_of_texts,
+    drop_templates_as_texts,
+    keep_paragraphs,
+)
 from unweave.auto.locate import locate
 from unweave.auto.slots import Scope
 from unweave.core.html import Document
@@ -21,9 +25,9 @@ def candidates(documents: Sequence[Document]) -> Scope:
         return json_candidates(documents)
     pages = discover(documents)
     drop_constants(pages)
-    read_manual(pages, keep_all=True)
     for scope in pages.nested():
         drop_templates_as_texts(scope)
+        drop_pieces_of_texts(scope)
     pages = locate(pages)
     for scope in pages.nested():
         join_variants(scope)

@@ -39,6 +39,10 @@ VARIANT_DEPTH = 3
 BEYOND_CHANCE = 3
 # A section has a heading and a text. A record with this many regular fields, such as an answer, is the template's.
 RECORD_FIELDS = 3
+# A text of this many characters has several sentences.
+PROSE_LENGTH = 200
+# A heading stands over this many records on average.
+GROUP_SIZE = 1.3
 
 
 # Cuts and attributes -------------------------------------------------------------------------------------------------

@@ -129,3 +129,15 @@ def icon_selectors(element: Element) -> list[str]:
             part = value[:_ICON_LENGTH] if name == "d" else value[-_ICON_LENGTH:]
             found.append(f"[{escape_identifier(name)}{test}{css_string(part)}]")
     return found
+
+
+def is_former_price(element: Element) -> bool:
+    """Whether the markup calls the amount in `element` one that no longer holds."""
+    words = {word for mark in marks_of(element) for word in words_in(mark)}
+    return is_struck(element) or not words.isdisjoint(words_for("former_price"))
+
+
+def path_of(element: Element) -> tuple[tuple[str, str], ...]:
+    """The tags and first classes on the way up from `element`. Later classes often tell a state."""
+    way = (node for node in (element, *element.ancestors) if type(node) is Element and node.tag not in ("body", "html"))
+    return tuple((node.tag, without_serials("".join(classes_of(node)[:1]))) for node in way)

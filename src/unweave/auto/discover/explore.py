@@ -12,13 +12,14 @@ from unweave.auto.discover.attributes import attribute_slots
 from unweave.auto.discover.constants import is_main_content
 from unweave.auto.discover.facts import missed_facts
 from unweave.auto.discover.landmarks import boilerplate_in, is_navigation
-from unweave.auto.discover.lists import are_one_list, by_kind_of_table, group_headings, lifted, outliers
+from unweave.auto.discover.lists import are_one_list, by_kind_of_table, first_picture, group_headings, lifted, outliers
 from unweave.auto.discover.metadata import metadata_slots
 from unweave.auto.discover.nodes import Node, Row, children, profile
 from unweave.auto.discover.repetition import Group
 from unweave.auto.discover.runs import Listing
+from unweave.auto.discover.subheadings import grouped_lists
 from unweave.auto.discover.threads import join_threads
-from unweave.auto.parameters import SOME
+from unweave.auto.parameters import HALF, SOME
 from unweave.auto.slots import Boilerplate, Scope, Slot
 from unweave.core.html import Document, Element
 from unweave.features.counting import glance, mean
@@ -42,10 +43,37 @@ def discover(documents: Sequence[Document], focus: set[Element] | None = None) -
     if bodies:
         _Explorer(pages, focus).explore(bodies, _Context())
     if focus is None:
+        for listing in grouped_lists(pages):
+            _put_in_place(listing, pages)
         pages.lists += [scope_of(rows, pages) for rows in tables.missed_tables(pages)]
         pages.slots += [*missed_facts(pages), *metadata_slots(documents)]
     join_threads(pages, lambda nodes, outer, thread: scope_of(nodes, outer, thread=thread))
     return pages
+
+
+def _put_in_place(listing: Listing, pages: Scope) -> None:
+    """Add a list with headings in the place of the slots and lists that hold parts of it, unless one holds it all."""
+    items = {node.element for node in listing.anchors}
+    parts = {node.element for node in listing.taken}
+    around = {ancestor for item in items for ancestor in item.ancestors}
+    for inner in pages.lists:
+        records = set(inner.anchors)
+        held = mean(is_within(node.element, records) for node in (listing.headings if inner.run else listing.anchors))
+        is_whole = held == 1 and (not inner.run or len(inner.anchors) >= len({item.parent for item in items}))
+        # A record with several fields of its own is more than a group.
+        if (is_whole and (inner.headings or records.isdisjoint(items))) or (
+            held >= HALF and records.isdisjoint(items) and len(inner.slots) > 2
+        ):
+            return
+    whole = scope_of(listing.anchors, pages)
+    whole.headings = scope_of(listing.headings, pages)
+    pages.lists = [
+        inner
+        for inner in pages.lists
+        if not all(anchor in parts or (anchor in around and len(inner.slots) <= 1) for anchor in inner.anchors)
+    ]
+    pages.slots = [slot for slot in pages.slots if not (slot.locations and is_within(slot.element, parts))]
+    pages.lists.append(whole)
 
 
 def scope_of(nodes: Sequence[Node], outer: Scope, run: Run | None = None, thread: Thread | None = None) -> Scope:
@@ -256,6 +284,8 @@ class _Explorer:
         inner = lifted(inner) or inner
         self.scope.lists.append(inner)
         self.orders[inner] = context.order
+        if picture := first_picture(inner):
+            self._add(picture, context)
 
 
 def _is_constant(nodes: Sequence[Node]) -> bool:

@@ -111,8 +111,7 @@ def _after_label(element: Element) -> _Occurrence | None:
         element, parent = parent, parent.parent
         is_marked |= element.tag in _KEY_TAGS
     following = next((node for node in element.next_siblings if _is_worded(node)), None)
-    is_pair = element.tag == "td" and len(parent.select(":scope > *")) == 2 and not element.select_one("a[href]")
-    if following is None or not (is_marked or is_pair):
+    if following is None or not (is_marked or _is_pair(element, following)):
         return None
     stop = escape_identifier(element.tag)
     line = reader(Rule(read="after", stop=stop))(element)
@@ -122,6 +121,30 @@ def _after_label(element: Element) -> _Occurrence | None:
     else:
         seen = _Occurrence(Location(parent, is_loose=True, after=element), line or "", label, stop)
     return seen if 0 < len(seen.value) <= _LONGEST_FACT else None
+
+
+def _is_pair(label: Element, value: Any) -> bool:
+    """Whether two siblings are alone in their parent, or among more such pairs, and the first is no link or record."""
+    if (
+        type(value) is not Element
+        or label.tag in ("h1", "li")
+        or label.closest("a, button")
+        or label.select_one("a[href]")
+    ):
+        return False
+    before = next((node for node in label.previous_siblings if _is_worded(node)), None)
+    after = next((node for node in value.next_siblings if _is_worded(node)), None)
+    if before is None and after is None:
+        return True
+    return (
+        _markup(label) != _markup(value)
+        and (before is None or _markup(before) == _markup(value))
+        and (after is None or _markup(after) == _markup(label))
+    )
+
+
+def _markup(node: Any) -> tuple[str, str | None] | None:
+    return (node.tag, node.attr("class")) if type(node) is Element else None
 
 
 def _is_worded(node: Any) -> bool:

@@ -7,15 +7,21 @@ from functools import cached_property
 from itertools import chain
 
 from unweave.auto.discover.nodes import Node, is_rich, profile, repeats
+from unweave.auto.parameters import BEYOND_CHANCE
+from unweave.core.html import Element
+from unweave.core.values import kind_of
 from unweave.features.counting import grouped
 from unweave.features.markup import (
     CELL_TAGS,
     NAMING_ATTRIBUTES,
     classes_of,
+    is_former_price,
     is_generated,
     is_meaningful,
     without_serials,
+    words_in,
 )
+from unweave.features.memory import seen_text
 from unweave.features.similarity import Profile, overlap, similarity
 from unweave.rules import TEXT
 
@@ -49,12 +55,17 @@ class _Family:
 
 def families(nodes: Sequence[Node]) -> list[list[Node]]:
     found: list[list[Node]] = []
-    for tag, same_tag in grouped(nodes, lambda node: node.tag).items():
+    parents = len({node.row for node in nodes})
+    for (tag, _), same_tag in grouped(nodes, lambda node: (node.tag, _is_former_price(node))).items():
         if tag == TEXT or len(same_tag) == 1 or (tag in CELL_TAGS and repeats(same_tag)):
             found.append(same_tag)
         else:
-            found += (family.nodes for family in _merged(_by_signature(same_tag)))
+            found += (family.nodes for family in _merged(_by_signature(same_tag), parents))
     return found
+
+
+def _is_former_price(node: Node) -> bool:
+    return node.tag not in (TEXT, *CELL_TAGS) and kind_of(node.text) == "money" and is_former_price(node.element)
 
 
 def _by_signature(nodes: Sequence[Node]) -> list[_Family]:
@@ -84,10 +95,10 @@ def _per_page_classes(alike: Iterable[list[Node]]) -> set[str]:
     return set(pages) if is_per_page else set()
 
 
-def _merged(candidates: list[_Family]) -> list[_Family]:
+def _merged(candidates: list[_Family], parents: int) -> list[_Family]:
     merged: list[_Family] = []
     for candidate in sorted(candidates, key=lambda family: -len(family.nodes)):
-        scored = [(_affinity(family, candidate), family) for family in merged[:_FAMILIES_TRIED]]
+        scored = [(_affinity(family, candidate, parents), family) for family in merged[:_FAMILIES_TRIED]]
         affinity, family = max(scored, key=lambda pair: pair[0], default=(0, candidate))
         if affinity > 0:
             family.nodes += candidate.nodes
@@ -97,7 +108,7 @@ def _merged(candidates: list[_Family]) -> list[_Family]:
     return merged
 
 
-def _affinity(family: _Family, other: _Family) -> float:
+def _affinity(family: _Family, other: _Family, parents: int) -> float:
     """How well `other` fits into `family`, or 0 if it does not."""
     shared = len(family.classes & other.classes) / (len(family.classes | other.classes) or 1)
     same_name = bool(family.name) and family.name == other.name
@@ -109,10 +120,9 @@ def _affinity(family: _Family, other: _Family) -> float:
         fits = rich and alike >= _TWINS and is_list
     elif not family.rows & other.rows:
         related = shared > 0 or same_name or family.classes == other.classes
-        is_state = related and not (family.is_rich or other.is_rich) and bool(family.classes & other.classes)
         fits = (
             same_name
-            or (is_state and any(map(is_meaningful, family.classes & other.classes)))
+            or _differ_in_state(family, other, parents)
             or (
                 alike >= _NOT_UNLIKE
                 if related
@@ -129,4 +139,22 @@ def _affinity(family: _Family, other: _Family) -> float:
         is_variant = family.classes <= other.classes or other.classes <= family.classes
         is_item = family.nodes[0].tag in ("li", "tr")
         fits = is_list and alike >= _ALIKE and (is_item or (shared > 0 and is_variant) or shared >= _NOT_UNLIKE)
-    return alike + shared + same_name if fits else 0
+    return 1 + alike + shared + int(same_name) if fits else 0
+
+
+def _differ_in_state(one: _Family, other: _Family, parents: int) -> bool:
+    """Whether two plain kinds of node that never share a parent are one, whose class tells its state."""
+    if one.is_rich or other.is_rich:
+        return False
+    if any(map(is_meaningful, one.classes & other.classes)):
+        return True
+    firsts = (one.nodes[0], other.nodes[0])
+    if not all(node.text for node in firsts) or similarity(one.profile, other.profile) < _ALIKE:
+        return False
+    fill_parents = all(
+        type(parent := node.element.parent) is Element and seen_text(parent) == node.text for node in firsts
+    )
+    stems = [{words_in(name)[:-1] for name in family.classes} - {()} for family in (one, other)]
+    # So many parents would have both, if they were two optional facts.
+    expected_together = len(one.rows) * len(other.rows) / parents
+    return fill_parents or expected_together >= (1 if stems[0] & stems[1] else BEYOND_CHANCE)

@@ -8,7 +8,8 @@ from typing import Any
 from unweave.auto.discover.nodes import Node, is_rich, profile
 from unweave.auto.discover.runs import Listing
 from unweave.auto.discover.tables import by_table, have_like_headings
-from unweave.auto.slots import Scope
+from unweave.auto.parameters import HALF
+from unweave.auto.slots import Scope, Slot
 from unweave.core.html import Element
 from unweave.features.counting import glance, grouped
 from unweave.features.markup import HEADING_TAGS, HEADINGS, element_before, is_generated, is_within, own_selector
@@ -145,3 +146,18 @@ def _is_entry(node: Node) -> bool:
     """Whether a record has a link, and says more than that and a few marks."""
     link = node.element.select_one("a")
     return link is not None and len(node.text) - len(link.text.strip()) > _MARKS_LENGTH
+
+
+def first_picture(inner: Scope) -> Slot | None:
+    """The first picture of each gallery, if `inner` is one. A row of a table has room for just one."""
+    usual = [slot for slot in inner.slots if len(slot.values) >= HALF * len(inner.records)]
+    pictures = next((slot for slot in usual if slot.attribute and slot.element.tag == "img"), None)
+    has_text = any(not slot.attribute and len(set(slot.values.values())) > 1 for slot in usual)
+    if pictures is None or has_text or inner.records != inner.anchors:
+        return None
+    firsts = {inner.owners[index]: index for index in sorted(pictures.values, reverse=True)}
+    return replace(
+        pictures,
+        locations={owner: pictures.locations[firsts[owner]] for owner in sorted(firsts)},
+        values={owner: pictures.values[firsts[owner]] for owner in sorted(firsts)},
+    )

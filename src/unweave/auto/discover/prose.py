@@ -180,7 +180,7 @@ def may_be_prose(parents: Sequence[Node], rows: Sequence[Row]) -> bool:
 
 
 def _is_named(node: Node) -> bool:
-    return bool(node.element.attr("itemprop") or marks_of(node.element))
+    return node.tag == "p" or bool(node.element.attr("itemprop") or marks_of(node.element))
 
 
 def _written_length(node: Node, in_named_text: bool) -> int:

@@ -7,7 +7,7 @@ from itertools import pairwise, permutations
 
 from unweave.auto.discover.nodes import SEPARATOR_TAGS, Node, Row, by_row
 from unweave.auto.discover.repetition import Group
-from unweave.auto.parameters import HALF, MOST, NEARLY_ALL, SOME
+from unweave.auto.parameters import GROUP_SIZE, HALF, MOST, NEARLY_ALL, SOME
 from unweave.features.counting import commonest, mean, spread
 from unweave.rules import TEXT, Run
 
@@ -21,8 +21,6 @@ _EMPTY_WEIGHT = 10
 _LEAVES_PARTS_OUT = 4
 _IS_SOMETIMES_MISSING = 2
 _IS_NOT_FIRST = 0.3
-# A heading stands over this many records on average, and over none only by accident.
-_GROUP_SIZE = 1.3
 _ALL_BUT_ACCIDENTS = 0.95
 # A list has this many records in the average parent.
 _LIST_SIZE = 1.5
@@ -148,7 +146,7 @@ def _is_heading(leader: Group, others: Sequence[Group]) -> bool:
     segments, _ = _segments(leader, others)
     for number in range(len(others)):
         counts = [segment[number] for segment in segments]
-        if mean(counts) < _GROUP_SIZE or commonest(counts)[1] > NEARLY_ALL:
+        if mean(counts) < GROUP_SIZE or commonest(counts)[1] > NEARLY_ALL:
             return False
     is_plain = len(others) == 1 and not any(map(_has_parts, spread(others[0].nodes, _NODES_READ)))
     return not is_plain and mean(map(bool, segments)) > _ALL_BUT_ACCIDENTS

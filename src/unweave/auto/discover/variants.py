@@ -15,8 +15,8 @@ from unweave.features.labels import label_key
 from unweave.features.markup import (
     LAYOUT_WORDS,
     classes_of,
+    is_former_price,
     is_generated,
-    is_struck,
     marks_of,
     without_serials,
     words_in,
@@ -62,9 +62,7 @@ class _Traits:
             if not is_generated(mark)
         }
         is_amount = self.kind in _AMOUNTS and not slot.attribute
-        self.is_former = is_amount and (
-            mean(is_struck(way[0]) for way in ways if way) >= MOST or bool(self.words & words_for("former_price"))
-        )
+        self.is_former = is_amount and mean(any(map(is_former_price, way[:2])) for way in ways) >= MOST
         is_inserted = any(element.tag == "ins" for element in ways[0])
         self.is_reduced = (
             is_amount and not self.is_former and (is_inserted or bool(self.words & words_for("reduced_price")))

@@ -1,14 +1,16 @@
 """Finish the slots that hold a whole text or line, once the slots of their parts have rules too."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
-from unweave.auto.parameters import HALF, RECORD_FIELDS, USUALLY
+from unweave.auto.parameters import HALF, NEARLY_ALL, PROSE_LENGTH, RECORD_FIELDS, SOME, USUALLY
 from unweave.auto.slots import Scope, Slot
 from unweave.core.html import Element
 from unweave.core.text import collapse
 from unweave.core.values import kind_of
 from unweave.features.counting import commonest, glance, mean
-from unweave.features.markup import HEADINGS, classes_of, is_struck, is_within
+from unweave.features.markup import HEADINGS, classes_of, is_meaningful, is_struck, is_within, marks_of
 from unweave.features.memory import seen_text
 from unweave.features.texts import is_sentence
 from unweave.rules import Rule, cut_text, one_value
@@ -48,6 +50,49 @@ def drop_templates_as_texts(scope: Scope) -> None:
         return sum(inside) >= HALF * _length(slot)
 
     scope.slots = [slot for slot in scope.slots if not (slot.has_parts and is_template(slot))]
+
+
+def drop_pieces_of_texts(scope: Scope) -> None:
+    """Remove the slots and lists inside an author's text that only chance has aligned."""
+    texts = [slot for slot in scope.slots if slot.has_parts and _is_prose(slot)]
+    holders = {element for slot in texts for element in _elements(slot)}
+    if not holders:
+        return
+    regular = USUALLY * max(len(slot.values) for slot in texts)
+
+    def is_inside(elements: Sequence[Element]) -> bool:
+        return mean(not holders.isdisjoint(element.ancestors) for element in glance(elements)) >= USUALLY
+
+    def is_piece(slot: Slot) -> bool:
+        if slot.is_unseen or not slot.locations or slot.label:
+            return False
+        if next(iter(slot.locations.values())).is_loose and slot.element in holders:
+            return len(slot.values) < regular
+        return len(slot.values) < regular and not _is_named(_elements(slot)) and is_inside(_elements(slot))
+
+    def is_of_pieces(inner: Scope) -> bool:
+        if inner.is_unseen or inner.columns or inner.label or not is_inside(inner.anchors):
+            return False
+        if any(map(has_records, inner.nested())) and len(set(inner.owners)) >= HALF * regular:
+            return False
+        is_brief = mean(is_sentence(seen_text(record)) for record in glance(inner.records)) < SOME
+        are_links = any(
+            slot.attribute == "href" and len(slot.values) >= NEARLY_ALL * len(inner.records) for slot in inner.slots
+        )
+        if is_brief or are_links or _is_named(inner.anchors):
+            return len(set(inner.owners)) < HALF * regular
+        return inner.anchors[0].tag != "li" or len(set(inner.owners)) < regular
+
+    scope.slots = [slot for slot in scope.slots if not is_piece(slot)]
+    scope.lists = [inner for inner in scope.lists if not is_of_pieces(inner)]
+
+
+def _is_prose(slot: Slot) -> bool:
+    return mean(len(value) for value in slot.values.values()) >= PROSE_LENGTH
+
+
+def _is_named(elements: Sequence[Element]) -> bool:
+    return all(element.attr("itemprop") or any(map(is_meaningful, marks_of(element))) for element in glance(elements))
 
 
 def _elements(slot: Slot) -> list[Element]:

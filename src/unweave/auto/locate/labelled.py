@@ -221,7 +221,8 @@ def _by_words(elements: Sequence[Element], known: str, values: set[str]) -> Iter
     holder = _holder(elements)
     firsts = [_spaced(next((text for text in element.stripped_strings if text.strip()), "")) for element in elements]
     starts = [leading_label(first) or first for first in firsts]
-    if collapse(starts[0]) in values:
+    # The unit of an amount tells what it is, but words that other values share are chance.
+    if collapse(starts[0]) in values and (len(set(starts)) == 1 or not all(start[:1].isdigit() for start in starts)):
         return
     if (
         _is_shared(starts)

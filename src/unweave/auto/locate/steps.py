@@ -55,6 +55,7 @@ _OTHER_ATTRIBUTES = (
     "valign",
     "target",
 )
+_STRUCK = "line-through"
 _PLAIN_NAME = re.compile(r"[a-z][a-z0-9_-]*")
 
 
@@ -148,6 +149,8 @@ def _attribute_steps(tag: str, name: str, values: list[str]) -> Iterator[Step]:
             )
         elif name == "href":
             yield Step(BARE_TAG + TINY, f"{tag}[href]", ON_ATTRIBUTE)
+    elif name == "style" and all(_STRUCK in each for each in values):
+        yield Step(TELLING, f"{tag}[style*={_STRUCK}]", ON_ATTRIBUTE)
     elif is_same and name in NAMING_ATTRIBUTES:
         yield Step(NAMED, f"{tag}[{name}={css_string(value)}]", ON_ATTRIBUTE)
     elif (
@@ -233,6 +236,8 @@ def _distinctions(elements: Sequence[Element], rivals: Sequence[Element]) -> Ite
         for name in classes_of(rival):
             if not any(element.has_class(name) for element in elements):
                 tests[f":not(.{escape_identifier(name)})"] = -LARGE
+        if _STRUCK in (rival.attr("style") or ""):
+            tests[f":not([style*={_STRUCK}])"] = -LARGE
         for feature, cost in features.items():
             if not any(feature in other for other in own):
                 tests[f":not(:has({feature}))"] = cost + SMALL
