@@ -40,7 +40,11 @@ def drop_templates_as_texts(scope: Scope) -> None:
     facts = [slot for slot in scope.slots if slot.label and slot.locations and not (slot.attribute or slot.has_parts)]
 
     def is_template(slot: Slot) -> bool:
-        holders = {location.element for location in slot.locations.values()}
+        holders = set(_elements(slot))
+        if _is_named(_elements(slot)) and all(
+            holder.select_one(":scope > :not(p, ul, ol, br)") is None for holder in holders
+        ):
+            return False
         others = [(_elements(fact), _length(fact)) for fact in facts if fact.label != slot.label]
         inside = (
             size
@@ -68,7 +72,9 @@ def drop_pieces_of_texts(scope: Scope) -> None:
             return False
         if next(iter(slot.locations.values())).is_loose and slot.element in holders:
             return len(slot.values) < regular
-        return len(slot.values) < regular and not _is_named(_elements(slot)) and is_inside(_elements(slot))
+        is_brief = not any(map(is_sentence, glance(list(slot.values.values()))))
+        is_rare = len(slot.values) < (HALF * regular if is_brief else regular)
+        return is_rare and not _is_named(_elements(slot)) and is_inside(_elements(slot))
 
     def is_of_pieces(inner: Scope) -> bool:
         if inner.is_unseen or inner.columns or inner.label or not is_inside(inner.anchors):
