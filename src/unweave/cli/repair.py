@@ -10,6 +10,7 @@ import unweave
 from unweave.cli import options
 from unweave.cli.console import EXIT_PROBLEMS, passed_over, progress_over, say
 from unweave.cli.writing import save_wrapper
+from unweave.run.inputs import pages_for
 from unweave.upkeep import LOSSES
 
 
@@ -33,7 +34,7 @@ def repair(
     """
     options.protect(output, *inputs, earlier)
     old = unweave.load(wrapper_file)
-    pages = unweave.read(*inputs, url=url)
+    pages = pages_for(old.templates, unweave.read(*inputs, url=url))
     say(passed_over(pages))
     wrapper, changes = unweave.repair(old, pages, earlier=earlier or (), jobs=jobs, progress=progress_over(pages))
     totals = ", ".join(f"{count} {kind}" for kind, count in Counter(change.kind for change in changes).items())

@@ -9,6 +9,7 @@ import unweave
 from unweave.cli import options
 from unweave.cli.console import show_text
 from unweave.core.files import replacing
+from unweave.run.inputs import pages_for
 from unweave.sinks import outline
 
 
@@ -40,6 +41,6 @@ def show(wrapper_file: Path, inputs: tuple[str, ...], report_file: Path | None, 
         return
     from unweave.sinks.report import render_report
 
-    report = render_report(wrapper, unweave.read(*inputs, url=url))
+    report = render_report(wrapper, pages_for(wrapper.templates, unweave.read(*inputs, url=url)))
     with replacing(report_file) as temporary:
         temporary.write_bytes(report.encode())
