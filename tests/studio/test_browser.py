@@ -1,99 +1,16 @@
 """The studio from end to end, in headless Chromium."""
 
 import csv
-import re
-import shutil
 from pathlib import Path
 
 import local_site
-import pytest
 import shop
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import unweave
 from unweave import Page
 
 BOOKSHOP = Path(__file__).parents[2] / "examples" / "bookshop" / "pages"
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium or google-chrome on PATH")
-
-WORD_BOX = """(element, word) => {
-  const text = [...element.querySelectorAll("*"), element].flatMap((each) => [...each.childNodes])
-    .find((node) => node.data?.includes(word));
-  const range = new Range();
-  range.setStart(text, text.data.indexOf(word));
-  range.setEnd(text, text.data.indexOf(word) + word.length);
-  return range.getBoundingClientRect().toJSON();
-}"""
-
-
-class Studio:
-    """What a person does in the studio. Each action waits for its answer."""
-
-    def __init__(self, tab):
-        self.tab = tab
-        self.sample = tab.frame_locator("iframe:not(.loading)")
-        self.message = tab.get_by_role("status")
-
-    def settle(self):
-        self.tab.wait_for_selector("body[aria-busy=false] #stage[aria-busy=false]")
-
-    def click(self, locator):
-        locator.click()
-        self.settle()
-
-    def press(self, name):
-        self.click(self.tab.get_by_role("button", name=re.compile(f"^{name}( shop.json.*)?$")))
-
-    def enter(self, text):
-        self.tab.get_by_label("Name of the field").fill(text)
-        self.tab.keyboard.press("Enter")
-        self.settle()
-
-    def turn_to(self, source):
-        self.click(self.tab.locator("th.source span", has_text=source))
-
-    def drag_over(self, selector, word):
-        box, frame = self.sample.locator(selector).evaluate(WORD_BOX, word), self.tab.locator("#stage").bounding_box()
-        scale = frame["width"] / self.tab.locator("iframe").evaluate("frame => frame.clientWidth")
-        height = frame["y"] + scale * (box["top"] + box["height"] / 2)
-        # Playwright's own drag waits for a timer in each frame, and none fires in a frame that runs no script.
-        session = self.tab.context.new_cdp_session(self.tab)
-        left, right = frame["x"] + scale * box["left"] + 1, frame["x"] + scale * box["right"] - 1
-        for kind, x in (("mousePressed", left), ("mouseMoved", left), ("mouseMoved", right), ("mouseReleased", right)):
-            session.send(
-                "Input.dispatchMouseEvent", {"type": kind, "x": x, "y": height, "button": "left", "clickCount": 1}
-            )
-        self.settle()
-
-    def heading(self, name):
-        return self.tab.locator("thead").get_by_text(name, exact=True)
-
-    def cells(self, name):
-        return self.tab.locator(f"td[data-at$='\"{name}\"]']")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-background-networking"])
-
-
-@pytest.fixture
-def open_studio(start_studio, browser):
-    errors = []
-    with browser.new_context(viewport={"width": 1500, "height": 900}) as context:
-
-        def opened(pages, wrapper=None):
-            studio = Studio(context.new_page())
-            studio.tab.on("pageerror", lambda error: errors.append(error))
-            studio.tab.goto(start_studio(pages, wrapper))
-            studio.settle()
-            return studio
-
-        yield opened
-    assert errors == []
 
 
 def test_pointing_lights_a_column_in_the_page_and_a_value_in_the_table(open_studio):
@@ -104,7 +21,7 @@ def test_pointing_lights_a_column_in_the_page_and_a_value_in_the_table(open_stud
     expect(lit).to_have_text(["Ice Out", "Notes for My Replacement", "Late Freight"])
     studio.sample.get_by_text("1941").hover()
     expect(studio.tab.locator("th.lit")).to_have_text(["born"])
-    expect(studio.tab.locator("td.lit")).to_have_count(10)
+    expect(studio.tab.locator("td.lit").first).to_have_text(studio.cells("born").first.text_content())
 
 
 def test_select_rename_delete_undo_save_and_download(open_studio, tmp_path):
@@ -113,7 +30,8 @@ def test_select_rename_delete_undo_save_and_download(open_studio, tmp_path):
     studio.drag_over(".facts dd:last-child", "United States")
     studio.enter("country")
     expect(studio.message).to_have_text("Added country: 10 values on 10 of 10 pages.")
-    expect(studio.cells("country").filter(has_text="Japan")).to_have_text(["Japan"])
+    studio.turn_to("kenji")
+    expect(studio.tab.locator(".current td.changed")).to_have_text(["Japan"])
 
     studio.click(studio.heading("country"))
     studio.enter("born")
@@ -130,10 +48,7 @@ def test_select_rename_delete_undo_save_and_download(open_studio, tmp_path):
     data = unweave.load(tmp_path / "shop.json").extract(BOOKSHOP / "kenji-aramoto.html")
     assert data["land"] == "Japan" and data["books"] and "biography" not in data
 
-    studio.press("Download data")
-    with studio.tab.expect_download() as download:
-        studio.press("CSV")
-    rows = csv.DictReader(download.value.path().read_text("utf-8").splitlines())
+    rows = csv.DictReader(studio.download("CSV").splitlines())
     assert "Japan" in {value for row in rows for value in row.values()}
 
 
@@ -156,23 +71,24 @@ def test_a_wrong_value_is_marked_or_the_right_one_picked(open_studio):
     prices = [shop.tool(number)["price"] for number in range(6)]
     studio.click(studio.cells("price").last)
     studio.press("Wrong")
-    expect(studio.cells("price")).to_have_text(prices)
+    expect(studio.cells("price").locator("div")).to_have_text(prices)
 
     studio.press("Undo")
-    expect(studio.cells("price").last).to_have_text("£1000")
+    expect(studio.cells("price").locator("div").last).to_have_text("£1000")
     studio.click(studio.cells("price").last)
     studio.press("Pick the right one")
     studio.click(studio.sample.locator("p.price"))
     studio.press("Use this value")
-    expect(studio.cells("price")).to_have_text(prices)
+    expect(studio.cells("price").locator("div")).to_have_text(prices)
 
 
-def test_pages_are_stepped_through_with_the_most_doubtful_first(open_studio):
+def test_pages_are_stepped_through_with_the_most_unusual_first(open_studio):
     studio = open_studio([*shop.products(range(6)), *shop.products([6], price=""), *shop.shelves(range(5))])
-    expect(studio.tab.locator("#doubts")).to_have_text("Worth a look: No price.")
+    expect(studio.tab.locator("#anomalies")).to_have_text("Worth a look: No price.")
     expect(studio.sample.locator("h1")).to_have_text(shop.tool(6)["name"])
     studio.press("Next page")
     expect(studio.sample.locator("h1")).not_to_have_text(shop.tool(6)["name"])
+    studio.click(studio.tab.get_by_role("tab", selected=False))
     studio.tab.locator("#pages").select_option(studio.tab.locator("option", has_text="shelf-2").get_attribute("value"))
     expect(studio.tab.locator(".current th.source")).to_have_text("shelf-2.html")
     expect(studio.sample.locator(".label").first).to_have_text(shop.shelf_tools(2)[0]["name"])

@@ -1,6 +1,7 @@
 """The server and the command, over real HTTP."""
 
 import json
+import mimetypes
 import re
 import signal
 import socket
@@ -13,7 +14,7 @@ import shop
 
 import unweave
 
-DELETE_PRICE = {"page": 0, "revision": 0, "edit": {"kind": "delete", "path": ["price"]}}
+DELETE_PRICE = {"page": 0, "revision": 0, "edit": {"kind": "delete", "paths": [["price"]]}}
 
 
 @pytest.fixture
@@ -23,8 +24,8 @@ def client(start_studio):
 
 
 @contextmanager
-def running(*arguments, cwd):
-    """A client of `unweave studio`, which then gets a Ctrl-C."""
+def running(*arguments, cwd, ending=signal.SIGTERM):
+    """A client of `unweave studio`, which then gets the signal `ending`."""
     command = shop.command("studio", "--no-browser", *arguments)
     with subprocess.Popen(command, cwd=cwd, stderr=subprocess.PIPE, encoding="utf-8") as process:
         try:
@@ -32,9 +33,9 @@ def running(*arguments, cwd):
             with httpx.Client(base_url=url, trust_env=False) as client:
                 yield client
         finally:
-            process.send_signal(signal.SIGTERM)
+            process.send_signal(ending)
             errors = process.stderr.read()
-    assert (process.returncode, "Traceback" in errors) == (0, False)
+    assert (process.returncode, "Traceback" in errors) == (-ending if ending.name == "SIGKILL" else 0, False)
 
 
 def test_it_listens_on_loopback_and_answers_its_own_page(client):
@@ -96,14 +97,38 @@ def test_the_command_saves_to_the_wrapper_that_it_was_given(tmp_path):
     assert [path.name for path in tmp_path.glob("*.json")] == ["shop.json"]
 
 
-def test_the_command_loses_neither_unsaved_edits_nor_an_earlier_file(tmp_path):
+@pytest.mark.parametrize("ending", ["SIGTERM", "SIGHUP", "SIGKILL"])
+def test_the_command_loses_neither_unsaved_edits_nor_an_earlier_file(tmp_path, ending):
     pages = shop.products(range(4))
     shop.save(pages, tmp_path / "pages")
     (tmp_path / "wrapper.json").write_text("mine")
-    with running("pages", cwd=tmp_path) as client:
+    with running("pages", cwd=tmp_path, ending=signal.Signals[ending]) as client:
         assert client.post("change", json=DELETE_PRICE).json()["output"] == "wrapper-2.json"
     assert "price" not in unweave.load(tmp_path / "wrapper-2-unsaved.json").extract(pages[0])
     assert (tmp_path / "wrapper.json").read_text() == "mine"
+
+
+def test_a_wrapper_that_was_changed_meanwhile_is_not_replaced_unasked(client, tmp_path):
+    assert "taken" not in client.post("save", json={}).json()
+    (tmp_path / "shop.json").write_text("mine")
+    assert client.post("save", json={}).json() == {"taken": "shop.json", "free": "shop-2.json"}
+    assert (tmp_path / "shop.json").read_text() == "mine"
+
+
+def test_the_draft_goes_when_no_edit_is_left_unsaved(client, tmp_path):
+    client.post("change", json=DELETE_PRICE)
+    assert [path.name for path in tmp_path.iterdir()] == ["shop-unsaved.json"]
+    client.post("change", json={"page": 0, "revision": 1, "edit": "undo"})
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_scripts_have_their_type_whatever_the_system_calls_them(client):
+    usual = mimetypes.guess_file_type("studio.js")[0]
+    mimetypes.add_type("text/plain", ".js")
+    try:
+        assert client.get("studio.js").headers["Content-Type"] == "text/javascript; charset=utf-8"
+    finally:
+        mimetypes.add_type(usual, ".js")
 
 
 def test_a_port_in_use_is_one_sentence(tmp_path):

@@ -1,5 +1,7 @@
 """`unweave studio`."""
 
+import signal
+import sys
 import webbrowser
 from contextlib import suppress
 from pathlib import Path
@@ -12,7 +14,6 @@ from unweave.cli import options
 from unweave.cli.console import passed_over, say
 from unweave.core.errors import InputError
 from unweave.core.extras import require
-from unweave.core.wording import numbered
 
 
 @click.command()
@@ -41,27 +42,26 @@ def studio(
     """
     for module in ("starlette", "uvicorn"):
         require(module, "studio")
-    from unweave.studio import open_workbench
-    from unweave.studio.server import Server
+    from unweave.studio import Server, WrapperFile, open_workbench, unused
 
     options.protect(output, *inputs)
-    output = output or wrapper_file or _unused(Path("wrapper.json"))
+    output = output or wrapper_file or unused(Path("wrapper.json"))
     if not output.parent.is_dir():
         raise InputError(f"Cannot write {output}: the folder {output.parent} does not exist.")
+    wrapper = unweave.load(wrapper_file) if wrapper_file else None
+    file = WrapperFile(output, is_opened=bool(wrapper_file and output.exists() and output.samefile(wrapper_file)))
     pages = unweave.read(*inputs, url=url)
-    bench, notes = open_workbench(pages, unweave.load(wrapper_file) if wrapper_file else None)
-    server = Server(bench, pages, output, port)
+    bench, notes = open_workbench(pages, wrapper)
+    server = Server(bench, pages, file, port)
+    # A closed terminal ends the studio in good order, unless `nohup` has said to carry on.
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+        signal.signal(signal.SIGHUP, lambda *_: server.stop())
     with suppress(KeyboardInterrupt):
         say([*passed_over(pages), *notes, f"The studio is at {server.url} until you press Ctrl-C."])
         if not no_browser:
             # With some browsers this call returns only when they close.
             Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
         server.run()
-    if bench.has_unsaved_edits and bench.has_fields:
-        rescue = _unused(output.with_name(f"{output.stem}-unsaved.json"))
-        bench.save(rescue)
-        say([f"Kept the edits that were not saved in {rescue}."])
-
-
-def _unused(path: Path) -> Path:
-    return next(free for free in map(path.with_stem, numbered(path.stem, "-")) if not free.exists())
+    if file.draft:
+        with suppress(OSError):  # The terminal may be gone.
+            say([f"Kept the edits that were not saved in {file.draft}."])

@@ -1,6 +1,8 @@
-"""The studio: teach a wrapper by clicking. `Workbench` is the editing model, and `server` puts it in a browser."""
+"""The studio: teach a wrapper by clicking. `Workbench` is the editing model, and `Server` puts it in a browser."""
 
 from unweave.studio.opening import open_workbench
+from unweave.studio.saving import WrapperFile, unused
+from unweave.studio.server import Server
 from unweave.studio.workbench import Workbench
 
-__all__ = ["Workbench", "open_workbench"]
+__all__ = ["Server", "Workbench", "WrapperFile", "open_workbench", "unused"]

@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+
 from unweave.core.errors import InputError
-from unweave.core.examples import Example
+from unweave.core.examples import Click, Example
 from unweave.core.html import Document
 from unweave.core.schema import FieldPath, Record, gather
 from unweave.rules import AutoField
@@ -14,8 +16,17 @@ from unweave.studio.fields import field_at
 type Address = tuple[str | int, ...]
 """The names and indexes that lead to a value of a page, such as ("books", 2, "title")."""
 
-# An example tells its record by this many other values. One alone may also be a record of a list inside it.
-WITNESSES = 2
+# An example tells its record by this many other values. One alone may also be that of an inner list.
+KEY_VALUES = 2
+
+
+class Place(Struct, frozen=True):
+    """A value where it stands on a page. See `Click`."""
+
+    node: int
+    value: str
+    attribute: str = ""
+    start: int | None = None
 
 
 class Step(NamedTuple):
@@ -29,7 +40,7 @@ class Step(NamedTuple):
     def record(self) -> Record:
         return self.records[self.position]
 
-    def witnesses(self, apart_from: str) -> Record:
+    def key_values(self, apart_from: str) -> Record:
         """The values that best tell this record from the others, and are the easiest to find again."""
 
         def weakness(field: AutoField) -> tuple[bool, int, bool, float]:
@@ -45,7 +56,7 @@ class Step(NamedTuple):
             and field.name != apart_from
             and not (field.rule and field.rule.heading)
         ]
-        return {field.name: self.record[field.name] for field in sorted(own, key=weakness)[:WITNESSES]}
+        return {field.name: self.record[field.name] for field in sorted(own, key=weakness)[:KEY_VALUES]}
 
 
 @dataclass(frozen=True)
@@ -73,22 +84,31 @@ class Cell:
     def values(self) -> list[Any]:
         return gather([{self.name: self.value}], self.name)
 
-    def holding(self, value: Any) -> Example:
-        """The example that this cell holds `value`."""
-        return Example(source=self.document.page.source, data=self._nested(value, with_witnesses=True))
+    def holding(self, value: Any, places: Sequence[Place]) -> Example:
+        """The example that this cell holds `value`, at `places` if those are known."""
+        data = self._nested(value, with_keys=True)
+        return Example(source=self.document.page.source, data=data, clicks=clicks_at(places, self.path))
 
-    def not_holding(self, value: Any) -> Example:
-        """The example that `value` is wrong. With witnesses it would deny the whole record."""
-        return Example(source=self.document.page.source, wrong=self._nested(value, with_witnesses=False))
+    def not_holding(self, value: Any, places: Sequence[Place]) -> Example:
+        """The example that `value` is wrong. With other values it would deny the whole record."""
+        wrong = self._nested(value, with_keys=False)
+        return Example(source=self.document.page.source, wrong=wrong, clicks=clicks_at(places, self.path))
 
-    def _nested(self, value: Any, with_witnesses: bool) -> Record:
+    def _nested(self, value: Any, with_keys: bool) -> Record:
         name = self.name
         record = {name: value}
         for step in reversed(self.steps):
-            whole = step.witnesses(apart_from=name) | record if with_witnesses else record
+            whole = step.key_values(apart_from=name) | record if with_keys else record
             name = step.field.name
             record = {name: [whole] if step.field.many else whole}
         return record
+
+
+def clicks_at(places: Sequence[Place], path: FieldPath) -> tuple[Click, ...]:
+    return tuple(
+        Click(field=path, value=place.value, node=place.node, attribute=place.attribute, start=place.start)
+        for place in places
+    )
 
 
 def cell_at(fields: Sequence[AutoField], document: Document, data: Record, address: Address) -> Cell:

@@ -1,19 +1,23 @@
-"""What examples say about one field: picking it out, changing it, and checking it against the data."""
+"""What examples say about one field: picking it out, and changing it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
-from unweave.auto.examples.spelling import is_same
-from unweave.core.examples import Example
+from unweave.auto.examples import is_same
+from unweave.core.examples import Click, Example
 from unweave.core.schema import FieldPath, Record, gather, values_at
-from unweave.studio.cells import WITNESSES, Cell
+from unweave.studio.cells import KEY_VALUES, Cell
 
 
 def about(example: Example, path: FieldPath) -> Example | None:
     """Only what `example` says about the field at `path`, or None if that is nothing."""
-    data, wrong = (_narrowed(said, path) if _names(said, path) else {} for said in (example.data, example.wrong))
+    # Beside a click, other values only serve to find its list again when the whole wrapper is learned anew.
+    if example.clicks and not any(click.field[: len(path)] == path for click in example.clicks):
+        return None
+    keys = 0 if example.clicks else KEY_VALUES
+    data, wrong = (_narrowed(said, path, keys) if _names(said, path) else {} for said in (example.data, example.wrong))
     return replace(example, data=data, wrong=wrong) if data or wrong else None
 
 
@@ -21,7 +25,12 @@ def renamed(examples: Sequence[Example], path: FieldPath, name: str) -> list[Exa
     def rename(record: Record) -> Record:
         return {name if key == path[-1] else key: value for key, value in record.items()}
 
-    return _changed(examples, path[:-1], rename, rename)
+    def follow(click: Click) -> Click:
+        is_inside = click.field[: len(path)] == path
+        return replace(click, field=(*path[:-1], name, *click.field[len(path) :])) if is_inside else click
+
+    followed = [replace(example, clicks=tuple(map(follow, example.clicks))) for example in examples]
+    return _changed(followed, path[:-1], rename, rename)
 
 
 def forgotten(examples: Sequence[Example], path: FieldPath) -> list[Example]:
@@ -46,42 +55,26 @@ def retracted(examples: Sequence[Example], cell: Cell, right: str | None = None)
     return elsewhere + _changed(here, cell.path[:-1], without(cell.values), without([right] if right else []))
 
 
-def is_met(example: Example, path: FieldPath, data: Record, base_url: str) -> bool:
-    """Whether a page's `data` agrees with an example that speaks of one cell."""
-    if example.wrong:
-        return not _overlap(values_at([example.wrong], path), values_at([data], path), base_url)
-    wanted = values_at([example.data], path)
-    records = _records_meant(example.data, data, path, base_url)
-    return any(_overlap(wanted, values_at([record], path[-1:]), base_url) for record in records)
-
-
 def _overlap(said: Sequence[Any], found: Sequence[str], base_url: str) -> bool:
     """Whether the two share a value, or both have none."""
     return not (said or found) or any(is_same(value, text, base_url) for value in said for text in found)
-
-
-def _records_meant(said: Record, record: Record, path: FieldPath, base_url: str) -> Iterator[Record]:
-    if len(path) == 1:
-        yield record
-        return
-    for inner_said in gather([said], path[0]):
-        witnesses = {name: value for name, value in inner_said.items() if name != path[1]}
-        for inner in gather([record], path[0]):
-            if all(_overlap([value], gather([inner], name), base_url) for name, value in witnesses.items()):
-                yield from _records_meant(inner_said, inner, path[1:], base_url)
 
 
 def _names(said: Record, path: FieldPath) -> bool:
     return any(path[-1] in record for record in values_at([said], path[:-1]))
 
 
-def _narrowed(said: Record, path: FieldPath, witnesses: int = 0) -> Record:
+def _narrowed(said: Record, path: FieldPath, keys: int) -> Record:
+    """Just the field at `path`, with so many other values of each record on the way."""
     name, inner = path[0], path[1:]
-    others = [key for key, value in said.items() if key != name and isinstance(value, str | int | float)]
-    narrowed = {key: said[key] for key in others[:witnesses]}
-    if name in said:
-        narrowed[name] = _each(said[name], lambda record: _narrowed(record, inner, WITNESSES)) if inner else said[name]
-    return narrowed
+
+    def with_keys(record: Record) -> Record:
+        others = [key for key, value in record.items() if key != inner[0] and isinstance(value, str | int | float)]
+        return {key: record[key] for key in others[:keys]} | _narrowed(record, inner, keys)
+
+    if name not in said:
+        return {}
+    return {name: _each(said[name], with_keys) if inner else said[name]}
 
 
 def _each(value: Any, change: Callable[[Record], Record]) -> Any:
@@ -101,8 +94,10 @@ def _changed(
     for example in examples:
         data, wrong = _at(example.data, holder, change_data), _at(example.wrong, holder, change_wrong)
         lost_records = 0 < len(values_at([data], holder)) < len(values_at([example.data], holder))
-        if data or wrong:
-            kept.append(replace(example, data=data, wrong=wrong, complete=example.complete and not lost_records))
+        clicks = tuple(click for click in example.clicks if _names(data, click.field) or _names(wrong, click.field))
+        if clicks or ((data or wrong) and not example.clicks):
+            complete = example.complete and not lost_records
+            kept.append(replace(example, data=data, wrong=wrong, complete=complete, clicks=clicks))
     return kept
 
 

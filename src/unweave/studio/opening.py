@@ -17,14 +17,11 @@ from unweave.run.inputs import repeatable
 from unweave.run.learning import learn
 from unweave.run.sampling import even_sample
 from unweave.sources import as_page
+from unweave.studio.candidates import Candidates
 from unweave.studio.sheet import Sheet
 from unweave.studio.workbench import Workbench
-from unweave.upkeep.relearning import merged_examples, template_taught_by
-from unweave.wrapper import Wrapper
-from unweave.wrapper.finishing import finish
-from unweave.wrapper.routing import route
-from unweave.wrapper.screening import unreadable
-from unweave.wrapper.shape import shape_of
+from unweave.upkeep import merged_examples, template_taught_by
+from unweave.wrapper import Wrapper, finish, route, shape_of, unreadable
 
 # Each edit runs on all of them, and their trees stay in memory. A download has every page.
 MOST_PAGES = 50
@@ -35,13 +32,13 @@ def open_workbench(pages: object, wrapper: Wrapper | None = None) -> tuple[Workb
     if wrapper and not all(isinstance(template, AutoTemplate) for template in wrapper.templates):
         raise InputError("The studio edits only wrappers of the default method.")
     collection = repeatable(pages)
-    documents, examples, notes = _drawn(collection, wrapper.examples if wrapper else ())
+    documents, examples, notes = _sampled(collection, wrapper.examples if wrapper else ())
     if wrapper is None:
         wrapper = _first_wrapper(collection, documents)
         notes += wrapper.notes
     templates = [template for template in wrapper.templates if isinstance(template, AutoTemplate)]
     if not templates[0].fields:
-        return Workbench([Sheet(templates[0], [], documents)], {}), notes
+        return Workbench([_sheet(templates[0], [], documents)], {}), notes
     verdicts = {document: route(templates, document) for document in documents}
     homes = {document.page.source: verdict.template for document, verdict in verdicts.items()}
     sheets = [
@@ -52,13 +49,13 @@ def open_workbench(pages: object, wrapper: Wrapper | None = None) -> tuple[Workb
         )
         for template in templates
     ]
-    strays = {document: verdict for document, verdict in verdicts.items() if verdict.template is None}
-    if len(strays) == len(documents):
+    outliers = {document: verdict for document, verdict in verdicts.items() if verdict.template is None}
+    if len(outliers) == len(documents):
         raise InputError("None of these pages fits the wrapper. After a redesign, run `unweave repair` first.")
-    return Workbench(sheets, strays), notes
+    return Workbench(sheets, outliers), notes
 
 
-def _drawn(pages: Iterable[object], examples: Sequence[Example]) -> tuple[list[Document], list[Example], list[str]]:
+def _sampled(pages: Iterable[object], examples: Sequence[Example]) -> tuple[list[Document], list[Example], list[str]]:
     """An even sample with the pages of `examples`, and those under the names that their pages have here."""
     finder, tally = ExamplePages(examples), count()
     named = (_named(as_page(page), number + 1) for page, number in zip(pages, tally, strict=False))
@@ -97,4 +94,4 @@ def _first_wrapper(pages: Iterable[object], documents: Sequence[Document]) -> Wr
 def _sheet(template: AutoTemplate, examples: Sequence[Example], documents: Sequence[Document]) -> Sheet:
     # A field may have been renamed in the file since it was taught.
     present = merged_examples(Wrapper([template], examples), [])
-    return Sheet(template, present, documents).edited(template.fields, present)
+    return Sheet(template, present, documents, Candidates(documents)).edited(template.fields, present)

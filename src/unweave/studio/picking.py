@@ -2,161 +2,172 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from copy import copy
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, Literal
+
+from msgspec import Struct
 
 from unweave.core.errors import InputError
 from unweave.core.html import Document, Element
 from unweave.core.links import absolute
+from unweave.core.pictures import picture_of
+from unweave.core.schema import FieldPath, Record, stated
 from unweave.core.text import collapse, text_of
-from unweave.core.wording import numbered
-from unweave.rules import AutoField, Place, Visit, record_finder, record_reader
-from unweave.sinks.report.snapshot import NUMBER_ATTRIBUTE
-from unweave.studio.cells import Cell, Step
+from unweave.rules import AutoField
+from unweave.studio.cells import Cell, Place, Step
+from unweave.studio.fields import field_at, fields_in, unused_name
+from unweave.studio.locating import Surroundings, number_of, peers
+from unweave.studio.naming import name_for
 from unweave.studio.sheet import Sheet
+
+type Shape = Literal["one", "many", "records"]
 
 # Attributes that hold what a reader would call the element's value.
 _TELLING_ATTRIBUTES = ("datetime", "title", "alt", "aria-label", "content", "value")
-# A name is suggested from the element or from one of this many around it.
-_NAMING_LEVELS = 3
-_NAMES_OF_KINDS = {"link": "url", "picture": "image"}
-# A longer caption is a sentence, and no name.
-_CAPTION_WORDS = 3
-_WORD = re.compile(r"[^\W_]+")
-_PLAIN_WORDS = re.compile(r"[a-z]{3,}(?:[-_]+[a-z]+)*", re.IGNORECASE)
 
 
-class Offer(NamedTuple):
-    """A value that a click may mean, and a name for its field. `kind` is "text", "link", "picture" or an attribute."""
+class Selection(Struct, frozen=True):
+    """A click on the element with the number `node`, as a numbered snapshot counts them.
+
+    Where only a part of it is meant, that is `text`, and `before` counts the characters in front, without white space.
+    """
+
+    node: int
+    text: str = ""
+    before: int = 0
+
+
+class Offer(Struct, frozen=True):
+    """A value that a click may mean, and a name for its field.
+
+    `kind` is "text", "part", "link", "picture" or an attribute.
+    """
 
     kind: str
-    value: str
+    place: Place
     name: str
 
 
-@dataclass(frozen=True)
+class Destination(Struct, frozen=True):
+    """A way to add a clicked value: with this `shape`, to the list at `holder`, or to the page if that is empty."""
+
+    shape: Shape
+    holder: FieldPath
+
+
 class Pick:
-    """A click on the element with the number `node`, as a numbered snapshot counts them."""
+    """The element with the number `node`, among the records of a sheet."""
 
-    sheet: Sheet
-    document: Document
-    node: int
-
-    def __post_init__(self) -> None:
-        if not 0 <= self.node < len(self._elements):
+    def __init__(self, sheet: Sheet, document: Document, node: int) -> None:
+        element = next(islice(document.tree.iter_elements(), max(node, 0), None), None)
+        if element is None or node < 0:
             raise InputError("The page has no such element.")
-
-    @property
-    def element(self) -> Element:
-        return self._elements[self.node]
-
-    @property
-    def steps(self) -> tuple[Step, ...]:
-        """The records around the element, from the outermost."""
-        return self._located[0]
-
-    def cell(self, name: str) -> Cell:
-        """The place of a field `name` in the innermost record around the element."""
-        return Cell(self.document, self.sheet.records[self.document], self.steps, name)
-
-    def offers(self, selected: str = "") -> list[Offer]:
-        """The values at the element, the likeliest first. `selected` is the part of its text that was meant."""
-        taken = {field.name for field in self._fields(len(self.steps))}
-        found = _values_of(self.element, self.document.base_url) | (
-            {"text": collapse(selected)} if selected.strip() else {}
-        )
-        return [Offer(kind, value, _name_for(self.element, kind, taken)) for kind, value in found.items() if value]
-
-    def cells_holding(self, value: str) -> Iterator[Cell]:
-        """The cells of the records around the element that already have `value`."""
-        for depth in range(len(self.steps), -1, -1):
-            for field in self._fields(depth):
-                cell = Cell(self.document, self.sheet.records[self.document], self.steps[:depth], field.name)
-                if value in cell.values:
-                    yield cell
-
-    def series(self, value: str) -> list[str]:
-        """`value` among the values of the elements that look like this one, in its record."""
-        base, record = self.document.base_url, self._located[1]
-        kind = next((kind for kind, own in _values_of(self.element, base).items() if own == value), None)
-        twin = record.select_one(self._selector)
-        if kind is None or twin is None:
-            return [value]
-        peers = (other for other in record.iter_elements(twin.tag) if _lineage(other) == _lineage(twin))
-        return [found for peer in peers if (found := _values_of(peer, base).get(kind))]
+        self._sheet, self._document, self._node, self._element = sheet, document, node, element
+        self._fields = sheet.template.fields
 
     @cached_property
-    def _elements(self) -> list[Element]:
-        return list(self.document.tree.iter_elements())
+    def holder(self) -> FieldPath:
+        """The innermost list that has the element in a record, or in the row that goes with one."""
+        if self._steps:
+            return tuple(step.field.name for step in self._steps)
+        lists = (field for field in self._fields if field.fields and field.rule and not field.rule.json)
+        return next(((field.name,) for field in lists if self._surroundings.continues(field)), ())
 
     @property
-    def _selector(self) -> str:
-        return f"[{NUMBER_ATTRIBUTE}='{self.node}']"
+    def list_name(self) -> str:
+        """A name for a new list whose first value is here."""
+        name = self._discovered_steps[-1].field.name if self._discovered_steps else "items"
+        return unused_name(name, fields_in(self._fields, self.holder))
 
-    def _fields(self, depth: int) -> Sequence[AutoField]:
-        return self.steps[depth - 1].field.fields if depth else self.sheet.template.fields
+    def destinations(self) -> list[Destination]:
+        """Where a value of the element can go, the likeliest first."""
+        holder = self.holder
+        is_in_new_list = len(self._discovered_steps) > len(holder)
+        is_among_many = any(field.many for _, field, _ in self._sheet.candidates.at(self._document, self._element))
+        likeliest: Shape = "records" if is_in_new_list else "many" if is_among_many else "one"
+        shapes: tuple[Shape, ...] = likeliest, "one", "many", "records"
+        # A value outside a list may be a heading above its records.
+        lists = [(*holder, field.name) for field in fields_in(self._fields, holder) if field.fields and field.many]
+        return [
+            *(Destination(shape, holder) for shape in dict.fromkeys(shapes)),
+            *(Destination("one", other) for other in [*lists, ()] if other != holder),
+        ]
+
+    def offers(self, selection: Selection) -> list[Offer]:
+        """The values at the element, the likeliest first."""
+        discovered = list(self._sheet.candidates.at(self._document, self._element))
+        names = {collapse(value): field.name for _, field, value in reversed(discovered)}
+        offers: dict[str, Offer] = {}
+        for kind, place in (*self._places(self._element, selection), *self._discovered_places(discovered)):
+            name = names.get(place.value) or name_for(self._element, kind)
+            if place.value and place.value not in offers:
+                offers[place.value] = Offer(kind, place, unused_name(name, fields_in(self._fields, self.holder)))
+        return list(offers.values())
+
+    def items(self, place: Place) -> list[Place]:
+        """`place` among the other items of its own list, as far as they stand side by side."""
+        kind = next((kind for kind, own in self._places(self._element, Selection(self._node)) if own == place), None)
+        others = (self._places(each, Selection(number_of(each, self._document))) for each in peers(self._element))
+        return [own for places in others for each, own in places if each == kind and own.value] or [place]
+
+    def nested(self, path: FieldPath, value: Any) -> Record:
+        """`value` as an example has it at `path`, beside other values of the records that the element is in."""
+        record = {path[-1]: value}
+        for depth in reversed(range(1, len(path))):
+            field = field_at(self._fields, path[:depth])
+            if depth <= len(self._steps) and self._steps[depth - 1].field is field:
+                record = self._steps[depth - 1].key_values(apart_from=path[depth]) | record
+            record = {field.name: [record] if field.many else record}
+        return record
+
+    def cells_holding(self, value: str) -> Iterator[tuple[Cell, int | None]]:
+        """The cells of the records around the element that already have `value`, and where in a list of values."""
+        steps, data = self._steps, self._sheet.records[self._document]
+        for depth in range(len(steps), -1, -1):
+            for field in stated(steps[depth - 1].field.fields if depth else self._fields):
+                cell = Cell(self._document, data, steps[:depth], field.name)
+                if not field.fields and value in (values := [*map(collapse, cell.values)]):
+                    yield cell, values.index(value) if field.many else None
 
     @cached_property
-    def _located(self) -> tuple[tuple[Step, ...], Place]:
-        # Some records are copies of their nodes, and a number is what survives the copying.
-        place: Place = copy(self.document.tree)
-        [twin] = islice(place.iter_elements(), self.node, self.node + 1)
-        twin.attrs[NUMBER_ATTRIBUTE] = str(self.node)
-        steps: tuple[Step, ...] = ()
-        fields = self.sheet.template.fields
-        while inner := next(self._records_around(fields, place), None):
-            step, place = inner
-            steps, fields = (*steps, step), step.field.fields
-        return steps, place
+    def _surroundings(self) -> Surroundings:
+        return Surroundings(self._document, self._node)
 
-    def _records_around(self, fields: Sequence[AutoField], holder: Place) -> Iterator[tuple[Step, Element]]:
-        for field in fields:
-            if not field.fields or field.rule is None or field.rule.json:
-                continue
-            found = record_finder(field)(holder)
-            for place in found.places:
-                if place.matches(self._selector) or place.select_one(self._selector):
-                    read = zip(found.places, record_reader(field.fields)(found, Visit(self.document)), strict=True)
-                    # Extraction leaves out empty records, so they must not shift the position.
-                    kept = {other: record for other, record in read if any(record.values()) or other == place}
-                    yield Step(field, list(kept.values()), list(kept).index(place)), place
+    @cached_property
+    def _steps(self) -> tuple[Step, ...]:
+        return self._surroundings.steps(self._fields)
 
+    @cached_property
+    def _discovered_steps(self) -> list[Step]:
+        steps = self._surroundings.steps(self._sheet.candidates.template.fields)
+        return [step for step in steps if step.field.many]
 
-def _values_of(element: Element, base_url: str) -> dict[str, str]:
-    values = {"text": text_of(element)}
-    if element.tag == "img" and (source := element.attr("data-src") or element.attr("src")):
-        values["picture"] = "" if source.startswith("data:") else absolute(source, base_url)
-    if (link := element.closest("a[href]")) is not None:
-        values["link"] = absolute(link.attr("href") or "", base_url)
-    for name in _TELLING_ATTRIBUTES:
-        if (value := collapse(element.attr(name) or "")) not in values.values():
-            values[name] = value
-    return values
+    def _places(self, element: Element, selection: Selection) -> Iterator[tuple[str, Place]]:
+        node, base, text = selection.node, self._document.base_url, text_of(element)
+        yield "text", _part_of(text, selection) if selection.text.strip() else Place(node, text)
+        if picture := picture_of(element):
+            yield "picture", Place(node, absolute(picture, base), "src")
+        if (link := element.closest("a[href]")) is not None:
+            yield "link", Place(number_of(link, self._document), absolute(link.attr("href") or "", base), "href")
+        for name in _TELLING_ATTRIBUTES:
+            yield name, Place(node, collapse(element.attr(name) or ""), name)
+
+    def _discovered_places(self, found: Sequence[tuple[FieldPath, AutoField, str]]) -> Iterator[tuple[str, Place]]:
+        """Pieces of the text, and values in other attributes, such as a rating in a class."""
+        for _, field, value in found:
+            if field.rule and not field.rule.is_link:
+                attribute = (field.rule.within or field.rule).attribute
+                yield attribute or "part", Place(self._node, collapse(value), attribute)
 
 
-def _lineage(element: Element) -> list[tuple[str, str | None]]:
-    return [(node.tag, node.attr("class")) for node in (element, *element.ancestors) if type(node) is Element]
-
-
-def _name_for(element: Element, kind: str, taken: set[str]) -> str:
-    around = [node for node in islice((element, *element.ancestors), _NAMING_LEVELS) if type(node) is Element]
-    hints = (
-        word for node in around for name in ("itemprop", "class", "id") for word in (node.attr(name) or "").split()
-    )
-    hint = _NAMES_OF_KINDS.get(kind) or _caption(element) or next(filter(_PLAIN_WORDS.fullmatch, hints), kind)
-    name = "_".join(_WORD.findall(hint)).lower()
-    return next(free for free in numbered(name) if free not in taken)
-
-
-def _caption(element: Element) -> str:
-    """The few words before a definition or a table cell, or above its column."""
-    cell = element.closest("dd, td")
-    before = [node for node in cell.previous_siblings if type(node) is Element] if cell else []
-    table = element.closest("table")
-    above = table.select_one(f"tr:first-child > th:nth-child({len(before) + 1})") if table else None
-    label = before[0] if before and before[0].tag in ("dt", "th") else above
-    caption = text_of(label) if label else ""
-    return caption if 0 < len(_WORD.findall(caption)) <= _CAPTION_WORDS else ""
+def _part_of(text: str, selection: Selection) -> Place:
+    """What was selected, in the page's own spelling. A browser gives it as styled, in capitals for instance."""
+    letters = [(index, char) for index, char in enumerate(text) if not char.isspace()]
+    wanted = re.escape("".join(selection.text.split()))
+    matches = re.finditer(f"(?=({wanted}))", "".join(char for _, char in letters), re.IGNORECASE)
+    nearest = min(matches, key=lambda match: abs(match.start() - selection.before), default=None)
+    if nearest is None:
+        return Place(selection.node, text)
+    start, end = letters[nearest.start(1)][0], letters[nearest.end(1) - 1][0] + 1
+    return Place(selection.node, text[start:end], start=None if end - start == len(text) else start)

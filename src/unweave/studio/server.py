@@ -2,7 +2,6 @@
 
 import socket
 from collections.abc import Iterable
-from pathlib import Path
 from secrets import token_urlsafe
 
 import uvicorn
@@ -10,16 +9,17 @@ import uvicorn
 from unweave.core.errors import InputError
 from unweave.studio.guard import LOOPBACK, Guard
 from unweave.studio.routes import Routes
+from unweave.studio.saving import WrapperFile
 from unweave.studio.workbench import Workbench
 
-# Seconds that a download may go on after Ctrl-C.
-_PATIENCE = 2
+# How long a download may go on after Ctrl-C.
+_SHUTDOWN_SECONDS = 2
 
 
 class Server:
     """It listens from the moment it is made, so `url` can be opened before `run` is called. Port 0 is any free one."""
 
-    def __init__(self, bench: Workbench, pages: Iterable[object], output: Path, port: int = 0) -> None:
+    def __init__(self, bench: Workbench, pages: Iterable[object], output: WrapperFile, port: int = 0) -> None:
         try:
             self._socket = socket.create_server((LOOPBACK, port))
         except OSError as error:
@@ -34,7 +34,7 @@ class Server:
                 ws="none",
                 log_level="error",
                 proxy_headers=False,
-                timeout_graceful_shutdown=_PATIENCE,
+                timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
             )
         )
 

@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 from unweave.core.examples import Example
 from unweave.core.html import Document
-from unweave.core.schema import Record
+from unweave.core.schema import FieldPath, Record, values_at
 from unweave.rules import AutoField, AutoTemplate
-from unweave.studio.fields import tied_to
-from unweave.wrapper.routing import route
-from unweave.wrapper.verdict import Verdict
+from unweave.studio.candidates import Candidates
+from unweave.studio.fields import field_at, tied_to
+from unweave.wrapper import Verdict, profile, route
 
 
 @dataclass(frozen=True)
@@ -22,10 +22,16 @@ class Sheet:
     template: AutoTemplate
     examples: Sequence[Example]
     documents: Sequence[Document]
+    candidates: Candidates
 
     def edited(self, fields: Sequence[AutoField], examples: Sequence[Example]) -> Sheet:
         said = [record for example in examples for record in (example.data, example.wrong)]
-        return Sheet(replace(self.template, fields=tied_to(said, fields)), examples, self.documents)
+        return Sheet(replace(self.template, fields=tied_to(said, fields)), examples, self.documents, self.candidates)
+
+    def profiled(self, path: FieldPath) -> Sheet:
+        """This sheet, which must be new, after the field at `path` is described from what it finds now."""
+        profile([field_at(self.template.fields, path)], values_at([*self.records.values()], path[:-1]))
+        return self
 
     @cached_property
     def records(self) -> dict[Document, Record]:

@@ -1,58 +1,34 @@
-"""Teach one field from its examples, and graft it into a template whose other fields stay as they are."""
+"""Teach one field from its examples, in a template whose other fields stay as they are."""
 
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Sequence
+
+from msgspec.structs import replace
 
 from unweave import auto
 from unweave.core.errors import LearnError
 from unweave.core.examples import Example
-from unweave.core.html import Document
 from unweave.core.method import TrainingSet
 from unweave.core.schema import FieldPath, values_at
 from unweave.features.counting import spread
 from unweave.rules import AutoField
-from unweave.studio.cells import Cell, column
-from unweave.studio.examples import about, is_met
+from unweave.studio.examples import about
 from unweave.studio.fields import field_at, with_field
 from unweave.studio.sheet import Sheet
-from unweave.wrapper import profile
 
 # Unlabelled pages tell a good rule from a lucky one. Beyond this many they mostly add to the wait.
 _UNLABELLED_PAGES = 8
-# So many present values of a column hold it in place while one of its cells is put right.
-_STEADYING_VALUES = 3
 
 
-def taught(sheet: Sheet, path: FieldPath, earlier: Sequence[Example], new: Sequence[Example]) -> Sheet:
-    """`sheet` with the field at `path` learned again. Raises LearnError unless it meets the `new` examples."""
-    examples = [*earlier, *(example for example in new if example not in earlier)]
-    by_source = {document.page.source: document for document in sheet.documents}
-    template = auto.learn(_training_set(by_source, examples, path)).template
+def taught(sheet: Sheet, path: FieldPath, examples: Sequence[Example]) -> Sheet:
+    """`sheet` with `examples`, from which the field at `path` is learned. Raises LearnError."""
+    examples = [example for index, example in enumerate(examples) if example not in examples[:index]]
+    template = auto.learn(_training_set(sheet, examples, path)).template
     assert isinstance(template, auto.AutoTemplate)
-    field = field_at(template.fields, path)
-    changed = sheet.edited(with_field(sheet.template.fields, path, field), examples)
-    for example in new:
-        document = by_source[example.source]
-        data, base_url = changed.records[document], document.base_url
-        if field.rule is None or not all(is_met(example, leaf, data, base_url) for leaf in _leaves(field, path)):
-            raise LearnError(f"No one rule gives this and the other values of {'.'.join(path)}.")
-    profile([field_at(changed.template.fields, path)], values_at([*changed.records.values()], path[:-1]))
-    return changed
+    return sheet.edited(_merged(sheet.template.fields, template.fields, path), examples).profiled(path)
 
 
-def steadying_examples(sheet: Sheet, doubted: Cell) -> list[Example]:
-    """Present values of a column, taken on trust where they differ from the `doubted` one, one from each page."""
-
-    def trusted(document: Document) -> Iterator[Cell]:
-        cells = column(sheet.template.fields, document, sheet.records[document], doubted.path)
-        return (cell for cell in cells if cell.values and set(cell.values).isdisjoint(doubted.values))
-
-    documents = sorted(sheet.documents, key=lambda document: bool(sheet.verdicts[document].problems))
-    firsts = (cell for document in documents for cell in islice(trusted(document), 1))
-    return [cell.holding(cell.value) for cell in islice(firsts, _STEADYING_VALUES)]
-
-
-def _training_set(by_source: dict[str | None, Document], examples: Sequence[Example], path: FieldPath) -> TrainingSet:
+def _training_set(sheet: Sheet, examples: Sequence[Example], path: FieldPath) -> TrainingSet:
+    by_source = {document.page.source: document for document in sheet.documents}
     # The page of a kept example may be gone. One that names no page is placed by the method.
     placed = [
         (by_source.get(example.source), narrowed)
@@ -61,12 +37,22 @@ def _training_set(by_source: dict[str | None, Document], examples: Sequence[Exam
     ]
     if not any(values_at([example.data], path) for _, example in placed):
         raise LearnError(f"No other value of {'.'.join(path)} is left to learn from.")
-    documents, labelled = list(by_source.values()), {document for document, _ in placed}
+    documents, labelled = list(sheet.documents), {document for document, _ in placed}
     if None not in labelled:
         others = spread([document for document in documents if document not in labelled], _UNLABELLED_PAGES)
         documents = [document for document in documents if document in labelled or document in others]
-    return TrainingSet(documents, placed)
+    return TrainingSet(documents, placed, known=sheet.template.fields)
 
 
-def _leaves(field: AutoField, path: FieldPath) -> list[FieldPath]:
-    return [(*path, inner.name) for inner in field.fields] or [path]
+def _merged(old: Sequence[AutoField], learned: Sequence[AutoField], path: FieldPath) -> list[AutoField]:
+    """`old` with the learned field at `path`. Where the records have grown, their other fields have new rules too."""
+    new = field_at(learned, path[:1])
+    if path[1:]:
+        holder = field_at(old, path[:1])
+        is_same_list = new.rule == holder.rule
+        inner = holder.fields if is_same_list else [field_at(new.fields, (each.name,)) for each in holder.fields]
+        region = holder.region if is_same_list else None
+        new = replace(
+            holder, rule=new.rule, backup=new.backup, region=region, fields=_merged(inner, new.fields, path[1:])
+        )
+    return with_field(old, path[:1], new)

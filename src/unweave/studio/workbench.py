@@ -1,27 +1,31 @@
 """The editing model: pages, a sheet for each template, and the history of both. It knows nothing of HTTP."""
 
 from collections.abc import Mapping, Sequence
-from os import PathLike
 
 from unweave.core.errors import InputError
 from unweave.core.html import Document
-from unweave.studio.doubts import Doubt, doubts_about
+from unweave.studio.anomalies import Anomaly, anomalies_of
+from unweave.studio.changes import Changes, changes_between
 from unweave.studio.edits import Edit, Outcome
 from unweave.studio.picking import Pick
 from unweave.studio.sheet import Sheet
-from unweave.wrapper import Wrapper
-from unweave.wrapper.verdict import Verdict
+from unweave.wrapper import Verdict, Wrapper
 
 
 class Workbench:
-    """A page is named by its index in `documents`. The `strays` are those that fit no template."""
+    """A page is named by its index in `documents`. The `outliers` are those that fit no template."""
 
-    def __init__(self, sheets: Sequence[Sheet], strays: Mapping[Document, Verdict]) -> None:
-        self.documents = [*(document for sheet in sheets for document in sheet.documents), *strays]
+    def __init__(self, sheets: Sequence[Sheet], outliers: Mapping[Document, Verdict]) -> None:
+        groups = [*(sheet.documents for sheet in sheets), list(outliers)]
+        self.documents = [document for group in groups for document in group]
+        self.groups = [[*map(self.documents.index, group)] for group in groups if group]
+        """The pages of each template, and then those that fit none."""
         self.revision = 0
-        """Counts the changes, so that a view can tell that it is out of date."""
+        """Counts the edits, so that a view can tell that it is out of date."""
+        self.changes: Changes = {}
+        """What the last edit, undo or redo did to the cells."""
         self._sheets = self._saved = tuple(sheets)
-        self._strays = strays
+        self._outliers = outliers
         self._past: list[tuple[Sheet, ...]] = []
         self._future: list[tuple[Sheet, ...]] = []
 
@@ -30,27 +34,31 @@ class Workbench:
             raise InputError(f"There is no page {page}.")
         return self.documents[page]
 
+    def fits(self, page: int) -> bool:
+        return self.document(page) not in self._outliers
+
     def sheet(self, page: int) -> Sheet:
-        """The sheet of a page's template. A stray is shown beside the first."""
-        document = self.document(page)
-        return next((sheet for sheet in self._sheets if document in sheet.documents), self._sheets[0])
+        """The sheet of a page's template."""
+        if not self.fits(page):
+            raise InputError("This page fits no template, so it has no table. Go to another tab.")
+        return next(sheet for sheet in self._sheets if self.documents[page] in sheet.documents)
 
     def verdict(self, page: int) -> Verdict:
         document = self.document(page)
-        return self._strays.get(document) or self.sheet(page).verdicts[document]
+        return self._outliers.get(document) or self.sheet(page).verdicts[document]
 
-    def doubts(self, page: int) -> list[Doubt]:
-        return doubts_about(self.sheet(page).template.fields, self.verdict(page))
+    def anomalies(self, page: int) -> list[Anomaly]:
+        return anomalies_of(self.sheet(page).template.fields if self.fits(page) else (), self.verdict(page))
 
-    def doubtful_first(self) -> list[int]:
-        return sorted(range(len(self.documents)), key=lambda page: -sum(doubt.weight for doubt in self.doubts(page)))
+    def unusual_first(self, pages: Sequence[int]) -> list[int]:
+        return sorted(pages, key=lambda page: -sum(anomaly.weight for anomaly in self.anomalies(page)))
 
     def pick(self, page: int, node: int) -> Pick:
-        return Pick(self._editable(page), self.document(page), node)
+        return Pick(self.sheet(page), self.document(page), node)
 
     def edit(self, page: int, edit: Edit) -> Outcome:
         """Make an edit on the sheet of `page`. One that raises changes nothing."""
-        old = self._editable(page)
+        old = self.sheet(page)
         outcome = edit.apply(old, self.document(page))
         self._future.clear()
         self._move_to(tuple(outcome.sheet if sheet is old else sheet for sheet in self._sheets), self._past)
@@ -64,13 +72,12 @@ class Workbench:
     def can_redo(self) -> bool:
         return bool(self._future)
 
-    def undo(self) -> None:
-        if self._past:
-            self._move_to(self._past.pop(), self._future)
+    def undo(self, page: int) -> int:
+        """Take back the last edit. Returns a page on which that shows, which is `page` if it can be."""
+        return self._page_of(self._move_to(self._past.pop(), self._future), page) if self._past else page
 
-    def redo(self) -> None:
-        if self._future:
-            self._move_to(self._future.pop(), self._past)
+    def redo(self, page: int) -> int:
+        return self._page_of(self._move_to(self._future.pop(), self._past), page) if self._future else page
 
     @property
     def has_fields(self) -> bool:
@@ -80,6 +87,9 @@ class Workbench:
     def has_unsaved_edits(self) -> bool:
         return self._sheets is not self._saved
 
+    def mark_saved(self) -> None:
+        self._saved = self._sheets
+
     def wrapper(self) -> Wrapper:
         """The wrapper as it stands. A template with no fields is left out."""
         if not self.has_fields:
@@ -87,16 +97,14 @@ class Workbench:
         sheets = [sheet for sheet in self._sheets if sheet.template.fields]
         return Wrapper([sheet.template for sheet in sheets], [each for sheet in sheets for each in sheet.examples])
 
-    def save(self, path: str | PathLike[str]) -> None:
-        self.wrapper().save(path)
-        self._saved = self._sheets
-
-    def _editable(self, page: int) -> Sheet:
-        if self.document(page) in self._strays:
-            raise InputError("This page fits no template, so nothing can be taught on it. Go to another page.")
-        return self.sheet(page)
-
-    def _move_to(self, sheets: tuple[Sheet, ...], history: list[tuple[Sheet, ...]]) -> None:
+    def _move_to(self, sheets: tuple[Sheet, ...], history: list[tuple[Sheet, ...]]) -> Sheet:
+        """Returns the one sheet that is different now."""
+        [(before, after)] = [pair for pair in zip(self._sheets, sheets, strict=True) if pair[0] is not pair[1]]
+        self.changes = changes_between(before, after)
         history.append(self._sheets)
         self._sheets = sheets
         self.revision += 1
+        return after
+
+    def _page_of(self, sheet: Sheet, preferred: int) -> int:
+        return preferred if self.document(preferred) in sheet.documents else self.documents.index(sheet.documents[0])

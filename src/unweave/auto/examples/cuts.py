@@ -34,7 +34,12 @@ def fitting_cuts(pairs: Sequence[tuple[Given, str]], unlabelled: Iterable[str | 
 
 def uncut_share(texts: Iterable[str | None], cut: Cut | None) -> float:
     """The share of `texts` that lack a word of `cut`, as they do if the examples had that word by chance."""
-    return mean(not all(word in text for word in cut.words) for text in texts if text) if cut else 0
+    return mean(not _has_words(text, cut) for text in texts if text) if cut else 0
+
+
+def _has_words(text: str, cut: Cut) -> bool:
+    first, *inner, last = cut.words
+    return text.startswith(first) and text.endswith(last) and all(word in text for word in inner)
 
 
 def cut_cost(cut: Cut, rule: Rule) -> float:

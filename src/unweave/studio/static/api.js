@@ -14,8 +14,8 @@ export async function ask(action, body) {
 }
 
 /** Hands the data to the browser as a file, and returns the writer's remarks on it. */
-export async function download(name, format) {
-  const response = await post("download", { format });
+export async function download(name, format, page) {
+  const response = await post("download", { format, page });
   const link = document.createElement("a");
   link.href = URL.createObjectURL(await response.blob());
   link.download = name;

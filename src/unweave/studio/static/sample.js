@@ -1,11 +1,17 @@
 // The sample page, in a frame that runs no script. This module listens to it from outside.
 
+import { ignoreSecondClicks, make } from "./dom.js";
+import { makeLegible } from "./legibility.js";
+
 const NUMBERED = "[data-unweave-node]";
 const MARKED = "[data-unweave-field]";
 // Sites are laid out for a wider window than the stage, so a page gets at least this width and is scaled down.
 const PAGE_WIDTH = 900;
+// After so many milliseconds a page is shown without the pictures that are still on their way.
+const PICTURES_WAIT = 3000;
 const STYLES = `
   * { cursor: crosshair !important; user-select: text !important; scroll-behavior: auto !important }
+  img { pointer-events: auto !important }
   [data-unweave-pointed] { outline: 2px dashed #2f54c9 !important; outline-offset: 1px !important }
   [data-unweave-chosen] { outline: 2px solid #2f54c9 !important; outline-offset: 2px !important }
   [data-unweave-field][data-unweave-lit] {
@@ -26,7 +32,7 @@ export class Sample {
   #page = null;
   #scale = 1;
 
-  /** `on` has the handlers `point(columns)`, `pick(element, selected)` and `key(event)`. */
+  /** `on` has the handlers `point(columns)`, `pick(element, part)` and `key(event)`. */
   constructor(stage, on) {
     this.#stage = stage;
     this.#on = on;
@@ -37,13 +43,16 @@ export class Sample {
   }
 
   /** Loads a page behind the shown one and then swaps them, so that nothing flickers or loses its place. */
-  show(page, dressed) {
+  show(page, online) {
     const frame = document.createElement("iframe");
     frame.sandbox = "allow-same-origin";
     frame.title = "Sample page";
     frame.className = "loading";
-    frame.src = `sample/${page}${dressed ? "?dressed" : ""}`;
-    frame.addEventListener("load", () => this.#swap(frame, page), { once: true });
+    frame.src = `sample/${page}${online ? "?online" : ""}`;
+    const isParsed = () => frame.contentDocument?.readyState === "interactive";
+    const swap = () => frame === this.#loading && this.#swap(frame, page);
+    frame.addEventListener("load", swap);
+    if (online) setTimeout(() => isParsed() && swap(), PICTURES_WAIT);
     this.#loading?.remove();
     this.#loading = frame;
     this.#stage.ariaBusy = "true";
@@ -88,7 +97,8 @@ export class Sample {
   #swap(frame, page) {
     const inside = frame.contentDocument;
     if (inside) {
-      inside.head.append(Object.assign(document.createElement("style"), { textContent: STYLES }));
+      inside.head.append(make("style", { textContent: STYLES }));
+      makeLegible(inside);
       const old = page === this.#page && this.#frame.contentWindow;
       if (old) frame.contentWindow.scrollTo(old.scrollX, old.scrollY);
       this.#listen(inside);
@@ -100,6 +110,7 @@ export class Sample {
   }
 
   #listen(inside) {
+    ignoreSecondClicks(inside);
     inside.addEventListener("mouseover", ({ target }) => {
       const mark = target.closest(MARKED);
       this.#flagOnly("data-unweave-pointed", target === mark ? null : target.closest(`body ${NUMBERED}`));
@@ -111,21 +122,41 @@ export class Sample {
     });
     inside.addEventListener("click", (event) => {
       event.preventDefault();
-      this.#pick(event.target, inside.getSelection());
+      this.#on.pick(...meaningOf(event, inside));
     });
     inside.addEventListener("keydown", this.#on.key);
   }
+}
 
-  #pick(target, selection) {
-    let selected = selection.toString().trim();
-    if (selected) {
-      const holder = selection.getRangeAt(0).commonAncestorContainer;
-      target = holder.nodeType === Node.ELEMENT_NODE ? holder : holder.parentElement;
-    } else if (target.localName === "unweave-mark") {
-      selected = target.textContent;
-    }
-    this.#on.pick(target.closest(`body ${NUMBERED}`) ?? (selected ? target.closest("body") : null), selected);
+/** The element that a click means, and the part of its text if it is not all. */
+function meaningOf({ target, clientX: x, clientY: y }, inside) {
+  const selection = inside.getSelection();
+  const range = new Range();
+  let text = selection.toString().trim();
+  if (text) {
+    const chosen = selection.getRangeAt(0);
+    const holder = chosen.commonAncestorContainer;
+    target = holder.nodeType === Node.ELEMENT_NODE ? holder : holder.parentElement;
+    range.setEnd(chosen.startContainer, chosen.startOffset);
+  } else if (target.localName === "unweave-mark") {
+    text = target.textContent;
+    range.setEndBefore(target);
+  } else if (!isOnText(inside, x, y)) {
+    // A picture often lies under an empty link or a shade.
+    target = inside.elementsFromPoint(x, y).find((element) => element.localName === "img") ?? target;
   }
+  const element = target.closest(`body ${NUMBERED}`) ?? (text ? target.closest("body") : null);
+  if (!text || !element) return [element, {}];
+  range.setStart(element, 0);
+  return [element, { text, before: range.toString().replace(/\s/g, "").length }];
+}
+
+function isOnText(inside, x, y) {
+  const node = inside.caretPositionFromPoint(x, y)?.offsetNode;
+  if (node?.nodeType !== Node.TEXT_NODE) return false;
+  const range = new Range();
+  range.selectNode(node);
+  return [...range.getClientRects()].some((box) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom);
 }
 
 export const numberOf = (element) => Number(element.dataset.unweaveNode);

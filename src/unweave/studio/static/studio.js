@@ -1,18 +1,18 @@
 // The studio's page: it keeps the server's last state, and connects the sample, the table and the menus.
 
 import { ask, download } from "./api.js";
+import { counted, ignoreSecondClicks, make, part } from "./dom.js";
+import { Headings } from "./headings.js";
 import * as menus from "./menus.js";
 import { Sample, numberOf, parentOf } from "./sample.js";
-import { Table, addressOf, pathOf } from "./table.js";
+import { Table, addressOf, keyOf, pathOf } from "./table.js";
 
 const HINT = "Click a value in the page, or select a part of its text, to add a field. Click the table to change it.";
-
-const part = (id) => document.getElementById(id);
-const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 let state = null;
 /** The address of the cell whose right value the next click in the page gives. */
 let asked = null;
+let selectedColumns = [];
 let queue = Promise.resolve();
 let waiting = 0;
 
@@ -21,32 +21,49 @@ const sample = new Sample(part("stage"), {
     light(columns);
     table.revealLit();
   },
-  pick: (element, selected) => (element ? inTurn(() => pick(element, selected)) : dismiss()),
+  pick: (element, textPart) => (element ? inTurn(() => pick(element, textPart)) : dismiss()),
   key: onKey,
 });
 
 const table = new Table(part("table"), {
   point: light,
+  rows: (limits) => ask("rows", { revision: state.revision, limits }),
+  later: inTurn,
   page: (page) => inTurn(() => turnTo(page)),
-  heading(cell) {
-    const path = addressOf(cell);
-    const column = state.columns.find((each) => JSON.stringify(each.path) === JSON.stringify(path));
-    menus.openFieldMenu(cell.getBoundingClientRect(), path, column, actions);
-    table.choose(cell);
-    sample.revealLit();
-  },
   cell(page, cell, item) {
     stopAsking();
     if (page === state.page) sample.revealLit();
     else showPage(page);
-    const value = cell.querySelector("div") ? (item?.textContent ?? null) : undefined;
-    menus.openCellMenu(cell.getBoundingClientRect(), { at: addressOf(cell), value }, actions);
+    const isEmpty = !cell.querySelector("div");
+    menus.openCellMenu(cell.getBoundingClientRect(), { at: addressOf(cell), item, isEmpty }, actions);
     table.choose(cell);
   },
 });
 
+const headings = new Headings(part("table"), {
+  open(heading) {
+    const [path, siblings] = [addressOf(heading), headings.siblingsOf(heading)];
+    const column = state.columns.find((each) => keyOf(each.path) === keyOf(path));
+    const field = { path, column, index: siblings.indexOf(heading), count: siblings.length };
+    menus.openFieldMenu(heading.getBoundingClientRect(), field, actions);
+    table.choose(heading);
+    sample.revealLit();
+  },
+  select(paths) {
+    selectedColumns = paths;
+    part("tools").hidden = paths.length > 0;
+    part("selection").hidden = !paths.length;
+    part("selected").textContent = `${counted(paths.length, "field")} selected`;
+  },
+  move: (path, index) => actions.edit({ kind: "move", path, index }),
+});
+
 const actions = {
-  edit: (edit) => inTurn(() => change(edit)),
+  /** An edit is meant for the table on the screen. If one before it changes that, as a key held down does, it is void. */
+  edit(edit) {
+    const { revision } = state;
+    inTurn(() => revision === state.revision && change(edit));
+  },
   askFor(address) {
     menus.closeMenu();
     asked = address;
@@ -83,44 +100,52 @@ function stopAsking() {
   asked = null;
 }
 
-async function pick(element, selected) {
-  const node = numberOf(element);
-  const found = await ask("pick", { page: state.page, node, selected });
+async function pick(element, textPart = {}) {
+  const found = await ask("pick", { page: state.page, selection: { node: numberOf(element), ...textPart } });
   const parent = parentOf(element);
-  if (!found.offers.length) return parent ? pick(parent, "") : dismiss();
-  const on = { ...actions, widen: parent && (() => inTurn(() => pick(parent, ""))) };
+  if (!found.offers.length) return parent ? pick(parent) : dismiss();
+  const wider = textPart.text ? element : parent;
+  const on = { ...actions, widen: wider && (() => inTurn(() => pick(wider))) };
   if (asked) menus.openCorrectMenu(sample.boxOf(element), asked, found, on);
-  else menus.openAddMenu(sample.boxOf(element), node, found, on);
+  else menus.openAddMenu(sample.boxOf(element), found, on);
   sample.choose(element);
 }
 
+async function offerLeftOut() {
+  const search = (name) => ask("left_out", { page: state.page, name });
+  menus.openLeftOutMenu(part("more").getBoundingClientRect(), await search(""), { ...actions, search, later: inTurn });
+}
+
 async function change(edit) {
-  show(await ask("change", { page: state.page, revision: state.revision, edit }));
+  await show(await ask("change", { page: state.page, revision: state.revision, edit }));
   say(state.message);
-  if (state.changed?.length) {
-    table.light(table.columnsAt(state.changed));
+  if (state.edited.length) {
+    table.light(table.columnsAt(state.edited));
     table.revealLit();
   }
 }
 
-async function save() {
-  const { message, unsaved } = await ask("save", { page: state.page });
-  part("save").classList.toggle("unsaved", unsaved);
-  say(message);
+async function save(conflict = "ask") {
+  dismiss();
+  const answer = await ask("save", { conflict });
+  if (answer.taken) {
+    menus.openReplaceMenu(part("save").getBoundingClientRect(), answer, (choice) => inTurn(() => save(choice)));
+  } else {
+    showSaved(answer.output, false);
+    say(answer.message);
+  }
 }
 
 async function saveData(format) {
   dismiss();
-  const name = `${state.template}.${format}`;
+  const name = `${currentTab().template}.${format}`;
   say("Extracting…", "");
-  say(`Downloaded ${name}. ${await download(name, format)}`);
+  say(`Downloaded ${name}. ${await download(name, format, state.page)}`);
 }
 
-/** A page of another template brings its own table. */
 async function turnTo(page) {
-  if (state.rows.includes(page)) showPage(page);
-  else show(await ask("state", { page }));
-  table.revealPage(state.page);
+  showPage(page);
+  await table.revealPage(page);
 }
 
 function step(way) {
@@ -130,23 +155,47 @@ function step(way) {
   });
 }
 
-function show(fresh) {
+async function goToNextChange() {
+  const [page, cell] = await table.revealNextChange();
+  if (cell && page !== state.page) showPage(page);
+  table.choose(cell);
+}
+
+const currentTab = () => state.tabs.find(({ pages }) => pages.includes(state.page));
+
+async function show(fresh) {
   state = fresh;
-  const { template, columns, rows, pages } = state;
-  document.title = `${template} · unweave studio`;
-  part("template").textContent = template;
-  part("extent").textContent = `${counted(columns.length, "field")} from ${counted(rows.length, "page")}`;
+  const { columns, pages } = state;
+  const { template } = currentTab();
+  const changes = pages.reduce((sum, page) => sum + page.changes, 0);
+  document.title = `${template ?? "Other pages"} · unweave studio`;
+  part("tabs").replaceChildren(...state.tabs.map(tabButton));
+  part("extent").textContent = `${counted(columns.length, "field")} from ${counted(pages.length, "page")}`;
+  Object.assign(part("changes"), { textContent: `${counted(changes, "cell")} changed`, hidden: !changes });
   part("undo").disabled = !state.canUndo;
   part("redo").disabled = !state.canRedo;
-  part("save").textContent = `Save ${state.output}`;
-  part("save").classList.toggle("unsaved", state.unsaved);
-  part("table").hidden = part("clear").hidden = !columns.length;
-  part("empty").hidden = columns.length > 0;
+  part("download").disabled = part("table").hidden = part("clear").hidden = !columns.length;
+  part("empty").hidden = columns.length > 0 || !template;
+  part("unfit").hidden = Boolean(template);
+  part("more").hidden = !template;
   part("pages").replaceChildren(
     ...pages.map(({ page, source }, rank) => new Option(`${rank + 1} of ${pages.length} · ${source}`, page)),
   );
-  table.show(state);
+  showSaved(state.output, state.unsaved);
+  await table.show(state);
+  headings.prepare();
   showPage(state.page);
+}
+
+function tabButton(tab, index) {
+  const onclick = () => inTurn(async () => show(await ask("state", { tab: index })));
+  const size = make("span", { className: "aside" }, String(tab.pages.length));
+  return make("button", { role: "tab", ariaSelected: tab === currentTab(), onclick }, tab.template ?? "Other pages", size);
+}
+
+function showSaved(output, isUnsaved) {
+  part("save").textContent = `Save ${output}`;
+  part("save").classList.toggle("unsaved", isUnsaved);
 }
 
 function showPage(page) {
@@ -154,21 +203,22 @@ function showPage(page) {
   stopAsking();
   state.page = page;
   const rank = state.pages.findIndex((each) => each.page === page);
-  const { doubts, hasProblems } = state.pages[rank];
+  const { anomalies, hasProblems } = state.pages[rank];
   part("pages").value = page;
   part("previous").disabled = rank === 0;
   part("next").disabled = rank === state.pages.length - 1;
-  part("doubts").textContent = doubts.length ? `Worth a look: ${doubts.join(" ")}` : "Nothing here looks unusual.";
-  part("doubts").classList.toggle("warning", hasProblems);
+  const remarks = anomalies.length ? `Worth a look: ${anomalies.join(" ")}` : "Nothing here looks unusual.";
+  Object.assign(part("anomalies"), { textContent: remarks, title: anomalies.join("\n") });
+  part("anomalies").classList.toggle("warning", hasProblems);
   table.markPage(page);
-  sample.show(page, part("dressed").checked);
+  sample.show(page, part("online").checked);
 }
 
 function onKey(event) {
   const key = (event.ctrlKey || event.metaKey ? "Ctrl+" : "") + event.key.toLowerCase();
   const action = {
-    escape: () => (dismiss(), stopAsking()),
-    "Ctrl+s": () => inTurn(save),
+    escape: () => (dismiss(), stopAsking(), headings.clear()),
+    "Ctrl+s": () => inTurn(() => save()),
     "Ctrl+z": () => part(event.shiftKey ? "redo" : "undo").click(),
     "[": () => step(-1),
     "]": () => step(1),
@@ -180,21 +230,29 @@ function onKey(event) {
   }
 }
 
-part("undo").onclick = () => actions.edit("undo");
-part("redo").onclick = () => actions.edit("redo");
-part("clear").onclick = () => actions.edit({ kind: "delete", path: [] });
-part("save").onclick = () => inTurn(save);
+part("undo").onclick = () => inTurn(() => state.canUndo && change("undo"));
+part("redo").onclick = () => inTurn(() => state.canRedo && change("redo"));
+part("clear").onclick = () => actions.edit({ kind: "keep", paths: [] });
+part("more").onclick = () => inTurn(offerLeftOut);
+part("keep").onclick = () => actions.edit({ kind: "keep", paths: selectedColumns });
+part("delete").onclick = () => actions.edit({ kind: "delete", paths: selectedColumns });
+part("unselect").onclick = () => headings.clear();
+part("changes").onclick = () => inTurn(goToNextChange);
+part("save").onclick = () => inTurn(() => save());
 part("download").onclick = ({ target }) =>
   menus.openDownloadMenu(target.getBoundingClientRect(), (format) => inTurn(() => saveData(format)));
 part("previous").onclick = () => step(-1);
 part("next").onclick = () => step(1);
 part("pages").onchange = ({ target: { value } }) => inTurn(() => turnTo(Number(value)));
-part("dressed").onchange = () => inTurn(() => showPage(state.page));
+part("online").onchange = () => inTurn(() => showPage(state.page));
+ignoreSecondClicks(document);
 addEventListener("keydown", onKey);
-addEventListener("mousedown", ({ target }) => menus.holdsMenu(target) || dismiss());
+addEventListener("mousedown", ({ target }) => {
+  if (target === part("changes")) menus.closeMenu();
+  else if (!menus.holdsMenu(target)) dismiss();
+});
 
 inTurn(async () => {
-  show(await ask("state", {}));
-  table.revealPage(state.page);
+  await show(await ask("state", {}));
   say(HINT, "");
 });

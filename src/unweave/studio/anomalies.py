@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from unweave.core.schema import Field, FieldPath, Record, gather
-from unweave.wrapper.verdict import Verdict
+from unweave.core.schema import Field, FieldPath, Record, gather, stated
+from unweave.wrapper import Verdict
 
 # A problem is what a run would report, so it outweighs any number of gaps.
 _PROBLEM = 100.0
@@ -15,28 +15,28 @@ _OVERLONG = 5
 _PHRASE_LENGTH = 40
 
 
-class Doubt(NamedTuple):
+class Anomaly(NamedTuple):
     weight: float
     reason: str
 
 
-def doubts_about(fields: Sequence[Field], verdict: Verdict) -> list[Doubt]:
-    """The doubts about one page, the heaviest first."""
-    doubts = [Doubt(_PROBLEM, problem.message) for problem in verdict.problems]
+def anomalies_of(fields: Sequence[Field], verdict: Verdict) -> list[Anomaly]:
+    """What is unusual on one page, the heaviest first."""
+    anomalies = [Anomaly(_PROBLEM, problem.message) for problem in verdict.problems]
     if verdict.data is not None:
-        doubts += _oddities(fields, [verdict.data], ())
-    return sorted(doubts, key=lambda doubt: -doubt.weight)
+        anomalies += _in_records(fields, [verdict.data], ())
+    return sorted(anomalies, key=lambda anomaly: -anomaly.weight)
 
 
-def _oddities(fields: Sequence[Field], records: Sequence[Record], path: FieldPath) -> Iterator[Doubt]:
-    for field in fields:
+def _in_records(fields: Sequence[Field], records: Sequence[Record], path: FieldPath) -> Iterator[Anomaly]:
+    for field in stated(fields):
         name, values = ".".join((*path, field.name)), gather(records, field.name)
         lacking = sum(not record.get(field.name) for record in records)
         if lacking and field.filled >= _USUAL_SHARE:
             extent = f" in {lacking} of {len(records)} records" if len(records) > 1 else ""
             # The fuller a field is elsewhere, the more its absence says.
-            yield Doubt(field.filled**4 * lacking / len(records), f"No {name}{extent}.")
+            yield Anomaly(field.filled**4 * lacking / len(records), f"No {name}{extent}.")
         if field.fields:
-            yield from _oddities(field.fields, values, (*path, field.name))
+            yield from _in_records(field.fields, values, (*path, field.name))
         elif overlong := sum(len(value) > _OVERLONG * field.length + _PHRASE_LENGTH for value in values):
-            yield Doubt(overlong / len(values), f"An unusually long {name}.")
+            yield Anomaly(overlong / len(values), f"An unusually long {name}.")

@@ -1,0 +1,230 @@
+"""Click each wanted fact of each site once in the studio, and see whether its field is right on the other pages.
+
+python benchmarks/studio_clicks.py CORPUS [SET_OR_SITE...] [--misses]
+
+A site needs a `table.json`. All its fields are deleted first. The clicks go to the workbench, without a browser, and
+are timed by the processor's clock until the first rows of the table are ready. Of the elements that show a fact on the
+chosen page, the one is clicked whose like shows it on most other pages. A fact that no element shows, as text or in
+the menu of a click, cannot be clicked and is counted apart.
+"""
+
+import argparse
+import json
+import re
+import time
+from collections import Counter, defaultdict
+from statistics import fmean, median, quantiles
+from typing import NamedTuple
+
+from gold import f1, site_folders
+
+import unweave
+from unweave.core.html import Element
+from unweave.core.links import absolute
+from unweave.core.schema import values_at
+from unweave.core.text import text_of
+from unweave.studio import open_workbench
+from unweave.studio.edits import Add, Keep
+from unweave.studio.picking import Selection
+from unweave.studio.view import FIRST_ITEMS, pick_of, rows_of, state_of
+
+PAGES = 10
+# A field is right if its mean F1 on the other pages is at least this. A little of the gold is wrong.
+RIGHT = 0.9
+# A longer text is compared by its words, so that one stray line does not lose the whole.
+LONG_TEXT = 200
+# So many values of a fact on a page are sought, and so many elements tried.
+VALUES_SOUGHT = 4
+ELEMENTS_TRIED = 6
+ATTRIBUTES = ("href", "src", "data-src", "datetime", "title", "alt", "aria-label", "content", "value")
+
+
+def plain(text):
+    return re.sub(r"\W", "", str(text)).casefold()
+
+
+class Occurrence(NamedTuple):
+    element: Element
+    attribute: str
+    is_whole: bool
+
+    @property
+    def lineage(self):
+        """What it shares with the same fact on other pages."""
+        around = [node.tag for node in self.element.ancestors if type(node) is Element]
+        return self.attribute, self.element.tag, re.sub(r"\d", "", self.element.attr("class") or ""), *around
+
+
+class PageIndex:
+    def __init__(self, document):
+        self.base = document.base_url
+        self.body = document.tree.select_one("body")
+        self.texts = {}
+        self.attributes = defaultdict(list)
+        for element in self.body.iter_elements():
+            for name in ATTRIBUTES:
+                if (value := element.attr(name)) and not element.closest("meta, link, noscript, svg, [type=hidden]"):
+                    self.attributes[self.key(value)].append(Occurrence(element, name, True))
+
+    def key(self, value):
+        return plain(absolute(value, self.base) if re.fullmatch(r"\S*[/?]\S*|\S+\.html?", value) else value)
+
+    def occurrences(self, value):
+        wanted = plain(value)
+        found = [Occurrence(each, "", self.text(each) == wanted) for each in self.smallest(self.body, wanted)]
+        return (found if wanted else []) + self.attributes[self.key(value)]
+
+    def smallest(self, element, wanted):
+        if wanted not in self.text(element) or element.tag in ("script", "style", "noscript", "svg", "template"):
+            return []
+        inner = [each for child in element if type(child) is Element for each in self.smallest(child, wanted)]
+        return inner or [element]
+
+    def text(self, element):
+        if element not in self.texts:
+            self.texts[element] = plain(text_of(element))
+        return self.texts[element]
+
+
+class Site:
+    def __init__(self, folder):
+        self.name = f"{folder.parent.name}/{folder.name}"
+        self.table = json.loads((folder / "table.json").read_text("utf-8"))
+        names = sorted(self.table["pages"])[:PAGES]
+        self.bench, _ = open_workbench([unweave.Page((folder / "pages" / n).read_bytes(), source=n) for n in names])
+        # The pages of another template have a table of their own.
+        self.pages = max(self.bench.groups, key=lambda pages: (self.bench.fits(pages[0]), len(pages)))
+        self.index = {page: PageIndex(self.bench.document(page)) for page in self.pages}
+
+    def holders(self, page):
+        gold = self.table["pages"][self.bench.document(page).page.source]
+        return [gold.get("fields", {}), *gold.get("records", [])]
+
+    def values(self, page, spelling):
+        return [value for holder in self.holders(page) for value in holder.get(spelling, [])]
+
+    def spellings(self, fact):
+        names = {name for page in self.pages for holder in self.holders(page) for name in holder}
+        return sorted(name for name in names if name.partition("|")[0] == fact)
+
+    def place_of(self, page, fact):
+        """Where a person would click for a fact, and in which spelling it stands there."""
+        choices = []
+        for spelling in self.spellings(fact):
+            shown = defaultdict(list)
+            support = Counter()
+            for other in self.pages:
+                for value in self.values(other, spelling)[:VALUES_SOUGHT]:
+                    found = self.index[other].occurrences(value)
+                    support.update({each.lineage for each in found if each.is_whole or not value.isdigit()})
+                    support.update({each.lineage for each in found})
+                    for each in found if other == page else ():
+                        shown[each.lineage].append((each, value))
+            for lineage, [(each, value), *_] in shown.items():
+                is_heading = bool(each.element.closest("h1"))
+                choices.append(((support[lineage], not each.attribute, each.is_whole, is_heading), each, value))
+        choices.sort(key=lambda choice: choice[0], reverse=True)
+        return next(filter(None, (self.offer(page, *choice[1:]) for choice in choices[:ELEMENTS_TRIED])), None)
+
+    def offer(self, page, occurrence, value):
+        node = list(self.bench.document(page).tree.iter_elements()).index(occurrence.element)
+        words = r"\W*".join(map(re.escape, re.findall(r"\w", value[:LONG_TEXT])))
+        text, selection = text_of(occurrence.element), Selection(node)
+        if not occurrence.is_whole:
+            if len(value) > LONG_TEXT and value not in text:
+                return None
+            pattern = re.escape(value) if value in text else words
+            part = re.search(rf"\b{pattern}\b", text, re.IGNORECASE) or re.search(pattern, text, re.IGNORECASE)
+            if part is None:
+                return None
+            selection = Selection(node, part[0], len("".join(text[: part.start()].split())))
+        key = self.index[page].key
+        offers = pick_of(self.bench, page, selection)["offers"]
+        return next((offer.place for offer in offers if key(offer.place.value) == key(value)), None)
+
+    def score(self, clicked, fact, path):
+        def bag(page, values):
+            keys = [self.index[page].key(value) for value in values]
+            if any(len(key) > LONG_TEXT for key in keys) and " " in values[0]:
+                return Counter(re.findall(r"\w+", " ".join(values).casefold()))
+            return Counter(keys if self.table["kind"] == "list" else set(keys))
+
+        def agreement(spelling):
+            pages = [page for page in self.pages if page != clicked]
+            pairs = [(bag(page, self.values(page, spelling)), bag(page, self.found(page, path))) for page in pages]
+            return fmean([f1(wanted, got) for wanted, got in pairs if wanted or got] or [1])
+
+        return max(map(agreement, self.spellings(fact)))
+
+    def found(self, page, path):
+        return values_at([self.bench.verdict(page).data or {}], path)
+
+
+def try_site(site, seconds, show_misses):
+    """The score of each fact, or None where it cannot be clicked."""
+    bench, wanted = site.bench, site.table["wanted"]
+    page = max(site.pages, key=lambda page: sum(bool(site.values(page, fact)) for fact in wanted))
+    bench.edit(page, Keep([]))
+    records = site.holders(page)[1:]
+    # A list is begun with a fact that each record has once.
+    is_single = {
+        fact: all(len(holder.get(fact, [])) <= 1 for p in site.pages for holder in site.holders(p)) for fact in wanted
+    }
+    facts = sorted(wanted, key=lambda fact: (not is_single[fact], -sum(fact in record for record in records)))
+    scores = {}
+    for fact in facts:
+        if not any(site.values(other, fact) for other in site.pages if other != page) or not site.values(page, fact):
+            continue
+        if (place := site.place_of(page, fact)) is None:
+            scores[fact] = None
+            continue
+        has_list = any(field.fields for field in bench.sheet(page).template.fields)
+        begins_list = not has_list and any(fact in record for record in records)
+        shape = "records" if begins_list else "one" if is_single[fact] else "many"
+        start = time.process_time()
+        try:
+            path, remark = bench.edit(page, Add(place, fact, shape)).path, ""
+            state_of(bench, page)
+            rows_of(bench, page, FIRST_ITEMS)
+        except unweave.UnweaveError as error:
+            path, remark = None, str(error)
+        seconds.append(time.process_time() - start)
+        scores[fact] = site.score(page, fact, path) if path else 0
+        if show_misses and scores[fact] < RIGHT:
+            print(f"  {site.name} {fact} {scores[fact]:.2f} {shape} {place.value[:40]!r} {remark}")
+            for other in site.pages if path else ():
+                gold, found = (Counter(each) for each in (site.values(other, fact), site.found(other, path)))
+                if Counter(map(site.index[other].key, gold.elements())) != Counter(
+                    map(site.index[other].key, found.elements())
+                ):
+                    lacking, extra = ([value[:50] for value in each][:3] for each in (gold - found, found - gold))
+                    print(f"      {gold.total()} wanted, {found.total()} found, lacks {lacking}, has {extra}")
+                    break
+    return scores
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("corpus")
+    parser.add_argument("sites", nargs="*")
+    parser.add_argument("--misses", action="store_true", help="show the fields that are not right")
+    args = parser.parse_args()
+    seconds, scores = [], []
+    for folder in site_folders(args.corpus, args.sites):
+        if (folder / "table.json").exists():
+            site = Site(folder)
+            own = list(try_site(site, seconds, args.misses).values())
+            clicked = [score for score in own if score is not None]
+            print(f"{site.name:44} {sum(score >= RIGHT for score in clicked)} of {len(clicked)}", flush=True)
+            scores += own
+    clicked = [score for score in scores if score is not None]
+    right = sum(score >= RIGHT for score in clicked)
+    print(
+        f"{right} of {len(clicked)} clicked fields are right ({right / len(clicked):.1%}), mean F1 {fmean(clicked):.3f}"
+    )
+    print(f"{len(scores) - len(clicked)} facts could not be clicked")
+    print(f"A click took {median(seconds):.2f} s in the median, and 90% within {quantiles(seconds, n=10)[-1]:.2f} s")
+
+
+if __name__ == "__main__":
+    main()
