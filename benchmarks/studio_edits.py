@@ -14,28 +14,35 @@ from collections import defaultdict
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from statistics import fmean, median, quantiles
+from tempfile import TemporaryDirectory
 from threading import Thread
 
 import msgspec
 from gold import columns, f1, read_site, site_folders
 
 from unweave import UnweaveError
-from unweave.studio import open_workbench
-from unweave.studio.cells import column
+from unweave.core.text import collapse
+from unweave.studio import Server, WrapperFile, open_workbench
+from unweave.studio.cells import Place, column
 from unweave.studio.edits import Add, Delete, Reject, Rename
 from unweave.studio.fields import field_at
-from unweave.studio.view import state_of
+from unweave.studio.view import FIRST_ITEMS, rows_of, state_of
 
 PAGES = 30
 COLUMNS_TRIED = 3
 # A column that comes back with at least this F1 is the same column.
 SAME_COLUMN = 0.95
+# An edit that shows within so many seconds does not feel like waiting.
+QUICK = 0.5
 
 SEND_AND_DRAW = """async (change) => {
   const [{ ask }, { Table }] = await Promise.all([import("./api.js"), import("./table.js")]);
-  const table = new Table(document.getElementById("table"), {});
-  const state = await ask("change", change).catch(() => null);
-  if (state) table.show(state);
+  let state = null;
+  const rows = (limits) => ask("rows", { revision: state.revision, limits });
+  const holder = document.getElementById("table").cloneNode();
+  document.getElementById("table").replaceWith(holder);
+  state = await ask("change", change).catch(() => null);
+  if (state) await new Table(holder, { rows, later() {} }).show(state);
   await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
   return Boolean(state);
 }"""
@@ -46,7 +53,7 @@ def in_process(bench):
     def send(page, edit):
         with suppress(UnweaveError):
             bench.edit(page, edit)
-            return bool(json.dumps(state_of(bench, page)))
+            return bool(msgspec.json.encode([state_of(bench, page), rows_of(bench, page, FIRST_ITEMS)]))
         return False
 
     yield send
@@ -54,9 +61,8 @@ def in_process(bench):
 
 @contextmanager
 def through(tab, bench):
-    from unweave.studio.server import Server
-
-    server = Server(bench, [], Path("unused.json"))
+    folder = TemporaryDirectory()
+    server = Server(bench, [], WrapperFile(Path(folder.name, "wrapper.json")))
     thread = Thread(target=server.run)
     thread.start()
     try:
@@ -68,6 +74,7 @@ def through(tab, bench):
     finally:
         server.stop()
         thread.join()
+        folder.cleanup()
 
 
 def clicks(bench, page):
@@ -85,7 +92,7 @@ def clicks(bench, page):
 
 
 def try_site(name, bench, send, clock, seconds, scores):
-    page = next(page for page in reversed(bench.doubtful_first()) if bench.verdict(page).data)
+    page = next(page for page in reversed(bench.unusual_first(bench.groups[0])) if bench.verdict(page).data)
     sheet, document = bench.sheet(page), bench.document(page)
 
     def timed(edit):
@@ -96,18 +103,25 @@ def try_site(name, bench, send, clock, seconds, scores):
 
     for path, node, value in clicks(bench, page):
         fields = sheet.template.fields
-        timed(Delete(path))
-        timed(Add(node, value, path[-1], "many" if field_at(fields, path).many else "one"))
+        timed(Delete([path]))
+        timed(
+            Add(
+                Place(node, collapse(value)),
+                path[-1],
+                "many" if field_at(fields, path).many else "one",
+                holder=path[:-1],
+            )
+        )
         before, after = (columns(each.records.values())[path] for each in (sheet, bench.sheet(page)))
         scores.append(f1(before, after))
         if scores[-1] < SAME_COLUMN:
             print(f"{name:36} {'.'.join(path):40} came back with F1 {scores[-1]:.2f}")
         while bench.can_undo:
-            bench.undo()
+            bench.undo(page)
         cell = next(cell for cell in column(fields, document, sheet.records[document], path) if cell.values)
         for edit in (Rename(path, "renamed"), Reject(cell.address)):
             timed(edit)
-            bench.undo()
+            bench.undo(page)
 
 
 def main():
@@ -138,6 +152,8 @@ def main():
             f"90% within {quantiles(times, n=10)[-1]:.2f} s, "
             f"{sum(each >= 1 for each in times)} over 1 s, longest {longest:.2f} s on {site}"
         )
+    times = [each for runs in seconds.values() for each, _ in runs]
+    print(f"{sum(each <= QUICK for each in times) / len(times):.0%} of {len(times)} edits took at most {QUICK} s")
     same = sum(score >= SAME_COLUMN for score in scores)
     print(f"One click brought back {same} of {len(scores)} deleted columns, mean F1 {fmean(scores):.3f}")
 

@@ -99,7 +99,7 @@ def test_a_page_runs_nothing_and_loads_only_what_is_turned_on(open_studio):
         extra = (
             '<link rel="stylesheet" href="/look.css"><link rel="prefetch" href="/next"><script src="/app.js"></script>'
             '<script>document.querySelector("h1").remove()</script><iframe src="/frame"></iframe>'
-            """<img src="/photo.png" onerror="fetch('/beacon')"><meta http-equiv="refresh" content="0; url=/away">"""
+            """<img src="/photo.png" onerror="fetch('/beacon')"><meta http-equiv="refresh" content="30; url=/away">"""
             '<p style="background: url(/paper.png)"><a href="/away">Away</a></p>'
         )
         markup = "&lt;img src=x onerror=alert(1)&gt;"
@@ -110,7 +110,7 @@ def test_a_page_runs_nothing_and_loads_only_what_is_turned_on(open_studio):
         studio = open_studio(pages, unweave.learn(pages, selectors={"maker": "dd"}))
         studio.click(studio.sample.get_by_text("Away"))
         studio.click(studio.sample.locator("dd").first)
-        expect(studio.tab.locator("#popover .value")).to_contain_text("<img src=x")
+        expect(studio.tab.locator("#popover .value").first).to_contain_text("<img src=x")
         expect(studio.cells("maker").first).to_contain_text("<img src=x")
         expect(studio.tab.locator("img")).to_have_count(0)
         assert site.paths == []
@@ -120,3 +120,29 @@ def test_a_page_runs_nothing_and_loads_only_what_is_turned_on(open_studio):
         assert set(site.paths) == {"/look.css", "/photo.png", "/paper.png"}
         secret = studio.tab.url.split("/")[3]
         assert not any(secret in request.headers.get("Referer", "") for request in site.requests)
+
+
+def test_pictures_and_styles_come_from_the_site_while_they_are_turned_on(open_studio):
+    picture = (
+        200,
+        {"Content-Type": "image/svg+xml"},
+        '<svg xmlns="http://www.w3.org/2000/svg" width="77" height="5"/>',
+    )
+    routes = {
+        "/look/main.css": (200, {"Content-Type": "text/css"}, '@import "more.css";'),
+        "/look/more.css": (200, {"Content-Type": "text/css"}, "h1 { color: rgb(1, 2, 3) }"),
+        **{f"/tools/{name}.svg": picture for name in ("plain", "lazy", "set")},
+    }
+    extra = (
+        '<link rel="stylesheet" href="../look/main.css"><img src="plain.svg"><img data-lazy-src="lazy.svg">'
+        '<picture><source srcset="set.svg 2x"><img></picture>'
+    )
+    with local_site.serve(routes) as site:
+        studio = open_studio([Page(shop.product_html(n, extra), url=f"{site.url}/tools/{n}") for n in range(3)])
+        studio.click(studio.tab.get_by_label("Pictures and styles"))
+        expect(studio.sample.locator("h1")).to_have_css("color", "rgb(1, 2, 3)")
+        for index in range(3):
+            expect(studio.sample.locator("img").nth(index)).to_have_js_property("naturalWidth", 77)
+        studio.click(studio.tab.get_by_label("Pictures and styles"))
+        expect(studio.sample.locator("h1")).not_to_have_css("color", "rgb(1, 2, 3)")
+        assert set(site.paths) == set(routes)

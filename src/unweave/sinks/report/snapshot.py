@@ -6,6 +6,7 @@ from importlib.resources import files
 
 from unweave.core.html import Document, Element, Text
 from unweave.core.links import absolute
+from unweave.core.pictures import picture_of
 
 POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; form-action 'none'; base-uri 'none'"
 """A second guard: were anything to slip through, the browser would still refuse to run or load it."""
@@ -51,9 +52,9 @@ class Snapshot:
                 element.extract()
         self._labelled: set[tuple[str, int]] = set()
         self._kept = set(self._tree.iter_elements())
-        for number, element in enumerate(self._twins.values()):
+        for number, (original, element) in enumerate(self._twins.items()):
             if element in self._kept:
-                loading = _loading_attributes(element, document.base_url) if online else {}
+                loading = _loading_attributes(original, document.base_url) if online else {}
                 _disarm(element, keeps_styles=online)
                 for name, value in loading.items():
                     element.attrs[name] = value
@@ -103,7 +104,7 @@ def _loading_attributes(element: Element, base: str) -> dict[str, str]:
     if element.tag == "link":
         address, kept = element.attr("href"), {"rel": element.attr("rel") or ""}
     elif element.tag == "img":
-        address, kept = element.attr("data-src") or element.attr("src"), {}
+        address, kept = picture_of(element), {}
     else:
         return {}
     address = absolute(address, base) if address else ""
