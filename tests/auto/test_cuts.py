@@ -140,3 +140,8 @@ def test_amounts_of_various_units_are_offered_whole_and_apart():
     amounts, units = [f"{n}.50" for n in NUMBERS], ["metres", "yards", "leagues", "nautical miles"] * 2
     whole = [f"{amount} {unit}" for amount, unit in zip(amounts, units, strict=True)]
     assert offered(whole) == [whole, amounts, units]
+
+
+def test_a_label_without_spaces_is_not_cut_at_a_character_that_the_values_share():
+    years = [f"民國{n}年" if n != "5" else f"民國{n}年至7年" for n in NUMBERS]
+    assert years in offered([f"成立年代：{year}" for year in years])

@@ -13,8 +13,9 @@ from unweave.features.counting import commonest, glance, mean
 
 # With the signs that change its meaning, as in "~5", "1½", "10²" and "50+".
 _NUMBER = r"(?:(?<!\w )(?<!\w)[~<≤≥≈±] ?)?\d+(?:[.,:/⁄^]\d+)*(?: ?[¼-¾⅐-⅞])?[⁰¹²³⁴-⁻]*(?:\+(?!\d))?"
-# Scripts without spaces have a token for each character.
-_TOKEN = re.compile(rf"https?://\S+|{_NUMBER}|[^\x00-\u2fff]|[^\W\d_][^\W_]*(?:['’.-][^\W_]+)*:?|\S")
+# Scripts without spaces have a token for each character, but in a label.
+_UNSPACED = r"(?<!\w)[\u3040-\ud7af]{1,12}[:：]|[^\x00-\u2fff]"
+_TOKEN = re.compile(rf"https?://\S+|{_NUMBER}|{_UNSPACED}|[^\W\d_][^\W_]*(?:['’.-][^\W_]+)*:?|\S")
 _AMOUNT = re.compile(rf"(\D{{0,4}}{_NUMBER})(\D*)")
 
 
