@@ -121,7 +121,7 @@ def test_the_exported_code_reads_a_page_of_json():
 
 def test_the_fields_above_leave_out_no_part_of_a_rule():
     stored = msgspec.json.encode(EVERY_KIND).decode()
-    parts = {*Rule.__struct_fields__, *Run.__struct_fields__, *get_args(Reading)} - {"text", "by_position"}
+    parts = {*Rule.__struct_fields__, *Run.__struct_fields__, *get_args(Reading)} - {"text", "by_position", "markdown"}
     assert [part for part in parts if f'"{part}"' not in stored] == []
 
 
@@ -153,8 +153,9 @@ def test_text_from_a_page_stays_a_string():
     assert [function("<p>a") for function in functions] == [{text: [{text: "a"}]}] * 2
 
 
-def test_a_field_that_parsel_cannot_select_is_named():
-    template = AutoTemplate(fields=[field("box", Rule("input:indeterminate")), field("title", Rule("h1"))])
+@pytest.mark.parametrize("rule", [Rule("input:indeterminate"), Rule("h1", read="markdown")])
+def test_a_field_that_parsel_cannot_read_is_named(rule):
+    template = AutoTemplate(fields=[field("box", rule), field("title", Rule("h1"))])
     source, [note] = to_parsel([template])
     assert "box" in note and "# Not exported" in source
     assert loaded(source)["extract"]("<h1>Salt") == {"box": None, "title": "Salt"}

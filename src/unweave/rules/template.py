@@ -1,5 +1,6 @@
 """The template that the default method learns."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
@@ -12,8 +13,10 @@ from unweave.core.schema import FieldPath, Record
 from unweave.rules.extraction import Records, Visit, alternatives, record_reader
 from unweave.rules.markdown import with_markdown
 from unweave.rules.reading import selector
-from unweave.rules.types import JSON_PAGE, SELF, AutoField, Rule
+from unweave.rules.types import JSON_PAGE, SELF, TEXT, AutoField, Rule
 from unweave.rules.written import written_rule
+
+_LABEL_TAG = re.compile(rf"[a-z][a-z0-9-]*|\*|{TEXT}")
 
 
 class AutoTemplate(Template, kw_only=True, tag="auto"):
@@ -94,6 +97,8 @@ def _validate_rule(rule: Rule, in_json: bool) -> None:
         raise ValueError("a rule with `css` can have no `label` or `xpath`")
     if rule.label and not (rule.label.words and all(rule.label.words)):
         raise ValueError("its label has no words")
+    if rule.label and not _LABEL_TAG.fullmatch(rule.label.tag):
+        raise ValueError(f"its label's tag {rule.label.tag!r} is no tag in lower case")
     probe = Element("p")
     selector(rule)(probe)
     if rule.thread:

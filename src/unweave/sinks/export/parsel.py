@@ -52,6 +52,7 @@ def _unused_modules(templates: Sequence[Template]) -> set[str]:
         "unweave.core.pictures": any(rule.read == "picture" for rule in rules),
         "unweave.rules.cuts": any(item.cut for item in fields),
         "unweave.rules.embedded": any(rule.json for rule in rules),
+        "unweave.rules.markdown": False,
         "unweave.rules.siblings": any(item.fields for item in fields) or any(rule.within for rule in rules),
         "unweave.rules.threads": any(item.thread_number for item in fields) or any(rule.thread for rule in rules),
     }

@@ -27,6 +27,8 @@ def portable(rule: Rule | None) -> Rule | None:
     """`rule` with selectors that parsel can read. Raises NotExportable."""
     if rule is None:
         return None
+    if rule.read == "markdown":
+        raise NotExportable("parsel cannot write Markdown")
     if unknown := set(re.findall(r"([a-z][a-z-]*)\s*\(", _STRING.sub("_", rule.xpath))) - _XPATH_FUNCTIONS:
         raise NotExportable(f"lxml has no XPath function {min(unknown)}()")
     return replace(
