@@ -22,6 +22,13 @@ NESTED = {
     "wrapped": (f'<div class="branch"><div class="post">{BODY}</div>{{replies}}</div>', '<div class="more">{}</div>'),
     "after": (f'<div class="post">{BODY}</div>{{replies}}', '<div class="indented">{}</div>'),
     "list in list": (f"<li>{BODY}</li>{{replies}}", "<ul>{}</ul>"),
+    "deep wrappers": (
+        f'<div class="thing id-{{position}}"><p class="up"></p><div class="entry">{BODY}'
+        '<ul><li><a href="/c/{position}">link</a><li><a href="#">reply</a></ul></div>'
+        '<div class="child">{replies}</div></div><div class="clear"></div>',
+        '<div class="listing">{}</div>',
+    ),
+    "signed": ('<dd>{text} <a href="/user">{author}</a>{replies}</dd>', "<dl>{}</dl>"),
     "details": ("<details><summary>{author}</summary><p>{text}</p>{replies}</details>", "{}"),
 }
 INDENTED = {
@@ -29,6 +36,7 @@ INDENTED = {
     "class": f'<div class="post level-{{depth}}">{BODY}</div>',
     "attribute": f'<div class="post" data-depth="{{depth}}">{BODY}</div>',
     "picture": f'<table class="post"><tr><td><img src="/s.gif" width="{{pixels}}"></td><td>{BODY}</td></tr></table>',
+    "rows": f'<tr class="row"><td><table><tr><td class="ind" indent="{{depth}}"></td><td>{BODY}</table></td></tr>',
     "spacers": f'<div class="post">{{spacers}}{BODY}</div>',
 }
 MARKUPS = NESTED | {name: (comment + "{replies}", "{}") for name, comment in INDENTED.items()}
@@ -56,7 +64,7 @@ def thread(number, markup="lists", deepest=2):
             )
         return html
 
-    holder = "ol" if comment_html.startswith("<li") else "div"
+    holder = {"<li": "ol", "<tr": "table", "<dd": "dl"}.get(comment_html[:3], "div")
     html = f'<h1>{fake.title()}</h1><{holder} id="comments">{level(0, None)}</{holder}>'
     return framed(html), comments
 
@@ -125,6 +133,15 @@ def test_a_class_that_marks_replies_gives_two_levels():
 
     wrapper = unweave.learn([page(number)[0] for number in range(6)], all_fields=True)
     assert_thread(wrapper.extract(page(100)[0]), page(100)[1])
+
+
+def test_one_reply_on_one_page_is_enough_where_the_markup_says_comment():
+    def comment(number, replies=""):
+        return f'<li class="comment"><b>u{number}</b> <a href="/c/{number}">c{number}</a><ol>{replies}</ol></li>'
+
+    wrapper = unweave.learn([framed(f"<ol>{comment(1, comment(2))}{comment(3)}</ol>")], all_fields=True)
+    data = wrapper.extract(framed(f"<ol>{comment(4, comment(5, comment(6)))}{comment(7)}</ol>"))
+    assert_thread(data, [{"by": f"u{number}", "depth": depth} for number, depth in enumerate((0, 1, 2, 0), 4)])
 
 
 def card(fake, attributes=""):

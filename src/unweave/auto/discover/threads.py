@@ -17,11 +17,12 @@ from unweave.auto.parameters import (
     NEARLY_ALL,
     UNNAMED_INDENTS,
 )
-from unweave.auto.slots import Scope
+from unweave.auto.slots import Scope, Slot
 from unweave.core.html import Element, Text, css_string, escape_identifier
 from unweave.core.values import kind_of
 from unweave.features.counting import grouped, mean, spread
 from unweave.features.markup import HEADING_TAGS, classes_of, is_within, marks_of, without_numbers
+from unweave.features.memory import seen_text
 from unweave.features.texts import SENTENCE_LENGTH
 from unweave.rules import SELF, Thread, indent_of, parents_by_indent, parents_in
 
@@ -29,6 +30,7 @@ _RECORD_TAGS = frozenset({"li", "div", "article", "section", "details", "dd", "d
 _LIST_TAGS = frozenset({"ul", "ol", "dl", "blockquote"})
 # What markup calls a reply or its container, and the number of its level. The last are CSS frameworks' left margins.
 _REPLY_NAME = re.compile(r"(?i)repl(?:y|ies)|child|indent|nest")
+_COMMENT_NAME = re.compile(r"(?i)(?:\w+[-_])?(?:comment|reply)")
 _INDENT_NAME = re.compile(r"(?i)depth|level|lvl|indent|nest|^(?:margin|padding)-|^(?:[mp][ls]|offset(?:-\w+)?)-$")
 _INDENT_STYLE = re.compile(r"(?<![\w-])((?:margin|padding)-(?:left|right|inline-start)|width|--[\w-]+)\s*:")
 _NUMBERED = re.compile(r"(\D*)\d+(?:px)?")
@@ -106,7 +108,9 @@ def _comments_among(alike: Sequence[Node], thread: Thread) -> list[Node]:
     if min(len(elements[reply].select("*")) for _, reply in some) > LARGEST_COMMENT:
         return []
     texts = {index: _texts(elements[index], members) for pair in some for index in pair}
-    shared = _comment_parts([(texts[parent], texts[reply]) for parent, reply in some])
+    shared = _comment_parts(
+        [(texts[parent], texts[reply]) for parent, reply in some], _is_called_comment(elements[pairs[0][1]])
+    )
     if not shared:
         return []
     # A deleted comment has lost its parts, but it still has its place among the others.
@@ -155,8 +159,15 @@ def _own_text(element: Element) -> str:
     return "".join(child.data for child in element if type(child) is Text).strip()
 
 
-def _comment_parts(pairs: Sequence[tuple[Texts, Texts]]) -> set[Part]:
-    """The varying parts that records share with their replies, if those are a comment's: a body and a byline."""
+def _is_called_comment(record: Element) -> bool:
+    return any(map(_COMMENT_NAME.fullmatch, (*classes_of(record), record.tag)))
+
+
+def _comment_parts(pairs: Sequence[tuple[Texts, Texts]], is_called_comment: bool) -> set[Part]:
+    """The varying parts that records share with their replies, if the records are comments.
+
+    Unless their markup says so, they need a body and a byline.
+    """
     whole = [pair for pair in pairs if all(pair)]
     if len(whole) <= HALF * len(pairs) or mean(_are_alike(*pair) for pair in whole) < HALF:
         return set()
@@ -164,7 +175,7 @@ def _comment_parts(pairs: Sequence[tuple[Texts, Texts]]) -> set[Part]:
     parents, replies = ([*{(*texts.values(),): texts for texts in side}.values()] for side in zip(*whole, strict=True))
     varying, bodies, bylines = set(), set(), set()
     for part in {part for texts in parents for part in texts}:
-        if len(parents) < 2 or any(mean(part in texts for texts in side) < MOST for side in (parents, replies)):
+        if any(mean(part in texts for texts in side) < MOST for side in (parents, replies)):
             continue
         holders = list(dict.fromkeys(texts[part] for texts in (*parents, *replies) if part in texts))
         values = [*map(_own_text, holders)]
@@ -178,7 +189,8 @@ def _comment_parts(pairs: Sequence[tuple[Texts, Texts]]) -> set[Part]:
         is_free_text = len(set(values)) >= MOST * len(values) and not holders[0].closest("a, label, button")
         if is_free_text and mean(kind_of(value) == "words" for value in values) >= HALF:
             bodies.add(part)
-    return varying if any(bylines - {body} for body in bodies) else set()
+    is_evident = len(parents) > 1 and any(bylines - {body} for body in bodies)
+    return varying if is_evident or is_called_comment else set()
 
 
 def _are_alike(parent: Texts, reply: Texts) -> bool:
@@ -212,8 +224,18 @@ def _forget(scope: Scope, comments: set[Element], thread: Scope) -> int:
         for owner, location in list(slot.locations.items()):
             if is_within(location.element, comments):
                 del slot.locations[owner], slot.values[owner]
-    scope.slots = [slot for slot in scope.slots if slot.values]
     around = {ancestor for comment in comments for ancestor in comment.ancestors}
+    lengths: Counter[int] = Counter()
+    for owner, record in zip(thread.owners, thread.records, strict=True):
+        lengths[owner] += len(seen_text(record))
+
+    def is_whole_thread(slot: Slot) -> bool:
+        places = [(owner, location) for owner, location in slot.locations.items() if location.element in around]
+        shares = (lengths[owner] >= NEARLY_ALL * len(slot.values[owner]) for owner, _ in places)
+        is_text = places and not slot.attribute and not places[0][1].is_loose and not slot.stop
+        return bool(is_text) and mean(shares) >= HALF
+
+    scope.slots = [slot for slot in scope.slots if slot.values and not is_whole_thread(slot)]
     replaced = [
         inner
         for inner in scope.lists
@@ -246,7 +268,10 @@ def _indented_thread(scope: Scope) -> Thread | None:
             for index, parent in zip(indexes, parents_by_indent(own), strict=True)
             if parent is not None
         ]
-        if _comment_parts([(_texts(a, set()), _texts(b, set())) for a, b in spread(pairs, COMMENTS_READ)]):
+        if _comment_parts(
+            [(_texts(a, set()), _texts(b, set())) for a, b in spread(pairs, COMMENTS_READ)],
+            _is_called_comment(pairs[0][1]),
+        ):
             fitting[thread] = len({indent for own in indents for indent in own})
     # A class may only say that a record is a reply, where a margin also says how deep.
     return max(fitting, key=fitting.__getitem__, default=None)

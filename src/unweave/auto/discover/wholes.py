@@ -77,7 +77,7 @@ def drop_pieces_of_texts(scope: Scope) -> None:
         return is_rare and not _is_named(_elements(slot)) and is_inside(_elements(slot))
 
     def is_of_pieces(inner: Scope) -> bool:
-        if inner.is_unseen or inner.columns or inner.label or not is_inside(inner.anchors):
+        if inner.is_unseen or inner.columns or inner.thread or inner.label or not is_inside(inner.anchors):
             return False
         if any(map(has_records, inner.nested())) and len(set(inner.owners)) >= HALF * regular:
             return False
