@@ -1,6 +1,6 @@
 """What a page has in the region of its data that no sample had."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -8,10 +8,12 @@ from unweave.core.html import Element, Node, css_string, escape_identifier
 from unweave.core.schema import Region
 from unweave.core.text import UNSEEN_TAGS
 from unweave.features.markup import is_generated
-from unweave.wrapper.regions import class_counts, page_roots, slots_of, words_of
+from unweave.wrapper.regions import class_counts, class_slots, classes_in, page_roots, slots_of, words_of
 
 # Writers and icons use these anywhere, and they hold no value of their own.
 _IGNORED_TAGS = UNSEEN_TAGS | {"br", "hr", "wbr", "img", "source", "picture", "path", "g", "use", "input", "tbody"}
+# Matching more selectors than this takes longer than looking at each element that has a class.
+_MOST_CLASS_SELECTORS = 5
 
 
 @dataclass
@@ -21,6 +23,8 @@ class NewSlots:
     region: Region
     unknown: set[str]
     surplus: set[str]
+    classes: Iterable[str]
+    """The values of `class` in the region."""
 
     def __bool__(self) -> bool:
         return bool(self.unknown or self.surplus)
@@ -33,30 +37,37 @@ class NewSlots:
         return bool(slots := slots_of(element)) and self.unknown.issuperset(slots)
 
     def added_to(self, record: Element) -> list[Element]:
-        return [each for each in record.select(self._unknown_selector) if self.is_added(each)] if self.unknown else []
+        return [each for each in self._unknown_in(record) if self.is_added(each)]
 
     def added_to_page(self, tree: Node) -> list[Element]:
         return [each for root in page_roots(self.region.roots, tree) for each in self.added_to(root)]
 
     def inside(self, record: Element, records: int = 1) -> list[Element]:
         """The new elements in what stands for so many `records`. Of a surplus, any one may be the new one."""
-        found = (
-            [each for each in record.select(self._unknown_selector) if self.is_unknown(each)] if self.unknown else []
-        )
+        found = self._unknown_in(record)
         for slot in sorted(self.surplus):
             alike = [each for each in record.select(_selector(slot)) if slot in slots_of(each)]
             if len(alike) > records * self.region.slots[slot]:
                 found += alike
         return list(dict.fromkeys(found))
 
+    def _unknown_in(self, record: Element) -> list[Element]:
+        selector, values = self._unknown_tests
+        return [each for each in record.select(selector) if each.attr("class") in values] if self.unknown else []
+
     @cached_property
-    def _unknown_selector(self) -> str:
-        return ",".join(map(_selector, self.unknown))
+    def _unknown_tests(self) -> tuple[str, set[str | None]]:
+        """A selector for at least all unknown elements, and the values of `class` that they have."""
+        classes = [slot for slot in self.unknown if slot[0] == "."]
+        by_class = map(_selector, classes) if len(classes) <= _MOST_CLASS_SELECTORS else ["[class]"]
+        values = {value for value in self.classes if not self.unknown.isdisjoint(class_slots(value))}
+        return ",".join([*by_class, *map(_selector, self.unknown.difference(classes))]), {None, *values}
 
 
 def new_slots(region: Region, roots: Sequence[Element], records: int) -> NewSlots:
     """Compare `roots`, which hold so many `records`, with the samples' `region`."""
-    known, counts = region.slots, class_counts(roots)
+    known, classes = region.slots, classes_in(roots)
+    counts = class_counts(classes)
     unknown = counts.keys() - known.keys()
     if unknown and not any(is_generated(slot[1:]) for slot in counts if slot in known):
         # These change with each page or each build, so a new one says nothing.
@@ -66,7 +77,7 @@ def new_slots(region: Region, roots: Sequence[Element], records: int) -> NewSlot
     if counted_tags and sum(len(root.select(counted_tags)) for root in roots) != per_record * records:
         for element in (element for root in roots for element in root.select(counted_tags)):
             counts[element.tag] = counts.get(element.tag, 0) + 1
-    return NewSlots(region, unknown, set(_surplus(known, counts, records)))
+    return NewSlots(region, unknown, set(_surplus(known, counts, records)), classes)
 
 
 def new_words(region: Region, roots: Sequence[Element]) -> Iterator[Element]:

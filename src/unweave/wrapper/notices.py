@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from unweave.core.errors import Problem
 from unweave.core.html import Element
@@ -16,6 +17,8 @@ from unweave.wrapper.regions import selector_of, texts_in
 _UNSEEN = ",".join(sorted(UNSEEN_TAGS))
 # Enough texts to show what a new slot holds.
 _QUOTED_TEXTS = 3
+# Several tests in a row read the same new element.
+_text_of = lru_cache(maxsize=1)(text_of)
 
 
 class ReadText:
@@ -28,7 +31,7 @@ class ReadText:
 
     def lacks(self, element: Element) -> bool:
         """Whether `element` shows text that is neither in the records nor among the template's own words."""
-        return not (self._holds(text_of(element)) or all(map(self._holds, map(collapse, element.stripped_strings))))
+        return not (self._holds(_text_of(element)) or all(map(self._holds, map(collapse, element.stripped_strings))))
 
     def _holds(self, text: str) -> bool:
         if text in self._values or text in self._joined or not has_letters_or_digits(text):
@@ -44,7 +47,7 @@ class Notices:
 
     def add_slot(self, path: FieldPath, element: Element, slots: NewSlots) -> bool:
         """Note a new `element`, unless it is a whole known part in a new state, such as "active"."""
-        if slots.is_unknown(element) and not slots.is_added(element) and len(text_of(element)) >= SENTENCE_LENGTH:
+        if slots.is_unknown(element) and not slots.is_added(element) and len(_text_of(element)) >= SENTENCE_LENGTH:
             return False
         self._add(path, element)
         return True
@@ -68,9 +71,9 @@ class Notices:
     def _add(self, path: FieldPath, element: Element) -> None:
         selector = selector_of(element).removesuffix(":not([class])") or element.tag
         _, texts = self.texts.setdefault(selector, (path, []))
-        if len(texts) < _QUOTED_TEXTS and (text := text_of(element)) not in texts:
+        if len(texts) < _QUOTED_TEXTS and (text := _text_of(element)) not in texts:
             texts.append(text)
 
 
 def shown_text(element: Element) -> str:
-    return "" if element.closest(_UNSEEN) else text_of(element)
+    return "" if element.closest(_UNSEEN) else _text_of(element)

@@ -4,8 +4,9 @@ A slot is known by a CSS class, or by its tag where it has no class. Counting th
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple, cast
 
 from unweave.core.html import Document, Element, Node, Text, XPath, escape_identifier
@@ -74,19 +75,23 @@ def page_roots(selectors: Sequence[str], tree: Node) -> list[Element]:
     return _outermost([root for selector in selectors if (root := tree.select_one(selector)) is not None])
 
 
-def class_counts(roots: Iterable[Element]) -> dict[str, int]:
-    """How many elements inside `roots` have each class, as a slot."""
+def classes_in(roots: Iterable[Element]) -> Counter[str]:
+    """How many elements inside `roots` have each value of `class`."""
+    return Counter(chain.from_iterable(cast(list[str], _CLASSES(root)) for root in roots))
+
+
+def class_counts(values: Mapping[str, int]) -> dict[str, int]:
+    """How many elements have each class, as a slot, if so many have these `values` of `class`."""
     counts: dict[str, int] = {}
-    for root in roots:
-        for classes, count in Counter(cast(list[str], _CLASSES(root))).items():
-            for slot in _class_slots(classes):
-                counts[slot] = counts.get(slot, 0) + count
+    for classes, count in values.items():
+        for slot in class_slots(classes):
+            counts[slot] = counts.get(slot, 0) + count
     return counts
 
 
 def slots_of(element: Element) -> tuple[str, ...]:
     classes = element.attr("class")
-    return (element.tag,) if classes is None else _class_slots(classes)
+    return (element.tag,) if classes is None else class_slots(classes)
 
 
 def selector_of(element: Element) -> str:
@@ -113,7 +118,7 @@ def texts_in(value: object) -> Iterator[str]:
 
 
 @lru_cache(maxsize=1 << 14)
-def _class_slots(classes: str) -> tuple[str, ...]:
+def class_slots(classes: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys("." + without_numbers(name) for name in classes.split()))
 
 
@@ -121,7 +126,7 @@ def _region(samples: Sequence[_Occurrence], roots: Sequence[str]) -> Region:
     counts = []
     for sample in samples:
         bare = Counter(each.tag for root in sample.roots for each in root.select(":not([class])"))
-        counts.append(bare + Counter(class_counts(sample.roots)))
+        counts.append(bare + Counter(class_counts(classes_in(sample.roots))))
     slots = {}
     for slot, pages in sorted(Counter(slot for own in counts for slot in own).items()):
         # A class that was made for one page will not come again.
