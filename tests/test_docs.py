@@ -1,7 +1,7 @@
 """The examples in the README and the manual run, and every command and option is documented.
 
 The blocks of one page run in order, in a scratch folder that holds what `workshop` lists. `https://shop.example` is
-the bookshop, on a local server.
+the bookshop and the kettle shop, on a local server.
 
 - `sh`: each line must succeed.
 - `console`: so must each line after `$ `, and the lines under it must be in its output, with `...` or `…` for any
@@ -28,6 +28,7 @@ from unweave.sources.crawler.archive import Archive
 ROOT = Path(__file__).parents[1]
 MANUAL = sorted([ROOT / "README.md", *ROOT.glob("docs/**/*.md"), *ROOT.glob("examples/*/README.md")])
 BOOKSHOP = sorted(ROOT.glob("examples/bookshop/pages/*.html"))
+KETTLE_SHOP = ROOT / "examples/kettle-shop"
 SITE = "https://shop.example"
 
 BLOCK = re.compile(r"(<!-- not run\b.*-->\s*)?^ *```(\w*)\n((?s:.*?))^ *```", re.MULTILINE)
@@ -62,7 +63,9 @@ def workshop(tmp_path_factory):
 def site():
     pages = {f"/authors/{page.name}": page.read_bytes() for page in BOOKSHOP}
     # The shop links to many pages that it does not have.
-    robots = "User-agent: *\nAllow: /$\nAllow: /authors/\nDisallow: /\n"
+    robots = "User-agent: *\nAllow: /$\nAllow: /authors/\nAllow: /kettles/\nDisallow: /\n"
+    for page in KETTLE_SHOP.glob("kettles/**/*.html"):
+        pages[f"/{page.relative_to(KETTLE_SHOP).as_posix()}".removesuffix("index.html")] = page.read_bytes()
     home = (302, {"Location": next(iter(pages))}, "")
     with serve({**pages, "/": home, "/robots.txt": robots}) as served:
         yield served

@@ -25,10 +25,12 @@ __all__ = [
     "crawl",
     "diff",
     "extract",
+    "join",
     "learn",
     "load",
     "read",
     "repair",
+    "scrape",
 ]
 
 # These are imported on first use, so that a short run does not pay for the parts that it does not need.
@@ -49,10 +51,12 @@ _HOMES = {
     "crawl": "unweave.run.crawling",
     "diff": "unweave.upkeep.diff",
     "extract": "unweave.run.extraction",
+    "join": "unweave.run.scraping",
     "learn": "unweave.run.learning",
     "load": "unweave.wrapper",
     "read": "unweave.sources",
     "repair": "unweave.run.repairing",
+    "scrape": "unweave.run.scraping",
 }
 
 if TYPE_CHECKING:
@@ -63,6 +67,7 @@ if TYPE_CHECKING:
     from unweave.run.extraction import Results, extract
     from unweave.run.learning import learn
     from unweave.run.repairing import repair
+    from unweave.run.scraping import join, scrape
     from unweave.sources import read
     from unweave.upkeep.diff import Diff, Difference, diff
     from unweave.wrapper import Wrapper, load

@@ -15,7 +15,7 @@ from unweave.cli.console import printable
 from unweave.core.errors import UnweaveError
 
 # In the order of the help text. Each is the function of that name in the module of that name.
-COMMANDS = ("extract", "learn", "show", "studio", "crawl", "check", "diff", "repair", "export", "mcp")
+COMMANDS = ("scrape", "extract", "learn", "show", "studio", "crawl", "check", "diff", "repair", "export", "mcp")
 
 
 class _Commands(click.Group):
@@ -59,7 +59,8 @@ def main() -> None:
     """Learn a website's template from a few pages, and turn the rest into nested, named data.
 
     \b
-    Example:
+    Examples:
+      unweave scrape https://shop.example/kettles/ -o kettles.csv
       unweave extract pages/ -o data.csv
 
     Exit status: 0 done, 1 failed, 2 wrong usage, 3 done but some pages had problems.

@@ -36,9 +36,9 @@ def show_text(text: str) -> None:
     sys.stdout.buffer.flush()
 
 
-def progress_over(pages: Pages) -> Progress:
+def progress_over(pages: Iterable[object]) -> Progress:
     """A progress bar for each pass over `pages`, if standard error is a terminal."""
-    if not sys.stderr.isatty():
+    if not sys.stderr.isatty() or not isinstance(pages, Pages):
         return unwatched
     parts = pages.parts()
     total = None if any(part.is_archive for part in parts) else sum(len(part.files) for part in parts)

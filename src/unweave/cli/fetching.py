@@ -45,7 +45,7 @@ _MANNERS = (
         "allow_hosts",
         multiple=True,
         metavar="HOST",
-        help="Let pages in the browser load scripts and data from this host too.",
+        help="Also fetch pages, scripts and data from this host.",
     ),
 )
 

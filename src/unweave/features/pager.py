@@ -26,7 +26,7 @@ _WEIGHTS = {
     "is marked as next": 2,
     "says next": 1,
     "says more": 2,
-    "is an arrow": 1.5,
+    "is an arrow": 2,
     "stands in a pager": 1.5,
     "is a script": 1,
     "address skips pages": -2,
@@ -60,6 +60,7 @@ class Control(NamedTuple):
     element: Element
     url: str | None
     lengthens: bool = False
+    is_in_pager: bool = False
 
 
 def next_control(document: Document) -> Control | None:
@@ -80,7 +81,7 @@ def next_control(document: Document) -> Control | None:
             found.add("stands in a pager")
         key = url or element
         signs[key] |= found if url else found | {"is a script"}
-        controls.setdefault(key, Control(element, url, "says more" in found))
+        controls.setdefault(key, Control(element, url, "says more" in found, "stands in a pager" in found))
         steps[key] = step.length if step else 0
     pressed_for_more = [key for key, control in controls.items() if control.lengthens and not control.url]
     scores = {key: sum(_WEIGHTS[sign] for sign in found) for key, found in signs.items()}

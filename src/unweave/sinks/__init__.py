@@ -1,7 +1,7 @@
 """Tables, reports and exports out."""
 
 from unweave.sinks.formats import check_output, default_table, write
-from unweave.sinks.health import failure_to_read
+from unweave.sinks.health import failure_to_read, is_of_another_template
 from unweave.sinks.kinds import Kinds
 from unweave.sinks.outline import outline
 from unweave.sinks.union import is_one_table, row_fields
@@ -11,6 +11,7 @@ __all__ = [
     "check_output",
     "default_table",
     "failure_to_read",
+    "is_of_another_template",
     "is_one_table",
     "outline",
     "row_fields",

@@ -65,6 +65,7 @@ def write(
     tally: Tally | None = None,
     is_complete: Callable[[], bool] = lambda: False,
     part_of: Kinds | None = None,
+    failure: str | None = None,
 ) -> list[str]:
     """Write `results` to `path`, whole or not at all, and return sentences for the summary.
 
@@ -72,7 +73,8 @@ def write(
     list of a flat format, and `key` merges into an SQLite file. `tally` counts the results as they are written.
     `is_complete` is asked after the last: if the run is the whole site, a merge takes the pages that it lacks for gone.
 
-    A bad run leaves an earlier output as it was, and raises BadRunError. A file that is `part_of` a larger run is not
+    A bad run leaves an earlier output as it was, and raises BadRunError. So does one of whose `failure` the caller
+    knows. A file that is `part_of` a larger run is not
     judged by itself, and shares the kinds of its columns with the other parts.
     """
     check_output(path, table=table, key=key)
@@ -94,7 +96,9 @@ def write(
     results = health.watch(tally.watch(results, templates))
     if part_of is None:
         has_drifted = partial(health.has_drifted, tally, templates)
-        output = replace(output, failure=health.failure, has_drifted=has_drifted, is_complete=is_complete)
+        output = replace(
+            output, failure=lambda: failure or health.failure(), has_drifted=has_drifted, is_complete=is_complete
+        )
     if is_united:
         results, schemas = unite(results, schemas, types)
         output = replace(output, schemas=schemas, table=choose_table(schemas, None, {}).name)

@@ -35,7 +35,7 @@ class Health:
 
     def watch(self, results: Iterable[Result]) -> Iterator[Result]:
         for result in results:
-            if result.data is None and any(problem.code in _CODES_OF_OTHER_TEMPLATES for problem in result.problems):
+            if is_of_another_template(result):
                 self._others.append(hash(result.source))
             elif result.data is None or casts_doubt(result.problems):
                 self._failed += 1
@@ -70,6 +70,10 @@ class Health:
             return len(others.intersection(hash(renaming.apply(source)) for source in self._earlier() if source))
         except UnweaveError:
             return 0
+
+
+def is_of_another_template(result: Result) -> bool:
+    return result.data is None and any(problem.code in _CODES_OF_OTHER_TEMPLATES for problem in result.problems)
 
 
 def failure_to_read(results: Iterable[Result]) -> str | None:

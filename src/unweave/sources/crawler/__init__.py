@@ -5,13 +5,20 @@ only once in each, and takes over signals and logging. `worker`, `visitor`, `cli
 `gateway` belong to that process.
 """
 
-from unweave.sources.crawler.addresses import page_key, plain, requested, signs_out, site_of
-from unweave.sources.crawler.archive import Visit, check_archive_name, publish, redirects_in, unfinished_path
+from unweave.sources.crawler.addresses import page_key, plain, requested, signs_out, site_of, sites_of
+from unweave.sources.crawler.archive import (
+    Visit,
+    check_archive_name,
+    is_unfinished_crawl,
+    publish,
+    redirects_in,
+    unfinished_path,
+)
 from unweave.sources.crawler.chromium import NoBrowser, refusal_note
 from unweave.sources.crawler.crawling import crawl, fetch
 from unweave.sources.crawler.job import DEFAULT_DELAY, DEFAULT_LIMIT, DEFAULT_TIMEOUT, Job, Progress, Watcher
 from unweave.sources.crawler.messages import Mode
-from unweave.sources.crawler.session import Session, open_session
+from unweave.sources.crawler.session import Session, mode_of, open_session
 from unweave.sources.crawler.user_files import read_cookies, read_urls
 
 __all__ = [
@@ -28,6 +35,8 @@ __all__ = [
     "check_archive_name",
     "crawl",
     "fetch",
+    "is_unfinished_crawl",
+    "mode_of",
     "open_session",
     "page_key",
     "plain",
@@ -39,5 +48,6 @@ __all__ = [
     "requested",
     "signs_out",
     "site_of",
+    "sites_of",
     "unfinished_path",
 ]

@@ -9,6 +9,7 @@ from w3lib.url import canonicalize_url, safe_url_string
 from unweave.core.html import Document
 from unweave.core.links import absolute
 from unweave.features.navigation import says
+from unweave.sources.crawler.job import Job
 from unweave.sources.responses import without_password
 
 type Site = tuple[str, int | None]
@@ -33,6 +34,12 @@ def site_of(url: str) -> Site | None:
     except ValueError:
         return None
     return (parts.hostname.removeprefix("www."), port) if parts.hostname and parts.scheme in ("http", "https") else None
+
+
+def sites_of(job: Job) -> set[Site]:
+    """The sites that may be asked: those of the addresses that the user has named, and the hosts that they let in."""
+    hosts = [host if "//" in host else f"http://{host}" for host in job.allow_hosts]
+    return {site for url in (*job.urls, *job.sitemaps, *hosts) if (site := site_of(plain(url)))}
 
 
 def plain(url: str, encoding: str = "utf-8") -> str:

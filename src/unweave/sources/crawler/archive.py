@@ -26,6 +26,7 @@ from unweave.sources.crawler.messages import Answer, Failed
 
 # Marks a page as a browser showed it, and says how many further states of it follow.
 _STATES_HEADER = "Unweave-Further-States"
+_WARC_START = b"WARC/"
 _DAMAGE = (EOFError, ValueError, gzip.BadGzipFile, zlib.error, ArchiveLoadFailed)
 
 
@@ -49,6 +50,19 @@ class Visit:
     @property
     def page(self) -> Page:
         return self.pages[0]
+
+    @property
+    def is_final(self) -> bool:
+        """Whether it was kept before, so that nothing more is to be done about it."""
+        return not self.replies
+
+    @property
+    def lacks_browser(self) -> str:
+        return next((reply.lacks_browser for reply in self.replies if isinstance(reply, Answer)), "")
+
+    @property
+    def refused_hosts(self) -> list[str]:
+        return sorted({host for reply in self.replies if isinstance(reply, Answer) for host in reply.refused_hosts})
 
 
 def _failed_page(url: str, failed: Failed) -> Page:
@@ -167,6 +181,12 @@ def check_archive_name(path: Path) -> None:
 def unfinished_path(path: Path) -> Path:
     """Where pages gather until the run that writes `path` has ended."""
     return path.with_name(f"{path.name}.part")
+
+
+def is_unfinished_crawl(path: Path) -> bool:
+    with suppress(OSError, *_DAMAGE), gzip.open(path) as file:
+        return file.read(len(_WARC_START)) == _WARC_START
+    return False
 
 
 def is_packed(path: Path) -> bool:

@@ -11,11 +11,9 @@ from unweave.sources.crawler.archive import Archive, Visit, check_archive_name, 
 from unweave.sources.crawler.chromium import NoBrowser, refusal_note
 from unweave.sources.crawler.frontier import Frontier
 from unweave.sources.crawler.job import Job, Progress, Watcher
-from unweave.sources.crawler.messages import Answer, Failed, Mode
-from unweave.sources.crawler.session import Session, open_session
+from unweave.sources.crawler.messages import Answer, Failed
+from unweave.sources.crawler.session import Session, mode_of, open_session
 from unweave.sources.crawler.sitemap import Sitemap, read_sitemap
-
-_MODES: dict[bool | None, Mode] = {True: "render", False: "plain", None: "auto"}
 
 
 def crawl(job: Job, path: Path, *, resume: bool = False, watch: Watcher | None = None) -> Progress:
@@ -61,7 +59,7 @@ def fetch(urls: Sequence[str], folder: Path) -> list[Path]:
 def _fetch_all(session: Session, frontier: Frontier, job: Job, watch: Watcher | None) -> None:
     progress, urls, starts = session.progress, iter(frontier), set(map(plain, job.urls))
     while progress.saved + progress.failed < job.limit and (url := next(urls, None)):
-        visit = session.visit(url, _MODES[job.render])
+        visit = session.visit(url, mode_of(job))
         [reply] = visit.replies
         if isinstance(reply, Failed):
             if reply.kind == "forbidden":
@@ -89,9 +87,9 @@ def _take(session: Session, frontier: Frontier, visit: Visit, job: Job) -> None:
     if reply.lacks_browser and (job.render or not (session.progress.saved or frontier)):
         raise NoBrowser(f"{visit.url} needs a browser. {reply.lacks_browser}")
     if reply.lacks_browser:
-        session.note([f"Some pages seem to be built by a script, and were kept as they came. {reply.lacks_browser}"])
-    if reply.refused_hosts:
-        session.note([refusal_note(reply.refused_hosts)])
+        session.note(f"Some pages seem to be built by a script, and were kept as they came. {reply.lacks_browser}")
+    if visit.refused_hosts:
+        session.note(refusal_note(visit.refused_hosts))
     session.keep(visit)
 
 

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from unweave.core.html import Document
 from unweave.core.page import Page
 from unweave.features.navigation import captions_of, says
-from unweave.sources.crawler.addresses import page_key, plain, requested, signs_out, site_of
+from unweave.sources.crawler.addresses import page_key, plain, requested, signs_out, site_of, sites_of
 from unweave.sources.crawler.archive import Visit
 from unweave.sources.crawler.job import Job
 
@@ -30,7 +30,7 @@ class Frontier:
     """A queue of the site's pages. It is breadth first, so an endless chain of pages cannot crowd out the others."""
 
     def __init__(self, job: Job) -> None:
-        self._sites = {site_of(plain(url)) for url in (*job.urls, *job.sitemaps)}
+        self._sites = sites_of(job)
         self._patterns = [re.compile(pattern) for pattern in job.follow]
         self._is_signed_in = job.is_signed_in
         self._queue = deque(map(plain, job.urls))

@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 from playwright.async_api import BrowserContext, Error, Request, Route
 from scrapy.http import Response
 
-from unweave.sources.crawler.addresses import plain, signs_out, site_of
+from unweave.sources.crawler.addresses import plain, signs_out, site_of, sites_of
 from unweave.sources.crawler.client import Call, Client, Failure, Overloaded
 from unweave.sources.crawler.credentials import is_within
 from unweave.sources.crawler.job import Job
@@ -38,10 +38,7 @@ class Gateway:
         self._context = context
         self._client = client
         self._is_signed_in = job.is_signed_in
-        self._sites = {site for url in (*job.urls, *job.sitemaps) if (site := site_of(plain(url)))}
-        self._guests = {
-            site for host in job.allow_hosts if (site := site_of(host if "//" in host else f"http://{host}"))
-        }
+        self._sites = sites_of(job)
         self._files: dict[str, Response] = {}
         self._document: Response | None = None
         self._known_cookies: set[tuple[str, str]] = set()
@@ -131,7 +128,7 @@ class Gateway:
 
     def _may_load(self, url: str) -> bool:
         site = site_of(url)
-        return site is not None and any(is_within(site, outer) for outer in self._sites | self._guests)
+        return site is not None and any(is_within(site, outer) for outer in self._sites)
 
 
 def _text(value: bytes) -> str:

@@ -41,7 +41,7 @@ class Job(Struct, kw_only=True):
     render: bool | None = None
     """Whether pages are built in a browser. With None, those that need it are."""
     allow_hosts: list[str] = []
-    """Other hosts from which a page in the browser may load scripts and data."""
+    """Other hosts that may be asked, without the user's credentials."""
 
     @property
     def is_signed_in(self) -> bool:

@@ -79,8 +79,15 @@ class Session:
         self.progress.failed += 1
         self.progress.failures[_FAILURES_SHOWN - 1 :] = [f"{url}: {reason}."]
 
-    def note(self, notes: Sequence[str]) -> None:
-        self.progress.notes += [note for note in notes if note not in self.progress.notes]
+    def note(self, note: str) -> None:
+        if note not in self.progress.notes and len(self.progress.notes) < _FAILURES_SHOWN:
+            self.progress.notes.append(note)
+
+
+def mode_of(job: Job) -> Mode:
+    if job.render is None:
+        return "auto"
+    return "render" if job.render else "plain"
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from scrapy.http import Response
 
 from unweave.core.html import Document
 from unweave.features.empty_pages import asks_to_sign_in, forwards_to, framed_pages, is_shell, is_sign_in_address
-from unweave.sources.crawler.addresses import page_key, plain, requested, site_of
+from unweave.sources.crawler.addresses import page_key, plain, requested, site_of, sites_of
 from unweave.sources.crawler.chromium import NoBrowser, find_chromium
 from unweave.sources.crawler.client import MAX_REDIRECTS, Call, Client, Failure, Overloaded, header
 from unweave.sources.crawler.job import Job
@@ -33,7 +33,7 @@ class Visitor:
     def __init__(self, client: Client, job: Job) -> None:
         self._client = client
         self._job = job
-        self._sites = {site_of(plain(url)) for url in (*job.urls, *job.sitemaps)}
+        self._sites = sites_of(job)
         self._starts = {page_key(plain(url)) for url in job.urls}
         self._browser: Browser | None = None
         self._last_good: str | None = None

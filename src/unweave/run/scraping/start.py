@@ -1,0 +1,90 @@
+"""Whether a start page is a list, or about one thing."""
+
+from unweave.core.html import Document
+from unweave.core.page import Page
+from unweave.core.text import text_of
+from unweave.features.empty_pages import has_scripts
+from unweave.features.page_numbers import step_between
+from unweave.features.pager import next_control
+from unweave.run.scraping.lists import ListReader, learn_list, reader_among
+from unweave.run.scraping.one_thing import are_of_one_kind, declares_one_thing
+from unweave.run.scraping.site import Site
+from unweave.run.scraping.walk import link_to_next
+from unweave.sources.crawler import Visit
+from unweave.wrapper import Wrapper
+
+# A list is first learned from so many pages, which is enough to follow it.
+_FIRST_PAGES = 3
+# Records without links or a pager are what a page is about if they hold this share of its text.
+_LIST_SHARE = 0.5
+
+
+def find_list(
+    site: Site, visit: Visit, wrapper: Wrapper | None, *, may_fetch_items: bool
+) -> tuple[Visit, ListReader | None]:
+    """A reader for the list on a start page, and that page, which is rendered if only then it shows a list."""
+    reader = _reader_for(site, visit, wrapper, may_fetch_items)
+    document = Document(visit.page)
+    if reader is None and not declares_one_thing(document) and _may_change(document):
+        rendered = site.rendered(visit, must=False)
+        if rendered.is_rendered and rendered is not visit and (found := _reader_for(site, rendered, wrapper, False)):
+            return rendered, found
+    return visit, reader
+
+
+def _may_change(document: Document) -> bool:
+    """Whether a script, or the answer to a dialog, may bring what the page lacks."""
+    return (
+        has_scripts(document)
+        or document.tree.select_one(":is(dialog, [role=dialog], [id*=consent i]) form") is not None
+    )
+
+
+def _reader_for(site: Site, visit: Visit, wrapper: Wrapper | None, may_fetch_items: bool) -> ListReader | None:
+    document = Document(visit.page)
+    has_pager = _has_pager(document)
+    if wrapper:
+        result = wrapper.result(visit.page)
+        fitting = [each for each in wrapper.templates if each.name == result.template or result.template is None]
+        return reader_among(fitting, [visit.page], has_pager=False)
+    if not has_pager and declares_one_thing(document):
+        return None
+    reader = learn_list(_first_pages(site, visit), has_pager=has_pager)
+    if reader is None or has_pager:
+        return reader
+    items = reader.items(document)
+    if reader.is_called_related or not items:
+        return None
+    if reader.link is None:
+        content = document.tree.select_one("main") or document.tree.select_one("body")
+        is_most = content is not None and sum(len(item.text) for item in items) >= _LIST_SHARE * len(text_of(content))
+        return reader if is_most or next_control(document) else None
+    # A product's page links to other products, which are of its own kind.
+    other = next((item.url for item in items if item.url and site.may_fetch(item.url)), None)
+    if (
+        other
+        and may_fetch_items
+        and not visit.is_rendered
+        and are_of_one_kind(visit.page, site.visit(other, "plain").page)
+    ):
+        return None
+    return reader
+
+
+def _has_pager(document: Document) -> bool:
+    """Whether the page is one of several that are numbered. "Next" alone may lead to the next product."""
+    control = next_control(document)
+    if control is None or control.url is None:
+        return control is not None and not declares_one_thing(document) and control.is_in_pager
+    step = step_between(document.page.url or "", control.url)
+    return step is not None and (step.counts_pages or step.counts_records or step.old is None)
+
+
+def _first_pages(site: Site, visit: Visit) -> list[Page]:
+    pages = list(visit.pages)
+    # A rendered page stays open in the browser until it has been scrolled.
+    while not visit.is_rendered and len(pages) < _FIRST_PAGES and (url := link_to_next(site, Document(pages[-1]))):
+        if (visit := site.visit(url, "plain")).page.problem:
+            break
+        pages.append(visit.page)
+    return pages
