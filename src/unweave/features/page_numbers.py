@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl, urlsplit
 _NUMBER = re.compile(r"\d{1,9}")
 _PAGE_NAME = re.compile(r"pag(?:e|ed|ina|enr|enum|enumber|eno|eindex)?|pg|pn|p|seite|strona|strana|sida|sayfa")
 _OFFSET_NAME = re.compile(r"offset|start|from|skip|begin|first|startindex|limitstart")
+_CURSORS = ("cursor", "after")
 _SIZE_NAME = re.compile(r"size|limit$|per.?page|count|rows", re.IGNORECASE)
 # What the first page's address lacks: "page/2/", "page-2.html", "-p2", "_2".
 _PAGE_SUFFIX = re.compile(r"[-_/,]*([a-z]*)[-_/=:]?(\d{1,9})", re.IGNORECASE)
@@ -52,6 +53,16 @@ def step_between(current: str, other: str) -> Step | None:
     if not _NUMBER.fullmatch(new.get(name, "")) or not _NUMBER.fullmatch(old.get(name, "0")):
         return None
     return Step(_last_word(name), int(old[name]) if name in old else None, int(new[name]))
+
+
+def names_a_page(url: str) -> bool:
+    """Whether a parameter of `url` is a page's number, an offset or a cursor."""
+    names = [_last_word(name) for name, _ in parse_qsl(url.partition("?")[2])]
+    return any(_PAGE_NAME.fullmatch(name) or _OFFSET_NAME.fullmatch(name) or name in _CURSORS for name in names)
+
+
+def is_year(number: str) -> bool:
+    return re.fullmatch(r"(?:19|20)\d\d", number) is not None
 
 
 def following(previous: str, current: str) -> str | None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from unweave.core.html import Document, Element, Text
 from unweave.core.text import BREAKING_TAGS, text_of
 from unweave.features.navigation import says
+from unweave.features.page_numbers import is_year
 
 _NUMBER = r"(?<![\d.,$£€])(\d{1,3}(?:[,.'’ ]\d{3})+|\d{1,9})(?![\d+%]|[.,]\d| ?[$£€])"
 _WORDS = r"[^\d$£€:|·]{1,20}?"
@@ -76,12 +77,8 @@ def _counts(text: str, subject: str) -> Iterator[int]:
         for number, words in reversed(_COUNT.findall(clause)):
             if says(words, "results") if is_heading else names_records(words):
                 yield _value(number)
-        if (found := _LABELLED.search(clause)) and names_records(found[1]) and not _is_year(found[2]):
+        if (found := _LABELLED.search(clause)) and names_records(found[1]) and not is_year(found[2]):
             yield _value(found[2])
-
-
-def _is_year(number: str) -> bool:
-    return re.fullmatch(r"(?:19|20)\d\d", number) is not None
 
 
 def _value(number: str) -> int:
