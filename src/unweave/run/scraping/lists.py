@@ -46,6 +46,7 @@ class ListReader:
         records = main_list(template.fields)
         assert records
         self.records: Field = records
+        self._read: dict[str | None, tuple[int, tuple[list[Item], bool]]] = {}
         documents = [Document(page) for page in islice(pages, _LINK_PAGES)]
         found = [self._found(document) for document in documents]
         self._first_page = self._sections(next(filter(None, found), []))
@@ -70,6 +71,13 @@ class ListReader:
         return stated_total(document, anchors) if anchors else None
 
     def _items(self, document: Document) -> tuple[list[Item], bool]:
+        """A page is read several times. Of the states of one in a browser, only the latest is remembered."""
+        address, digest = document.page.url, hash(document.page.content)
+        if address not in self._read or self._read[address][0] != digest:
+            self._read[address] = digest, self._read_items(document)
+        return self._read[address][1]
+
+    def _read_items(self, document: Document) -> tuple[list[Item], bool]:
         found = self._found(document)
         sections = self._sections(found)
         is_last = len(sections) > 1 and next_control(document) is None

@@ -5,11 +5,10 @@ from unweave.core.page import Page
 from unweave.core.text import text_of
 from unweave.features.empty_pages import has_scripts
 from unweave.features.page_numbers import step_between
-from unweave.features.pager import next_control
 from unweave.run.scraping.lists import ListReader, learn_list, reader_among
 from unweave.run.scraping.one_thing import are_of_one_kind, declares_one_thing
 from unweave.run.scraping.site import Site
-from unweave.run.scraping.walk import link_to_next
+from unweave.run.scraping.walk import control_on, link_to_next
 from unweave.sources.crawler import Visit
 from unweave.wrapper import Wrapper
 
@@ -58,7 +57,7 @@ def _reader_for(site: Site, visit: Visit, wrapper: Wrapper | None, may_fetch_ite
     if reader.link is None:
         content = document.tree.select_one("main") or document.tree.select_one("body")
         is_most = content is not None and sum(len(item.text) for item in items) >= _LIST_SHARE * len(text_of(content))
-        return reader if is_most or next_control(document) else None
+        return reader if is_most or control_on(document.page) else None
     # A product's page links to other products, which are of its own kind.
     other = next((item.url for item in items if item.url and site.may_fetch(item.url)), None)
     if (
@@ -73,7 +72,7 @@ def _reader_for(site: Site, visit: Visit, wrapper: Wrapper | None, may_fetch_ite
 
 def _has_pager(document: Document) -> bool:
     """Whether the page is one of several that are numbered. "Next" alone may lead to the next product."""
-    control = next_control(document)
+    control = control_on(document.page)
     if control is None or control.url is None:
         return control is not None and not declares_one_thing(document) and control.is_in_pager
     step = step_between(document.page.url or "", control.url)

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from unweave.core.html import Document
 from unweave.core.page import Page
 from unweave.core.wording import counted
 from unweave.features.empty_pages import has_scripts
 from unweave.features.page_numbers import following, has_same_path, step_between
-from unweave.features.pager import next_control
+from unweave.features.pager import Control, next_control
 from unweave.run.scraping.items import Items
 from unweave.run.scraping.lists import ListReader
 from unweave.run.scraping.site import Site
@@ -101,7 +102,7 @@ class Walk:
         document = Document(visit.page)
         if visit.is_rendered or self._is_whole() or len(self.items) > self._room:
             return visit
-        control = next_control(document)
+        control = control_on(visit.page)
         if control is None:
             may_scroll = not self._walked.urls and has_scripts(document)
             return self._site.rendered(visit, must=False) if may_scroll else visit
@@ -130,9 +131,14 @@ class Walk:
         return is_guess and not self._reader.items(Document(visit.page))
 
 
+@lru_cache(maxsize=1)
+def control_on(page: Page) -> Control | None:
+    return next_control(Document(page))
+
+
 def link_to_next(site: Site, document: Document, previous: str | None = None) -> str | None:
     """The address of the list's next page, if a link on the site gives one. `previous` is that of the page before."""
-    control = None if document.page.problem else next_control(document)
+    control = None if document.page.problem else control_on(document.page)
     url = control and control.url and requested(control.url, document)
     if not url or not site.may_fetch(url):
         return None

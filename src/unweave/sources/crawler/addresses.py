@@ -42,6 +42,7 @@ def sites_of(job: Job) -> set[Site]:
     return {site for url in (*job.urls, *job.sitemaps, *hosts) if (site := site_of(plain(url)))}
 
 
+@lru_cache(maxsize=1 << 14)
 def plain(url: str, encoding: str = "utf-8") -> str:
     """`url` as it is requested and archived. Its query is in the `encoding` of the page that has the link."""
     return safe_url_string(urldefrag(without_password(url)).url, encoding)
