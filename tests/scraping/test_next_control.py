@@ -19,7 +19,7 @@ def control(markup, url=HERE):
         "<a href=?page=1>Zurück</a> <a href=?x=3>Nächste Seite</a>",
         "<a href=?x=3>次のページへ</a>",
         "<a href=?x=3><img alt='Следующая'></a>",
-        "<ul><li><a href=?x=1>1</a><li class=active><a href=?x=2>2</a><li><a href=?x=3>3</a><li><a href=?x=4>4</a></ul>",
+        "<ul><li><a href=?x=1>1</a><li class=active><a href=?x=2>2</a><li><a href=?x=3>3</a><li><a href=?x=4>4</a>",
         "<div dir=rtl class=pagination><a href=?x=1>›</a> <a href=?x=3>‹</a></div>",
         "<div class=carousel><a href=?x=9>Next</a></div> <link rel=next href=?x=3>",
         "<button>Load more</button> <a href=?x=3>Next</a>",
