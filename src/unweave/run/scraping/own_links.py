@@ -28,7 +28,8 @@ _ACTION = re.compile(
     re.IGNORECASE,
 )
 _TITLE_WORDS = frozenset({"title", "name", "headline", "heading", "subject"})
-_SIDE_WORDS = frozenset({"author", "user", "avatar", "brand", "category", "tag", "seller", "company", "comments"})
+_SIDE_WORDS = frozenset({"author", "user", "avatar", "brand", "category", "tag", "seller", "company"})
+_ABOUT_IT = re.compile(r"\b(?:reviews?|comments?|ratings?)\b", re.IGNORECASE)
 # A text of this length tells as much about a link as any can.
 _TELLING_LENGTH = 30
 _WEIGHTS = {"heading": 2.0, "title mark": 1.0, "text": 2.0, "repeats": 1.0, "picture": 0.5, "first": 0.5, "side": -2.0}
@@ -132,10 +133,15 @@ def _likeness_to_title(link: Element, record: Element) -> float:
         "repeats": len(twins) > 1,
         "picture": any(twin.select_one("img") for twin in twins),
         "first": link_in(record, [SELF, _LINKS]) in twins,
-        "side": bool(marks & _SIDE_WORDS),
+        "side": bool(marks & _SIDE_WORDS or _is_to_remarks(link)),
     }
     telling = min(max(len(text_of(twin)) for twin in twins) / _TELLING_LENGTH, 1)
     return _WEIGHTS["text"] * telling + sum(_WEIGHTS[sign] for sign, is_there in signs.items() if is_there)
+
+
+def _is_to_remarks(link: Element) -> bool:
+    """As "12 reviews" is."""
+    return len((text := text_of(link)).split()) <= 3 and _ABOUT_IT.search(text) is not None
 
 
 def _fills_gaps(other: _Candidate, best: _Candidate) -> bool:

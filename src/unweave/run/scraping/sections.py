@@ -44,9 +44,9 @@ def sections_of(records: Sequence[Element], *, span_siblings: bool = False) -> l
         container = sections[-1].container if is_beside else _container_of(record)
         has_moved = not sections or container != sections[-1].container
         # What has a link of its own and stands among the records is an advert.
-        is_advert = not has_moved and any(isinstance(node, Element) and _has_link(node) for node in between)
-        text = "" if is_advert or not between else text_of_nodes(between)
-        if has_moved or text:
+        between = [node for node in between if has_moved or not (isinstance(node, Element) and _has_link(node))]
+        text = text_of_nodes(between)
+        if has_moved or text or (previous is not None and _is_marked_related(record) != _is_marked_related(previous)):
             headings = [heading for node in between for heading in _headings_in(node)]
             heading = text_of(headings[-1]) if headings else text
             style = _style_of(headings[-1]) if headings else ""
@@ -61,6 +61,7 @@ def results_among(sections: Sequence[Section], first_page: Sequence[Section], is
     usual = max([each for each in first_page if not each.is_called_related] or first_page, key=_size, default=None)
     if usual is None:
         return list(sections)
+    is_undivided = sum(not each.is_called_related for each in first_page) <= 1
 
     def is_padding(section: Section) -> bool:
         if (section.container, without_numbers(section.heading)) == (usual.container, without_numbers(usual.heading)):
@@ -69,9 +70,10 @@ def results_among(sections: Sequence[Section], first_page: Sequence[Section], is
             return True
         # In any language: the last page's results end early, and a kind of heading follows that no page had before.
         is_new = section.heading_style and all(section.heading_style != each.heading_style for each in first_page)
-        is_apart = section.heading and all(section.container != each.container for each in first_page)
+        is_apart = section.heading and is_undivided and section.records[0].parent != sections[0].records[-1].parent
+        is_marked = section is sections[-1] and _is_marked_related(section.records[0]) and is_undivided
         ends_early = section is not sections[0] and _size(sections[0]) < _size(usual)
-        return bool(is_last and ends_early and (is_new or is_apart))
+        return bool(is_last and ends_early and (is_new or is_apart or is_marked))
 
     return [section for section in sections if not is_padding(section)]
 
@@ -95,6 +97,10 @@ def _headings_in(node: Node) -> list[Element]:
     if not isinstance(node, Element) or node.matches("header:has(nav), nav, aside"):
         return []
     return [node] if node.matches(HEADINGS) else node.select(HEADINGS)
+
+
+def _is_marked_related(record: Element) -> bool:
+    return says(record.attr("class") or "", "related")
 
 
 def _has_link(element: Element) -> bool:
