@@ -35,23 +35,11 @@ class Checks(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=Tru
     """Of the page's own values."""
 
 
-class Link(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
-    """How each record of a template's main list leads to a page of its own."""
-
-    css: Sequence[str] = ()
-    """Selectors for the link inside a record, of which the first that finds one counts."""
-    field: str = ""
-    """The field that holds the address, in records that are no elements."""
-    to: Sequence[str] = ()
-    """The templates of those pages."""
-
-
 class Template(Checks, kw_only=True, dict=True, tag_field="method"):
     """What was learned about one kind of page. Each method has a tagged subclass."""
 
     name: str = "page"
     fields: Sequence[Field]
-    link: Link | None = None
 
     def extract(self, document: Document) -> tuple[Record | None, list[Problem]]:
         """The page's data, with a key for each of `fields`, and what the method itself found wrong."""

@@ -52,6 +52,17 @@ class Statistics(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields
     """Of a list of records."""
 
 
+class Link(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """How each record of a main list leads to a page of its own."""
+
+    css: Sequence[str] = ()
+    """Selectors for the link inside a record, of which the first that finds one counts."""
+    field: str = ""
+    """The field that holds the address, in records that are no elements."""
+    to: Sequence[str] = ()
+    """The templates of those pages."""
+
+
 class Field(Statistics, kw_only=True):
     """One key of a record. A method adds to this what it needs to find the value.
 
@@ -63,6 +74,8 @@ class Field(Statistics, kw_only=True):
     many: bool = field(default=False, name="list")
     main: bool = False
     """Whether this list's records are the rows of the page's table. A page without such a list is about one thing."""
+    own_page: Link | None = None
+    """Of a main list that was scraped."""
     type: str = "text"
     format: str = ""
     """How the values of this type are written, such as the decimal mark or the order of day and month."""

@@ -105,7 +105,7 @@ def rows_of(
     types: bool,
 ) -> Rows:
     """The rows of `items`, joined with their pages in `store`. What a given `wrapper` lacks for that is learned."""
-    link = reader.template.link
+    link = reader.records.own_page
     own = [each for each in wrapper.templates if each.name != reader.template.name] if wrapper and store else []
     if link:
         own = [each for each in own if each.name in link.to]
@@ -113,7 +113,7 @@ def rows_of(
         own, link = _learn_items(items, store, fields), None
     # Names that were asked for, or kept from an earlier scrape, are the join already.
     if store is None or link or fields:
-        wrapper = _wrapper_of(reader.template, reader, own)
+        wrapper = _wrapper_of(reader, reader.records.fields, own)
     else:
         wrapper = _aligned_wrapper(reader, own, items, store)
     listing, *own = wrapper.templates
@@ -146,23 +146,22 @@ def _aligned_wrapper(reader: ListReader, templates: Sequence[Template], items: S
         )
         for template, shared in zip(templates, facts, strict=True)
     ]
-    fields = _with_records(reader.template.fields, reader.records, listed)
-    return _wrapper_of(replace(reader.template, fields=fields), reader, aligned)
+    return _wrapper_of(reader, listed, aligned)
 
 
-def _wrapper_of(listing: Template, reader: ListReader, templates: Sequence[Template]) -> Wrapper:
+def _wrapper_of(reader: ListReader, listed: Sequence[Field], templates: Sequence[Template]) -> Wrapper:
+    """The reader's template, whose records have the fields `listed` and lead to `templates`, and those."""
     names = [template.name for template in templates]
-    link = reader.link and replace(reader.link, to=names)
-    name = next(free for free in numbered(listing.name) if free not in names)
-    return Wrapper([replace(listing, name=name, link=link), *templates])
+    records = replace(reader.records, fields=listed, own_page=reader.link and replace(reader.link, to=names))
+    name = next(free for free in numbered(reader.template.name) if free not in names)
+    return Wrapper(
+        [replace(reader.template, name=name, fields=_with_main(reader.template.fields, records)), *templates]
+    )
 
 
-def _with_records(fields: Sequence[Field], records: Field, inner: Sequence[Field]) -> list[Field]:
+def _with_main(fields: Sequence[Field], records: Field) -> list[Field]:
     return [
-        replace(field, fields=inner if field is records else _with_records(field.fields, records, inner))
-        if field.fields
-        else field
-        for field in fields
+        records if field.main else replace(field, fields=_with_main(field.fields, records) or ()) for field in fields
     ]
 
 

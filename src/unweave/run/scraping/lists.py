@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from unweave.core.errors import LearnError, Problem
 from unweave.core.html import Document, Element
-from unweave.core.method import Link, Template
+from unweave.core.method import Template
 from unweave.core.page import Page
-from unweave.core.schema import Field, FieldPath, Record, main_list, main_path, page_lists, values_at
+from unweave.core.schema import Field, FieldPath, Link, Record, main_list, main_path, page_lists, values_at
 from unweave.core.text import text_of
 from unweave.features.markup import HEADINGS
 from unweave.features.navigation import says
@@ -50,7 +50,7 @@ class ListReader:
         documents = [Document(page) for page in islice(pages, _LINK_PAGES)]
         found = [self._found(document) for document in documents]
         self._first_page = self._sections(next(filter(None, found), []))
-        self.link = template.link or self._find_link([each for page in found for each in page])
+        self.link = records.own_page or self._find_link([each for page in found for each in page])
 
     @property
     def is_called_related(self) -> bool:

@@ -6,9 +6,8 @@ from statistics import fmean
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from unweave.core.html import Element, escape_identifier
-from unweave.core.method import Link
-from unweave.core.schema import Field, Record
+from unweave.core.html import Element, css_string, escape_identifier
+from unweave.core.schema import Field, Link, Record
 from unweave.core.text import text_of
 from unweave.features.markup import HEADINGS, classes_of
 from unweave.features.navigation import mark_words
@@ -16,6 +15,7 @@ from unweave.rules import SELF
 
 _ATTRIBUTES = ("href", "data-href", "data-url")
 _LINKS = ",".join(f"[{name}]:not(use, link, img)" for name in _ATTRIBUTES)
+_FOLDER = re.compile(r"^(?:https?://[^/]+)?\.*(/?[a-zA-Z_-]+(?:/|\.\w+\?))")
 _JUDGED_RECORDS = 100
 # A record's own page is its alone, while a few records share an author or a brand.
 _LEAST_DISTINCT = 0.85
@@ -111,6 +111,8 @@ def _selectors_in(record: Element) -> Iterator[str]:
             yield f"{escape_identifier(outer.tag)} > {tag}"
         if (cell := link.closest("td")) and cell.parent == record:
             yield f"td:nth-of-type({record.select(':scope > td').index(cell) + 1}) {tag}"
+        if folder := _FOLDER.search(link.attr("href") or ""):
+            yield f"{tag}[href*={css_string(folder[1])}]"
         yield tag if link.attr("href") else _LINKS
 
 

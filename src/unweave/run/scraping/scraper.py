@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from unweave.core.errors import UnweaveError
 from unweave.core.html import Document
 from unweave.core.page import Page
-from unweave.core.schema import Record
+from unweave.core.schema import Record, main_list
 from unweave.core.text import text_of
 from unweave.core.wording import counted
 from unweave.features.empty_pages import has_scripts, is_shell
@@ -70,7 +70,7 @@ class Scraper:
         if wrapper is None:
             lone = [first.page, *siblings_of(first.page, site, first.is_rendered)] if len(urls) == 1 else None
             wrapper = Wrapper(learn_things(lone or site.store.pages(urls), self.fields))
-        own = [template for template in wrapper.templates if not template.link]
+        own = [template for template in wrapper.templates if not main_list(template.fields)] or wrapper.templates
         items = [Item(url, {}, url) for url in urls]
         rows = Rows(wrapper, items, site.store, listing=None, own=own, types=self.types)
         if len(starts) > len(urls):
