@@ -8,7 +8,7 @@ _SHOWN_LENGTH = 60
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def shorten(text: str, length: int = _SHOWN_LENGTH) -> str:

@@ -33,8 +33,8 @@ _NEAR_COPY = 0.95
 # More samples than this rarely change a rule, unless they show a part that the others lack.
 EVEN_PAGES = 30
 _NOVEL_PAGES = 20
-# A part must be on this many of those pages, or the method would leave it out as too rare.
-WITNESSES = 10
+# A rare part is learned from this many pages, if there are so many, so that its rule is no accident.
+PAGES_OF_A_PART = 10
 
 
 @dataclass(eq=False)
@@ -66,9 +66,11 @@ class Group:
         anywhere = Counter(part for own in parts.values() for part in own)
 
         def novelty(sample: Sample) -> int:
-            lacking = (part for part in parts[sample.digest] if shown[part] < WITNESSES)
+            lacking = (part for part in parts[sample.digest] if shown[part] < PAGES_OF_A_PART)
             # A part that only one page has teaches nothing, and a common one most, until it has been shown.
-            return sum((min(anywhere[part], WITNESSES) - 1) * (WITNESSES - shown[part]) ** 2 for part in lacking)
+            return sum(
+                (min(anywhere[part], PAGES_OF_A_PART) - 1) * (PAGES_OF_A_PART - shown[part]) ** 2 for part in lacking
+            )
 
         while rest and len(chosen) < EVEN_PAGES + _NOVEL_PAGES and novelty(best := max(rest, key=novelty)):
             rest.remove(best)

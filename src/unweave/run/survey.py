@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from unweave.core.html import Document
 from unweave.core.page import Page
-from unweave.run.grouping import EVEN_PAGES, WITNESSES, Group, is_close
+from unweave.run.grouping import EVEN_PAGES, PAGES_OF_A_PART, Group, is_close
 from unweave.run.parts import parts_of, worded_slots
 from unweave.run.sampling import SAMPLE_PAGES, digest_of
 from unweave.wrapper import Shape, shape_of, stand_in, unreadable
@@ -36,7 +36,7 @@ def _known(group: Group) -> _Known:
     shapes = [sample.shape for sample in group.samples]
     worded = worded_slots(shapes)
     counts = Counter(part for shape in shapes for part in parts_of(shape, worded))
-    return _Known(group.representatives, worded, frozenset(part for part in counts if counts[part] >= WITNESSES))
+    return _Known(group.representatives, worded, frozenset(part for part in counts if counts[part] >= PAGES_OF_A_PART))
 
 
 class Surveyor:
@@ -66,17 +66,17 @@ class Wanted(NamedTuple):
 def wanted_pages(occurrences: Iterable[Occurrence | None]) -> Wanted:
     ungrouped = _Lowest(SAMPLE_PAGES)
     members: defaultdict[int, _Lowest] = defaultdict(lambda: _Lowest(EVEN_PAGES))
-    witnesses: defaultdict[int, defaultdict[str, _Lowest]] = defaultdict(lambda: defaultdict(_Lowest))
+    showing: defaultdict[int, defaultdict[str, _Lowest]] = defaultdict(lambda: defaultdict(_Lowest))
     for digest, group, novel_parts in filter(None, occurrences):
         if group is None:
             ungrouped.offer(digest)
             continue
         members[group].offer(digest)
         for part in novel_parts:
-            if part in witnesses[group] or len(witnesses[group]) < _MOST_TRACKED_PARTS:
-                witnesses[group][part].offer(digest)
+            if part in showing[group] or len(showing[group]) < _MOST_TRACKED_PARTS:
+                showing[group][part].offer(digest)
     chosen = [ungrouped, *members.values()]
-    for parts in witnesses.values():
+    for parts in showing.values():
         chosen += _commonest(parts.values())
     return Wanted({digest for lowest in chosen for digest in lowest.digests}, ungrouped.offered > SAMPLE_PAGES)
 
@@ -84,7 +84,7 @@ def wanted_pages(occurrences: Iterable[Occurrence | None]) -> Wanted:
 class _Lowest:
     """The lowest few of the digests that it was offered."""
 
-    def __init__(self, size: int = WITNESSES) -> None:
+    def __init__(self, size: int = PAGES_OF_A_PART) -> None:
         self.size = size
         self.offered = 0
         self.digests: list[bytes] = []

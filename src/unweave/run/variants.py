@@ -1,7 +1,7 @@
 """Groups of samples that look unlike and still are one template.
 
 An extra wrapper element or a new build of hashed classes changes every slot of a page, so shapes can mislead. What has
-been learned from them is the better witness.
+been learned from them is the better evidence.
 """
 
 from collections.abc import Mapping, Sequence

@@ -68,7 +68,8 @@ class FieldTally(Struct):
             self.count_page(item.fields, values)
             return
         is_converted = item.type in ("date", "time", "datetime") and _ISO_8601.match(str(values[0]))
-        self.pages_odd += not (is_converted or is_of_kind(values[0], item.value_kind))
+        if not is_converted and not is_of_kind(values[0], item.value_kind):
+            self.pages_odd += 1
         if len(self.distinct) < 2:
             self.distinct = set(sorted(self.distinct.union(map(str, values)))[:2])
 
@@ -107,7 +108,8 @@ class Tally(Struct):
             self.pages += 1
             if result.problems:
                 self.pages_with_problems += 1
-                self.pages_misfit += any(problem.code in _MISFIT_CODES for problem in result.problems)
+                if any(problem.code in _MISFIT_CODES for problem in result.problems):
+                    self.pages_misfit += 1
                 for problem in {problem.code: problem for problem in reversed(result.problems)}.values():
                     self.problems.setdefault(problem.code, ProblemTally(0, result.source, problem)).pages += 1
             for notice in result.notices:

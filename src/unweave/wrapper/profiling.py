@@ -1,4 +1,4 @@
-"""What the samples say about each field, such as its type and look."""
+"""What the samples say about each field, such as its type and length."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -53,4 +53,6 @@ def _describe(field: Field, values: Sequence[str]) -> None:
 
 def _share(part: int, whole: int) -> float:
     """In hundredths, but only all gives 1 and only none gives 0."""
-    return float(bool(part)) if part in (0, whole) else min(max(round(part / whole, 2), 0.01), 0.99)
+    if part == 0:
+        return 0.0
+    return 1.0 if part == whole else min(max(round(part / whole, 2), 0.01), 0.99)

@@ -85,7 +85,7 @@ def shape_of(document: Document) -> Shape:
                 elif steps_left and tag.isalnum() and (tag not in _PROSE_TAGS or slot.partition(" ")[0] == "body"):
                     marks.add(below := f"{slot} > {tag}")
                     opened.append(below)
-                    pending.append((node, below, steps_left - (tag not in _FREE_STEPS)))
+                    pending.append((node, below, steps_left if tag in _FREE_STEPS else steps_left - 1))
                 else:
                     pending.append((node, slot, 0))
                 if tag == "h1":

@@ -19,7 +19,7 @@ def likely_pairs(new: Sequence[Template], old: Sequence[Template]) -> list[Seque
 def _clues(template: Template) -> Iterator[Hashable]:
     yield from (*template.fingerprint, *template.frame)
     for path, field in walk(template.fields):
-        yield from (*name_words(field), *label_words(field), *telling_words(field))
+        yield from (*name_words(field), *label_words(field), *filter(str.isalpha, telling_words(field)))
         yield len(path), field.type, field.value_kind, field.length.bit_length()
     for region in filter(None, [template.region, *(field.region for _, field in walk(template.fields))]):
         yield from (*region.slots, *region.words)
