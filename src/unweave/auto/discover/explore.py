@@ -173,8 +173,7 @@ class _Explorer:
             elif prose.is_prose(rows):
                 rows = self._read_prose(nodes, rows, context)
             elif prose.may_be_prose(nodes, rows):
-                parts = prose.template_parts(nodes, rows)
-                self._add_value(nodes, context, "own" if parts else "text", ", ".join(parts), has_parts=True)
+                self._add_text(nodes, prose.template_parts(nodes, rows), context, has_parts=True)
             elif flow.may_be_one_value(nodes, rows, context.label if context.is_labelled else ""):
                 self._add_value(nodes, context, "text", has_parts=True)
         if context.is_read:
@@ -213,9 +212,18 @@ class _Explorer:
     def _read_prose(self, nodes: list[Node], rows: list[Row], context: _Context) -> list[Row]:
         """Read paragraphs as one value, and return the template's own parts that stand among them."""
         parts = prose.template_parts(nodes, rows)
-        self._add_value(nodes, context, "own" if parts else "text", ", ".join(parts))
+        self._add_text(nodes, parts, context)
         kept = {node for members in parts.values() for node in members}
         return [[node for node in row if node in kept] for row in rows]
+
+    def _add_text(
+        self, nodes: list[Node], parts: dict[str, list[Node]], context: _Context, has_parts: bool = False
+    ) -> None:
+        """Add an author's text without the template's `parts`, and also with those that read as its paragraphs."""
+        self._add_value(nodes, context, "own" if parts else "text", ", ".join(parts), has_parts)
+        others = [select for select, members in parts.items() if not prose.are_paragraphs(members)]
+        if len(others) < len(parts):
+            self._add_value(nodes, context, "own" if others else "text", ", ".join(others), has_parts=True)
 
     def _add_outline(self, rows: Sequence[Row], context: _Context) -> None:
         if headings := prose.outline(rows):
@@ -227,7 +235,7 @@ class _Explorer:
     ) -> None:
         slot = Slot({}, {}, read=read, stop=stop, has_parts=has_parts)
         value_of = reader(Rule(read=read, stop=stop))
-        for node in nodes:
+        for node in prose.outermost(nodes, self.scope) if read == "text" else nodes:
             if value := node.text if read == "text" else value_of(node.element):
                 slot.locations[node.owner], slot.values[node.owner] = node.location, value
         if slot.values:

@@ -14,7 +14,7 @@ from unweave.auto.parameters import USUALLY
 from unweave.auto.slots import Location, Scope, Slot
 from unweave.core.html import Element, escape_identifier
 from unweave.core.text import UNSEEN_TAGS, collapse
-from unweave.features.counting import commonest, mean
+from unweave.features.counting import commonest
 from unweave.features.labels import COLONS, LONGEST_LABEL, could_be_label, label_key
 from unweave.features.markup import classes_of, is_meaningful, is_within, without_numbers
 from unweave.features.memory import seen_text
@@ -198,11 +198,7 @@ class _Holders:
 
     def _of(self, page: int, seen: _Occurrence) -> set[Slot | Scope]:
         element = seen.location.element
-        found = {
-            holder
-            for holder in self.inside.get(element, ())
-            if not seen.location.is_loose or _is_part(holder, page, seen)
-        }
+        found = {holder for holder in self.inside.get(element, ()) if _is_part(holder, page, seen)}
         # A slot around the element has the fact too, unless it is a long text that only mentions it.
         return found | {
             slot
@@ -213,7 +209,16 @@ class _Holders:
 
 
 def _is_part(holder: Slot | Scope, page: int, seen: _Occurrence) -> bool:
+    """Whether `holder` has a part of the value, and most of it if a label says that all of it is one fact."""
     if isinstance(holder, Slot):
-        return holder.values.get(page, "\0") in seen.value
-    own = [record for record, owner in zip(holder.records, holder.owners, strict=True) if owner == page]
-    return mean(seen_text(record) in seen.value for record in own) > USUALLY
+        parts = [holder.values.get(page, "")]
+    else:
+        parts = [
+            seen_text(record) for record, owner in zip(holder.records, holder.owners, strict=True) if owner == page
+        ]
+    held = sum(_letters(part) for part in parts if part in seen.value)
+    return held >= USUALLY * _letters(seen.value) if seen.label else not seen.location.is_loose or held > 0
+
+
+def _letters(text: str) -> int:
+    return sum(map(str.isalnum, text))

@@ -142,8 +142,12 @@ def may_be_one_value(parents: Sequence[Node], rows: Sequence[Row], label: str) -
         for row in some
     ]
     divided = [row for row in parts if len(row) > 1]
-    if not divided or mean(sum(map(_is_label, row)) for row in some) > 1:
+    if mean(sum(map(_is_label, row)) for row in some) > 1:
         return False
+    if not divided:
+        # The one value may be a link here and bold there.
+        pieces = [row[0] for row in parts if row]
+        return len({node.tag for node in pieces}) > 1 and all(node.is_inline for node in pieces)
     first = parents[0]
     if mean(is_single_value(parent.text) for parent in glance(parents)) >= MOST:
         return True

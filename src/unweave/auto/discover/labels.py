@@ -56,7 +56,7 @@ def labelled_lines(nodes: Sequence[Node]) -> tuple[list[tuple[str, list[Node]]],
     best_score = 0.0
     first = {node: label for node in nodes if (label := _first_words(node, texts[node]))}
     for found in (first, _recurring_words(texts, rows)):
-        if nodes[0].tag == "li":
+        if nodes[0].tag in ("li", "a"):
             found = {node: label for node, label in found.items() if [label.words] != texts[node]}
         if are_records:
             found = {node: label for node, label in found.items() if label.is_marked or _is_count(label, texts[node])}
@@ -140,7 +140,12 @@ def _first_words(node: Node, texts: Sequence[str]) -> _Label | None:
 
 def _recurring_words(texts: dict[Node, list[str]], rows: int) -> dict[Node, _Label]:
     """For each node, the first of its texts that most parents hold, and only once."""
-    holders = Counter((text, node.row) for node, own in texts.items() for text in set(own) if could_be_label(text))
+    holders = Counter(
+        (text, node.row)
+        for node, own in texts.items()
+        for text in set(own)
+        if could_be_label(text) and not text[0].isdigit()
+    )
     once = Counter(text for (text, _), count in holders.items() if count == 1)
     twice = Counter(text for (text, _), count in holders.items() if count > 1)
     fixed = {text for text, count in once.items() if count >= max(2, rows / 2) and twice[text] < count / 4}

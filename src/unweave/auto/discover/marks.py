@@ -71,5 +71,9 @@ def _is_field(nodes: Sequence[Node], parents: int) -> bool:
     counts = Counter(node.row for node in nodes)
     is_single = mean(count == 1 for count in counts.values()) >= NEARLY_ALL
     # An icon that always stands beside the same words is an item of a list, such as one of amenities.
-    varies = len({node.text for node in nodes}) > 1 or len(counts) >= NEARLY_ALL * parents
+    varies = len({(node.text, *_links(node)) for node in nodes}) > 1 or len(counts) >= NEARLY_ALL * parents
     return is_single and varies and len(counts) >= max(2, FEW * parents)
+
+
+def _links(node: Node) -> list[str | None]:
+    return [link.attr("href") for link in (node.element, *node.element.iter_elements("a"))]

@@ -9,7 +9,9 @@ from unweave.auto.discover.align import align
 from unweave.auto.discover.flow import REGULAR, ROWS_READ
 from unweave.auto.discover.nodes import Node, Row, children, repeats
 from unweave.auto.discover.repetition import Group
-from unweave.auto.parameters import HALF, MOST, NEARLY_ALL, ROWS_COMPARED, SOME, USUALLY
+from unweave.auto.parameters import HALF, MOST, NEARLY_ALL, PROSE_LENGTH, ROWS_COMPARED, SOME, USUALLY
+from unweave.auto.slots import Scope
+from unweave.core.html import Element
 from unweave.core.text import paragraphs_of
 from unweave.features.counting import commonest, glance, grouped, mean, spread
 from unweave.features.labels import leading_label
@@ -29,8 +31,9 @@ _MINORITY = 0.2
 _DOCUMENT_TAGS = 4
 # A shorter link is "more" or a footnote, and not the title of an entry.
 _TITLE_LENGTH = 10
+_WRITTEN_TAGS = frozenset({"p", "ul", "ol", "table", "blockquote", "pre"})
 _ITEM_TAGS = frozenset({"li", "tr", "td", "th", "tbody", "thead", "dt", "dd", "option"})
-_TEMPLATE_TAGS = HEADING_TAGS | {"header", "footer", "time"}
+_TEMPLATE_TAGS = HEADING_TAGS | {"header", "footer", "time", "small", "address"}
 
 
 def is_prose(rows: Sequence[Row]) -> bool:
@@ -167,7 +170,14 @@ def may_be_prose(parents: Sequence[Node], rows: Sequence[Row]) -> bool:
     is_bare = {key: key[0] == TEXT or not (key[1] or same[0].element.attr("id")) for key, same in kinds.items()}
     # A template gives each of its parts one place. An author comes back to a kind of block, or writes around markup.
     is_written = any(repeats(same) or tag == TEXT for (tag, _), same in kinds.items())
-    if len(nodes) <= len(some) or largest >= NEARLY_ALL * total or not is_written:
+    mixes_blocks = (
+        len({tag for tag, _ in kinds} & _WRITTEN_TAGS) > 1
+        and commonest(tuple(node.tag for node in row) for row in some)[1] < MOST
+    )
+    if not (
+        (is_written and len(nodes) > len(some) and largest < NEARLY_ALL * total)
+        or (mixes_blocks and all(is_bare.values()))
+    ):
         return False
     is_named = _is_named(parents[0]) and all(node.tag != "h1" for node in nodes)
     written = (
@@ -191,3 +201,30 @@ def _written_length(node: Node, in_named_text: bool) -> int:
     if in_named_text and node.element.select_one("[class], [id], dt, th, td") is None:
         return len(node.text) - linked
     return max(0, sum(len(line) for line in paragraphs_of([node.element]).split("\n") if is_sentence(line)) - linked)
+
+
+def are_paragraphs(nodes: Sequence[Node]) -> bool:
+    return nodes[0].tag == "p" and mean(is_sentence(node.text) for node in glance(nodes)) >= HALF
+
+
+def outermost(nodes: Sequence[Node], scope: Scope) -> Sequence[Node]:
+    """`nodes`, or for a long text the nearest elements around them that have a name and show nothing else.
+
+    The plain elements in between are the author's, and the next page may have more of them.
+    """
+    if mean(len(node.text) for node in glance(nodes)) < PROSE_LENGTH:
+        return nodes
+    outer = nodes
+    while not own_selector([node.element for node in glance(outer)]):
+        parents = [
+            Node(parent, node.owner)
+            for node in outer
+            if type(parent := node.element.parent) is Element
+            and parent.tag != "body"
+            and scope.records[node.owner] not in (node.element, parent)
+            and seen_text(parent) == node.text
+        ]
+        if len(parents) < len(nodes):
+            return nodes
+        outer = parents
+    return outer

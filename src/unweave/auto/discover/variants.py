@@ -54,6 +54,9 @@ class _Traits:
         # A link or a bold face around a text leaves it at the same spot.
         self.spots = {_path([*dropwhile(lambda element: element.tag not in BREAKING_TAGS, way)]) for way in ways}
         self.cell = _path(ways[0][-1:]) if ways[0] and ways[0][-1].tag == "td" else ()
+        self.units = {
+            word for value in glance(list(slot.values.values())) for word in words_in(value) if word.isalpha()
+        }
         self.words = {
             word
             for element in ways[0][:2]
@@ -103,13 +106,17 @@ def _take_turns(one: _Traits, other: _Traits, scope: Scope) -> bool:
     fill_all = len(a.values) + len(b.values) >= NEARLY_ALL * len(scope.records)
     # So many records would have both, if they were two optional facts.
     expected_together = len(a.values) * len(b.values) / len(scope.records)
-    if one.kind == "words":
+    if one.kind == "measure" and one.units.isdisjoint(other.units):
+        return False
+    if one.kind in ("words", "number") and not a.attribute:
         # Any two texts of two layouts of a record take turns, so their markup must call them the same.
         return (
             fill_all
             and expected_together >= BEYOND_CHANCE
             and bool((one.words & other.words) - LAYOUT_WORDS or one.spots & other.spots)
         )
+    if one.kind == "words":
+        return False
     return fill_all or (one.kind == "money" and expected_together >= BEYOND_CHANCE)
 
 
