@@ -26,6 +26,7 @@ from unweave.features.counting import glance, mean
 from unweave.features.labels import label_key
 from unweave.features.markup import is_within, own_selector
 from unweave.features.similarity import similarity
+from unweave.features.texts import has_letters_or_digits
 from unweave.rules import TEXT, Reading, Rule, Run, Thread, reader, records_of
 
 # A shorter text that never changes may be the caption of a link or picture that does.
@@ -191,12 +192,12 @@ class _Explorer:
 
     def _descend(self, rows: Sequence[Row], stop: str, context: _Context) -> None:
         parts = list(align(rows))
-        is_alone = context.is_labelled and sum(_size(part) > 0 for part in parts) <= 2
-        sizes = Counter(part.label for part in parts if _size(part))
+        is_alone = context.is_labelled and sum(has_letters_or_digits(_first(part).text) for part in parts) <= 2
+        sizes = Counter(part.label for part in parts if _first(part).text)
         for part in parts:
             members = part.nodes if isinstance(part, Group) else part.anchors
             place = mean(node.place for node in members)
-            is_labelled = sizes[part.label] == 1 and _size(part) <= _LINE_LENGTH if part.label else is_alone
+            is_labelled = sizes[part.label] == 1 and len(_first(part).text) <= _LINE_LENGTH if part.label else is_alone
             inner = replace(
                 context, label=part.label or context.label, is_labelled=is_labelled, order=(*context.order, place)
             )
@@ -302,7 +303,9 @@ def _is_constant(nodes: Sequence[Node]) -> bool:
 
 
 def _may_be_one(one: _Context, other: _Context) -> bool:
-    return not (one.is_labelled and other.is_labelled) or label_key(one.label) == label_key(other.label)
+    return not (one.label and other.label and (one.is_labelled or other.is_labelled)) or label_key(
+        one.label
+    ) == label_key(other.label)
 
 
 def _stands_for_record(nodes: Sequence[Node], scope: Scope) -> bool:
@@ -316,8 +319,8 @@ def _stands_for_record(nodes: Sequence[Node], scope: Scope) -> bool:
     return bool(scope.run) or all(record.text.strip() == element.text.strip() for element, record in pairs)
 
 
-def _size(part: Group | Listing) -> int:
-    return len((part.nodes if isinstance(part, Group) else part.anchors)[0].text)
+def _first(part: Group | Listing) -> Node:
+    return (part.nodes if isinstance(part, Group) else part.anchors)[0]
 
 
 def _is_classed_leaf(node: Node) -> bool:

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from unweave.auto.discover.nodes import Node, by_row
-from unweave.auto.parameters import FEW, MARKED_TEXTS, MOST, MOST_FIELDS, NEARLY_ALL, UNIT_LETTERS, UNIT_WORDS
+from unweave.auto.parameters import FEW, MARKED_TEXTS, MOST, MOST_FIELDS, NEARLY_ALL, SOME, UNIT_LETTERS, UNIT_WORDS
 from unweave.features.counting import glance, mean
 from unweave.features.markup import HEADINGS, LAYOUT_WORDS, NAMING_ATTRIBUTES, classes_of, icon_selectors, words_in
 from unweave.features.texts import is_sentence
@@ -35,8 +35,11 @@ def by_mark(siblings: Sequence[Node]) -> tuple[list[list[Node]], list[Node]]:
             taken.update(free)
     rest = [node for node in siblings if node not in taken]
     is_rest_one = mean(count == 1 for count in Counter(node.row for node in rest).values()) >= NEARLY_ALL
-    is_explained = len(taken) >= MOST * len(siblings) or (is_rest_one and len(fields) > 1)
-    return (fields, rest) if is_explained and 1 < len(fields) <= 2 * MOST_FIELDS else ([], list(siblings))
+    is_always_there = bool(fields) and len(fields[0]) >= NEARLY_ALL * len(rows) and len(taken) >= SOME * len(siblings)
+    is_explained = len(fields) > 1 and (len(taken) >= MOST * len(siblings) or is_rest_one)
+    return (
+        (fields, rest) if (is_explained or is_always_there) and len(fields) <= 2 * MOST_FIELDS else ([], list(siblings))
+    )
 
 
 def _are_brief(siblings: Sequence[Node], parents: int) -> bool:

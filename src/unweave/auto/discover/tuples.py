@@ -35,6 +35,8 @@ def is_tuple(rows: Sequence[Row]) -> bool:
         return False
     alike = _neighbour_likeness(usual)
     are_linked = all(node.tag == "a" or node.element.select_one("a[href]") for node in spread(nodes, ROWS_COMPARED))
+    if nodes[0].tag == "a" and share < 1 and len({node.element.attr("class") for node in nodes}) == 1:
+        return False
     if alike >= TWINS and (are_linked or (is_rich(nodes) and count > 2)):
         return False
     if _place_tells(usual) or alike < ONE_KIND:
