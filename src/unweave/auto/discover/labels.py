@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from unweave.auto.discover.nodes import Node, Row, by_row, is_rich, repeats, similarity_of
+from unweave.auto.discover.nodes import Node, Row, is_rich, repeats, similarity_of
 from unweave.auto.parameters import MOST_FIELDS, NEARLY_ALL, SOME, USUALLY
 from unweave.core.html import Element, Text
 from unweave.core.text import UNSEEN_TAGS, collapse
@@ -177,7 +177,6 @@ def sections(rows: Sequence[Row], families: Sequence[Sequence[Node]]) -> list[tu
 
 def _heads(families: Sequence[Sequence[Node]], rows: int) -> set[Node]:
     heads: set[Node] = set()
-    last = {row[0].row: row[-1].place for row in by_row(node for family in families for node in family)}
     for family in families:
         tag = family[0].tag
         short = [node for node in family if could_be_label(node.text) and tag not in ("a", "li", "option", "tr")]
@@ -201,9 +200,9 @@ def _heads(families: Sequence[Sequence[Node]], rows: int) -> set[Node]:
                 for node in line
                 if _is_bare_label(node)
             }
-            # Common tags recur as labels do, but they also stand last and side by side.
+            # Common tags recur as labels do, but they also stand side by side.
             places = {(node.row, node.place) for node in bare}
-            if mean((row, place + 1) not in places and place < last[row] for row, place in places) >= USUALLY:
+            if mean((row, place + 1) not in places for row, place in places) >= USUALLY:
                 heads.update(bare)
     return heads
 
