@@ -112,13 +112,13 @@ def try_site(name, bench, send, clock, seconds, scores):
                 holder=path[:-1],
             )
         )
-        before, after = (columns(each.records.values())[path] for each in (sheet, bench.sheet(page)))
+        before, after = (columns(map(each.record, each.documents))[path] for each in (sheet, bench.sheet(page)))
         scores.append(f1(before, after))
         if scores[-1] < SAME_COLUMN:
             print(f"{name:36} {'.'.join(path):40} came back with F1 {scores[-1]:.2f}")
         while bench.can_undo:
             bench.undo(page)
-        cell = next(cell for cell in column(fields, document, sheet.records[document], path) if cell.values)
+        cell = next(cell for cell in column(fields, document, sheet.record(document), path) if cell.values)
         for edit in (Rename(path, "renamed"), Reject(cell.address)):
             timed(edit)
             bench.undo(page)

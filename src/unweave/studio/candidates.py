@@ -1,6 +1,6 @@
 """All the columns that a template's pages could give, among them those that its table leaves out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from typing import Any
@@ -13,23 +13,29 @@ from unweave.core.html import Document, Element
 from unweave.core.method import TrainingSet
 from unweave.core.schema import FieldPath, Record, values_at
 from unweave.features.counting import spread
+from unweave.features.memory import learning_memory, texts_in
 from unweave.rules import AutoField, AutoTemplate
 from unweave.studio.fields import column_paths, field_at, fields_in, unused_name, with_field
 
-# More pages find few more columns, and the studio opens later.
+# Pages without examples tell a good rule from a lucky one. Beyond this many they mostly add to the wait.
 _PAGES = 8
 
 
 class Candidates:
     def __init__(self, documents: Sequence[Document]) -> None:
-        self._documents = spread(documents, _PAGES)
-        self.template = template = _with_all_fields(self._documents)
-        self._records = [template.extract(document)[0] or {} for document in self._documents]
+        self.documents = spread(documents, _PAGES)
+        self.texts = [*map(texts_in, self.documents)]
+        """For `learning_memory`, since each edit learns from these pages again."""
+        with learning_memory(*self.texts):
+            self.template = template = _with_all_fields(self.documents)
+        self._records = [template.extract(document)[0] or {} for document in self.documents]
         self._places = cache(lambda document: list(template.places(document)))
 
-    def left_out(self, records: dict[Document, Record], fields: Sequence[AutoField], name: str = "") -> list[FieldPath]:
-        """The columns whose values none of `fields` has in `records`: the best first, or the likeliest for `name`."""
-        shown = [records[document] for document in self._documents]
+    def left_out(
+        self, record_of: Callable[[Document], Record], fields: Sequence[AutoField], name: str = ""
+    ) -> list[FieldPath]:
+        """The columns whose values none of `fields` has: the best first, or the likeliest for `name`."""
+        shown = [*map(record_of, self.documents)]
         seen = {_values(shown, path) for path in column_paths(fields)}
         paths = [path for path in column_paths(self.template.fields) if name in ".".join(path)]
         return [path for path in paths if _values(self._records, path) not in seen]

@@ -46,5 +46,5 @@ def _rules(sheet: Sheet, path: FieldPath) -> list[object]:
 
 
 def _values(sheet: Sheet, document: Document, path: FieldPath | None) -> dict[Address, Any]:
-    cells = column(sheet.template.fields, document, sheet.records[document], path) if path else ()
+    cells = column(sheet.template.fields, document, sheet.records_with(path)[document], path) if path else ()
     return {cell.address: cell.value for cell in cells if cell.value}

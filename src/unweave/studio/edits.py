@@ -84,7 +84,7 @@ class Correct(_Edit, frozen=True):
     place: Place | None
 
     def apply(self, sheet: Sheet, document: Document) -> Outcome:
-        cell = cell_at(sheet.template.fields, document, sheet.records[document], self.at)
+        cell = cell_at(sheet.template.fields, document, sheet.record(document), self.at)
         mending, right = Mending(sheet, cell), self.place.value if self.place else None
         many = field_at(sheet.template.fields, cell.path).many
         example = cell.holding([right] if many else right, [self.place]) if self.place else mending.example(cell, [])
@@ -102,7 +102,7 @@ class Reject(_Edit, frozen=True):
     item: _Index | None = None
 
     def apply(self, sheet: Sheet, document: Document) -> Outcome:
-        cell = cell_at(sheet.template.fields, document, sheet.records[document], self.at)
+        cell = cell_at(sheet.template.fields, document, sheet.record(document), self.at)
         wrong = cell.values if self.item is None else cell.values[self.item : self.item + 1]
         if not wrong:
             raise LearnError("There is no value here. Pick the right one in the page.")
@@ -191,7 +191,7 @@ def _with_main_list(sheet: Sheet, new: FieldPath) -> Sheet:
 
 
 def _found(sheet: Sheet, document: Document, path: FieldPath) -> list[str]:
-    return values_at([sheet.records[document]], path)
+    return values_at([sheet.records_with(path)[document]], path)
 
 
 def _added(sheet: Sheet, path: FieldPath) -> Outcome:

@@ -25,8 +25,6 @@ from unweave.studio.teaching import taught
 
 # So many other cells are given as examples to hold the column in place, and as many again of those that still change.
 _HELD_CELLS = 3
-# They are sought on so many pages.
-_PAGES_SEARCHED = 8
 # The markup of a value is that of its element and of the nearest around it, so many in all.
 _MARKUP_LEVELS = 3
 
@@ -43,13 +41,12 @@ class Mending:
         self._fields = sheet.template.fields
         self._cells = {
             document: [each for each in column(self._fields, document, record, cell.path) if each.values]
-            for document, record in sheet.records.items()
+            for document, record in sheet.records_with(cell.path).items()
         }
         self._elements_on = cache(self._find_elements)
-        searched = sorted(sheet.documents, key=lambda document: bool(sheet.verdicts[document].problems))
         self._others = [
             [each for each in self._cells[document] if set(each.values).isdisjoint(cell.values)]
-            for document in searched[:_PAGES_SEARCHED]
+            for document in sheet.candidates.documents
         ]
         # Where all values have the same markup, it tells nothing.
         self._markup_tells = any(self._markup(each) != self._markup(cell) for cells in self._others for each in cells)
@@ -132,7 +129,7 @@ class Mending:
 
     def _values_in(self, sheet: Sheet) -> list[str]:
         document = self._cell.document
-        cells = column(sheet.template.fields, document, sheet.records[document], self._path)
+        cells = column(sheet.template.fields, document, sheet.records_with(self._path)[document], self._path)
         return next((each.values for each in cells if each.address == self._cell.address), [])
 
     def _markup(self, cell: Cell) -> list[tuple[str, str | None]]:

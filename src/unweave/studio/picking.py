@@ -123,7 +123,7 @@ class Pick:
 
     def cells_holding(self, value: str) -> Iterator[tuple[Cell, int | None]]:
         """The cells of the records around the element that already have `value`, and where in a list of values."""
-        steps, data = self._steps, self._sheet.records[self._document]
+        steps, data = self._steps, self._sheet.record(self._document)
         for depth in range(len(steps), -1, -1):
             for field in stated(steps[depth - 1].field.fields if depth else self._fields):
                 cell = Cell(self._document, data, steps[:depth], field.name)

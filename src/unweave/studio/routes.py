@@ -22,18 +22,19 @@ from unweave.studio.downloads import Format, download
 from unweave.studio.edits import Edit
 from unweave.studio.picking import Selection
 from unweave.studio.saving import WrapperFile, unused
-from unweave.studio.view import left_out_of, pick_of, rows_of, sample_of, state_of
+from unweave.studio.view import checks_of, left_out_of, pick_of, rows_of, sample_of, state_of
 from unweave.studio.workbench import Workbench
 
 # Not from `mimetypes`, which on Windows asks the registry. That may call a script plain text, which no browser runs.
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 
 
-class _State(msgspec.Struct):
-    """Without a `page`, the most unusual one of the `tab` is shown."""
-
-    page: int | None = None
+class _Tab(msgspec.Struct):
     tab: Annotated[int, msgspec.Meta(ge=0)] = 0
+
+
+class _Page(msgspec.Struct):
+    page: int
 
 
 class _Rows(msgspec.Struct):
@@ -76,7 +77,7 @@ class Routes:
         self._assets["table.css"] = files("unweave.sinks.report").joinpath("table.css")
 
     def app(self, prefix: str) -> Starlette:
-        actions = (self.state, self.rows, self.pick, self.left_out, self.change, self.save, self.download)
+        actions = (self.state, self.rows, self.checks, self.pick, self.left_out, self.change, self.save, self.download)
         routes = [
             *(Route(f"/{action.__name__}", action, methods=["POST"]) for action in actions),
             Route("/sample/{page:int}", self.sample),
@@ -93,10 +94,7 @@ class Routes:
         return Response(self._assets[name].read_bytes(), media_type=media_type)
 
     async def state(self, request: Request) -> Response:
-        wanted, bench = await _read(request, _State), self._bench
-        if wanted.page is not None:
-            bench.document(wanted.page)
-            return self._state(wanted.page)
+        wanted, bench = await _read(request, _Tab), self._bench
         if wanted.tab >= len(bench.groups):
             raise InputError(f"There is no tab {wanted.tab}.")
         return self._state(bench.unusual_first(bench.groups[wanted.tab])[0])
@@ -105,6 +103,9 @@ class Routes:
         wanted = await _read(request, _Rows)
         self._check_current(wanted.revision)
         return _json([rows_of(self._bench, page, limit) for page, limit in wanted.limits])
+
+    async def checks(self, request: Request) -> Response:
+        return _json(checks_of(self._bench, (await _read(request, _Page)).page))
 
     async def sample(self, request: Request) -> Response:
         online = "online" in request.query_params

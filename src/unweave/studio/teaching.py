@@ -9,20 +9,18 @@ from unweave.core.errors import LearnError
 from unweave.core.examples import Example
 from unweave.core.method import TrainingSet
 from unweave.core.schema import FieldPath, values_at
-from unweave.features.counting import spread
+from unweave.features.memory import learning_memory
 from unweave.rules import AutoField
 from unweave.studio.examples import about
 from unweave.studio.fields import field_at, with_field
 from unweave.studio.sheet import Sheet
 
-# Unlabelled pages tell a good rule from a lucky one. Beyond this many they mostly add to the wait.
-_UNLABELLED_PAGES = 8
-
 
 def taught(sheet: Sheet, path: FieldPath, examples: Sequence[Example]) -> Sheet:
     """`sheet` with `examples`, from which the field at `path` is learned. Raises LearnError."""
     examples = [example for index, example in enumerate(examples) if example not in examples[:index]]
-    template = auto.learn(_training_set(sheet, examples, path)).template
+    with learning_memory(*sheet.candidates.texts):
+        template = auto.learn(_training_set(sheet, examples, path)).template
     assert isinstance(template, auto.AutoTemplate)
     return sheet.edited(_merged(sheet.template.fields, template.fields, path), examples).profiled(path)
 
@@ -39,8 +37,9 @@ def _training_set(sheet: Sheet, examples: Sequence[Example], path: FieldPath) ->
         raise LearnError(f"No other value of {'.'.join(path)} is left to learn from.")
     documents, labelled = list(sheet.documents), {document for document, _ in placed}
     if None not in labelled:
-        others = spread([document for document in documents if document not in labelled], _UNLABELLED_PAGES)
-        documents = [document for document in documents if document in labelled or document in others]
+        documents = [
+            document for document in documents if document in labelled or document in sheet.candidates.documents
+        ]
     return TrainingSet(documents, placed, known=sheet.template.fields)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from unweave.core.schema import walk
 from unweave.core.wording import shorten
-from unweave.sinks.report import Snapshot, heading_rows, hues_of, page_rows, row_count
+from unweave.sinks.report import Snapshot, heading_rows, hues_of, page_rows
 from unweave.studio.cells import Address
 from unweave.studio.picking import Selection
 from unweave.studio.workbench import Workbench
@@ -20,7 +20,6 @@ _SAMPLES = 3
 
 def state_of(bench: Workbench, page: int) -> dict[str, Any]:
     """The tabs, and of the tab that has `page` its pages and the head of its table. `rows_of` gives the rest."""
-    group = next(group for group in bench.groups if page in group)
     fields = bench.sheet(page).template.fields if bench.fits(page) else ()
     described, hues = dict(walk(fields)), hues_of(fields)
     return {
@@ -40,18 +39,27 @@ def state_of(bench: Workbench, page: int) -> dict[str, Any]:
             {
                 "page": other,
                 "source": _source(bench, other),
-                "rows": row_count(fields, bench.verdict(other).data or {}, FIRST_ITEMS),
                 "changes": len(bench.changes.get(bench.document(other), ())),
                 "lastChange": _last_position(bench.changes.get(bench.document(other), ())),
-                "anomalies": [anomaly.reason for anomaly in bench.anomalies(other)],
-                "hasProblems": bool(bench.verdict(other).problems),
             }
-            for other in bench.unusual_first(group)
+            for other in bench.group(page)
         ],
         "canUndo": bench.can_undo,
         "canRedo": bench.can_redo,
         "unsaved": bench.has_unsaved_edits,
     }
+
+
+def checks_of(bench: Workbench, page: int) -> list[dict[str, Any]]:
+    """The pages of the tab that has `page`, the most unusual first. This takes longest, so it is asked for last."""
+    return [
+        {
+            "page": other,
+            "anomalies": [anomaly.reason for anomaly in bench.anomalies(other)],
+            "hasProblems": bool(bench.verdict(other).problems),
+        }
+        for other in bench.unusual_first(bench.group(page))
+    ]
 
 
 def rows_of(bench: Workbench, page: int, limit: int) -> dict[str, Any]:
@@ -97,7 +105,7 @@ def pick_of(bench: Workbench, page: int, selection: Selection) -> dict[str, Any]
 def left_out_of(bench: Workbench, page: int, name: str) -> list[dict[str, Any]]:
     """The columns that the table of `page` could have too, the best first, or else the likeliest for `name`."""
     sheet = bench.sheet(page)
-    paths = sheet.candidates.left_out(sheet.records, sheet.template.fields, name.strip())
+    paths = sheet.candidates.left_out(sheet.record, sheet.template.fields, name.strip())
     return [{"path": path, "samples": [*map(shorten, sheet.candidates.samples(path)[:_SAMPLES])]} for path in paths]
 
 

@@ -34,6 +34,10 @@ class Workbench:
             raise InputError(f"There is no page {page}.")
         return self.documents[page]
 
+    def group(self, page: int) -> list[int]:
+        self.document(page)
+        return next(group for group in self.groups if page in group)
+
     def fits(self, page: int) -> bool:
         return self.document(page) not in self._outliers
 
@@ -45,7 +49,7 @@ class Workbench:
 
     def verdict(self, page: int) -> Verdict:
         document = self.document(page)
-        return self._outliers.get(document) or self.sheet(page).verdicts[document]
+        return self._outliers.get(document) or self.sheet(page).verdict(document)
 
     def anomalies(self, page: int) -> list[Anomaly]:
         return anomalies_of(self.sheet(page).template.fields if self.fits(page) else (), self.verdict(page))

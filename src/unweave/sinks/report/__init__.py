@@ -2,7 +2,7 @@
 
 from unweave.sinks.report.page import render_report
 from unweave.sinks.report.snapshot import NUMBER_ATTRIBUTE, ONLINE_POLICY, POLICY, Snapshot
-from unweave.sinks.report.table import heading_rows, hues_of, page_rows, row_count
+from unweave.sinks.report.table import heading_rows, hues_of, page_rows
 
 __all__ = [
     "NUMBER_ATTRIBUTE",
@@ -13,5 +13,4 @@ __all__ = [
     "hues_of",
     "page_rows",
     "render_report",
-    "row_count",
 ]

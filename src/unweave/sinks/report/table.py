@@ -45,18 +45,18 @@ def heading_rows(fields: Sequence[Field], hues: Mapping[FieldPath, int]) -> str:
 
 def page_rows(fields: Sequence[Field], source: str, record: Record, limit: int = _SHOWN_ITEMS) -> str:
     """The rows of one page, with at most `limit` items of each list. `data-at` holds the way to a cell's value."""
-    rows: _Rows = [[] for _ in range(row_count(fields, record, limit))]
+    rows: _Rows = [[] for _ in range(_row_count(fields, record, limit))]
     _add_record(rows, fields, record, (), limit)
     band = f'<th colspan="{sum(map(_width, fields))}" class="source"><span>{escape(source)}</span></th>'
     return _joined([[band], *rows])
 
 
-def row_count(fields: Sequence[Field], record: Record, limit: int) -> int:
+def _row_count(fields: Sequence[Field], record: Record, limit: int) -> int:
     counts = [1]
     for field in fields:
         if field.fields:
             records = _inner_records(record.get(field.name))
-            shown = sum(row_count(field.fields, inner, limit) for inner in records[:limit])
+            shown = sum(_row_count(field.fields, inner, limit) for inner in records[:limit])
             counts.append(shown + 1 if len(records) > limit else shown)
     return max(counts)
 
@@ -108,7 +108,7 @@ def _add_record(rows: _Rows, fields: Sequence[Field], record: Record, address: _
 def _add_list(rows: _Rows, field: Field, records: list[Record], address: _Address, limit: int) -> None:
     top = 0
     for index, record in enumerate(records[:limit]):
-        bottom = top + row_count(field.fields, record, limit)
+        bottom = top + _row_count(field.fields, record, limit)
         _add_record(rows[top:bottom], field.fields, record, (*address, index), limit)
         top = bottom
     if top < len(rows):

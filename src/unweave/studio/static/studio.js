@@ -10,6 +10,8 @@ import { Table, addressOf, keyOf, pathOf } from "./table.js";
 const HINT = "Click a value in the page, or select a part of its text, to add a field. Click the table to change it.";
 
 let state = null;
+/** The pages of the tab with what is unusual on them, the most unusual first. */
+let checks = [];
 /** The address of the cell whose right value the next click in the page gives. */
 let asked = null;
 let selectedColumns = [];
@@ -123,6 +125,23 @@ async function change(edit) {
     table.light(table.columnsAt(state.edited));
     table.revealLit();
   }
+  await check();
+}
+
+async function openTab(tab) {
+  await show(await ask("state", { tab }));
+  say(HINT, "");
+  await check();
+}
+
+async function check() {
+  checks = await ask("checks", { page: state.page });
+  const sourceOf = (page) => state.pages.find((each) => each.page === page).source;
+  part("pages").replaceChildren(
+    ...checks.map(({ page }, rank) => new Option(`${rank + 1} of ${checks.length} · ${sourceOf(page)}`, page)),
+  );
+  table.markProblems(checks);
+  showChecks();
 }
 
 async function save(conflict = "ask") {
@@ -150,7 +169,7 @@ async function turnTo(page) {
 
 function step(way) {
   inTurn(() => {
-    const next = state.pages[state.pages.findIndex(({ page }) => page === state.page) + way];
+    const next = checks[checks.findIndex(({ page }) => page === state.page) + way];
     return next && turnTo(next.page);
   });
 }
@@ -178,9 +197,6 @@ async function show(fresh) {
   part("empty").hidden = columns.length > 0 || !template;
   part("unfit").hidden = Boolean(template);
   part("more").hidden = !template;
-  part("pages").replaceChildren(
-    ...pages.map(({ page, source }, rank) => new Option(`${rank + 1} of ${pages.length} · ${source}`, page)),
-  );
   showSaved(state.output, state.unsaved);
   await table.show(state);
   headings.prepare();
@@ -188,7 +204,7 @@ async function show(fresh) {
 }
 
 function tabButton(tab, index) {
-  const onclick = () => inTurn(async () => show(await ask("state", { tab: index })));
+  const onclick = () => inTurn(() => openTab(index));
   const size = make("span", { className: "aside" }, String(tab.pages.length));
   return make("button", { role: "tab", ariaSelected: tab === currentTab(), onclick }, tab.template ?? "Other pages", size);
 }
@@ -202,16 +218,21 @@ function showPage(page) {
   dismiss();
   stopAsking();
   state.page = page;
-  const rank = state.pages.findIndex((each) => each.page === page);
-  const { anomalies, hasProblems } = state.pages[rank];
-  part("pages").value = page;
+  table.markPage(page);
+  sample.show(page, part("online").checked);
+  showChecks();
+}
+
+function showChecks() {
+  const rank = checks.findIndex(({ page }) => page === state.page);
+  if (rank < 0) return;
+  const { anomalies, hasProblems } = checks[rank];
+  part("pages").value = state.page;
   part("previous").disabled = rank === 0;
-  part("next").disabled = rank === state.pages.length - 1;
+  part("next").disabled = rank === checks.length - 1;
   const remarks = anomalies.length ? `Worth a look: ${anomalies.join(" ")}` : "Nothing here looks unusual.";
   Object.assign(part("anomalies"), { textContent: remarks, title: anomalies.join("\n") });
   part("anomalies").classList.toggle("warning", hasProblems);
-  table.markPage(page);
-  sample.show(page, part("online").checked);
 }
 
 function onKey(event) {
@@ -252,7 +273,4 @@ addEventListener("mousedown", ({ target }) => {
   else if (!menus.holdsMenu(target)) dismiss();
 });
 
-inTurn(async () => {
-  await show(await ask("state", {}));
-  say(HINT, "");
-});
+inTurn(() => openTab(0));

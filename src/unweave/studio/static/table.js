@@ -3,8 +3,8 @@
 
 import { make } from "./dom.js";
 
-// The room that is kept for a row not yet drawn, and how far beyond the view rows are drawn, in pixels.
-const ROW_HEIGHT = 44;
+// The room that is kept for a page that was never drawn, and how far beyond the view rows are drawn, in pixels.
+const PAGE_HEIGHT = 60;
 const AHEAD = 500;
 
 export const addressOf = (cell) => JSON.parse(cell.dataset.at);
@@ -47,7 +47,6 @@ export class Table {
 
   /** Replaces the table all at once. If it has the same pages as before, the same rows stay in view. */
   async show(state) {
-    const pages = state.pages.toSorted((one, other) => one.page - other.page);
     const isSame = this.#parts.has(state.page);
     const near = isSame ? [...this.#parts].filter(([, { body }]) => this.#isNear(body)) : [];
     const limits = state.columns.length ? near.map(([page, { limit }]) => [page, limit]) : [];
@@ -55,10 +54,12 @@ export class Table {
     const anchor = near.find(([, { body }]) => body.offsetTop + body.offsetHeight > this.#holder.scrollTop);
     const offset = anchor && this.#holder.scrollTop - anchor[1].body.offsetTop;
     const left = isSame ? this.#holder.scrollLeft : 0;
+    const heights = new Map([...this.#parts].map(([page, { body }]) => [page, body.offsetHeight - body.rows[0].offsetHeight]));
 
     this.#observer.disconnect();
     [this.#state, this.#lit, this.#litCells] = [state, [], []];
-    this.#parts = new Map(state.columns.length ? pages.map((page) => [page.page, this.#placeholder(page)]) : []);
+    const pages = state.columns.length ? state.pages : [];
+    this.#parts = new Map(pages.map(({ page, source }) => [page, this.#placeholder(page, source, heights.get(page))]));
     limits.forEach(([page, limit], index) => this.#fill(page, limit, drawn[index]));
     // The server has escaped all text from pages, and the page's policy would run no inline script anyway.
     const head = make("thead", { innerHTML: state.head });
@@ -103,6 +104,10 @@ export class Table {
     for (const [other, { body }] of this.#parts) body.classList.toggle("current", other === page);
   }
 
+  markProblems(checks) {
+    for (const { page, hasProblems } of checks) this.#parts.get(page)?.body.classList.toggle("troubled", hasProblems);
+  }
+
   async revealPage(page) {
     const { body } = this.#parts.get(page) ?? {};
     const scroll = () => (this.#holder.scrollTop = body.offsetTop - this.#holder.querySelector("thead").offsetHeight);
@@ -116,7 +121,7 @@ export class Table {
   async revealNextChange() {
     const chosen = this.#holder.querySelector("td.chosen");
     const from = chosen ? Number(chosen.closest("tbody").dataset.page) : -1;
-    const pages = this.#state.pages.filter(({ changes }) => changes).map(({ page }) => page).sort((a, b) => a - b);
+    const pages = this.#state.pages.filter(({ changes }) => changes).map(({ page }) => page);
     for (const [turn, page] of [...pages.filter((page) => page >= from), ...pages].entries()) {
       const { body, limit, isDrawn } = this.#parts.get(page);
       if (!isDrawn || body.querySelector(".more")) await this.#draw([[page, Math.max(limit, this.#reachOf(page))]]);
@@ -146,11 +151,11 @@ export class Table {
     return [...cells].filter(isOwn);
   }
 
-  #placeholder({ page, source, rows, hasProblems }) {
+  #placeholder(page, source, height = PAGE_HEIGHT) {
     const colSpan = this.#state.columns.length;
     const band = make("th", { colSpan, className: "source" }, make("span", {}, source));
-    const room = make("td", { colSpan, style: `height: ${rows * ROW_HEIGHT}px` });
-    const body = make("tbody", { className: hasProblems ? "troubled" : "" }, make("tr", {}, band), make("tr", {}, room));
+    const room = make("td", { colSpan, style: `height: ${height}px` });
+    const body = make("tbody", {}, make("tr", {}, band), make("tr", {}, room));
     body.dataset.page = page;
     body.classList.toggle("current", page === this.#current);
     this.#observer.observe(room);
@@ -163,13 +168,13 @@ export class Table {
   }
 
   async #drawNear() {
-    const limits = [...this.#parts].flatMap(([page, { body, limit, isDrawn }]) => {
+    const due = [...this.#parts].flatMap(([page, { body, limit, isDrawn }]) => {
       if (!this.#isNear(body)) return [];
       if (!isDrawn) return [[page, limit]];
       return [...body.querySelectorAll(".more")].some((more) => this.#isNear(more)) ? [[page, 2 * limit]] : [];
     });
-    if (!limits.length) return;
-    await this.#draw(limits);
+    if (!due.length) return;
+    await this.#draw(due);
     // Rows that are lower than the room kept for them bring others into view.
     await this.#drawNear();
   }
