@@ -43,6 +43,13 @@ def plain(text):
     return re.sub(r"\W", "", str(text)).casefold()
 
 
+def part_of(text, value):
+    """Where `value` stands in `text`, but not in the middle of a word in Latin letters or of a number."""
+    pattern = re.escape(value) if value in text else r"\W*".join(re.findall(r"\w", value))
+    before, after = (r"\d" if char.isdigit() else "[A-Za-z]" for char in (value[0], value[-1]))
+    return re.search(f"(?<!{before}){pattern}(?!{after})", text, re.NOFLAG if value in text else re.IGNORECASE)
+
+
 class Occurrence(NamedTuple):
     element: Element
     attribute: str
@@ -52,7 +59,9 @@ class Occurrence(NamedTuple):
     def lineage(self):
         """What it shares with the same fact on other pages."""
         around = [node.tag for node in self.element.ancestors if type(node) is Element]
-        return self.attribute, self.element.tag, re.sub(r"\d", "", self.element.attr("class") or ""), *around
+        cell = self.element.closest("td")
+        column = sum(type(node) is Element for node in cell.previous_siblings) if cell else 0
+        return self.attribute, self.element.tag, re.sub(r"\d", "", self.element.attr("class") or ""), column, *around
 
 
 class PageIndex:
@@ -71,8 +80,11 @@ class PageIndex:
 
     def occurrences(self, value):
         wanted = plain(value)
+        if not wanted:
+            return []
         found = [Occurrence(each, "", self.text(each) == wanted) for each in self.smallest(self.body, wanted)]
-        return (found if wanted else []) + self.attributes[self.key(value)]
+        shown = [each for each in found if each.is_whole or part_of(text_of(each.element), value)]
+        return shown + self.attributes[self.key(value)]
 
     def smallest(self, element, wanted):
         if wanted not in self.text(element) or element.tag in ("script", "style", "noscript", "svg", "template"):
@@ -108,35 +120,31 @@ class Site:
         return sorted(name for name in names if name.partition("|")[0] == fact)
 
     def place_of(self, page, fact):
-        """Where a person would click for a fact, and in which spelling it stands there."""
+        """Where a person would click for a fact."""
         choices = []
         for spelling in self.spellings(fact):
-            shown = defaultdict(list)
-            support = Counter()
+            shown, support = defaultdict(list), Counter()
             for other in self.pages:
-                for value in self.values(other, spelling)[:VALUES_SOUGHT]:
+                # Of a list of values, a person would click one that has several.
+                lists = sorted((holder.get(spelling, []) for holder in self.holders(other)), key=len, reverse=True)
+                for value in [value for values in lists for value in values][:VALUES_SOUGHT]:
                     found = self.index[other].occurrences(value)
-                    support.update({each.lineage for each in found if each.is_whole or not value.isdigit()})
                     support.update({each.lineage for each in found})
                     for each in found if other == page else ():
                         shown[each.lineage].append((each, value))
-            for lineage, [(each, value), *_] in shown.items():
-                is_heading = bool(each.element.closest("h1"))
-                choices.append(((support[lineage], not each.attribute, each.is_whole, is_heading), each, value))
+            for lineage, found in shown.items():
+                each, value = found[0]
+                is_in_menu = bool(each.element.closest("nav, [role=navigation], [class*=menu], select"))
+                order = not is_in_menu, spelling == fact or len(value) < LONG_TEXT, support[lineage], not each.attribute
+                choices.append(((*order, each.is_whole, bool(each.element.closest("h1"))), each, value))
         choices.sort(key=lambda choice: choice[0], reverse=True)
         return next(filter(None, (self.offer(page, *choice[1:]) for choice in choices[:ELEMENTS_TRIED])), None)
 
     def offer(self, page, occurrence, value):
         node = list(self.bench.document(page).tree.iter_elements()).index(occurrence.element)
-        words = r"\W*".join(map(re.escape, re.findall(r"\w", value[:LONG_TEXT])))
         text, selection = text_of(occurrence.element), Selection(node)
         if not occurrence.is_whole:
-            if len(value) > LONG_TEXT and value not in text:
-                return None
-            pattern = re.escape(value) if value in text else words
-            part = re.search(rf"\b{pattern}\b", text, re.IGNORECASE) or re.search(pattern, text, re.IGNORECASE)
-            if part is None:
-                return None
+            part = part_of(text, value)
             selection = Selection(node, part[0], len("".join(text[: part.start()].split())))
         key = self.index[page].key
         offers = pick_of(self.bench, page, selection)["offers"]
@@ -152,7 +160,7 @@ class Site:
         def agreement(spelling):
             pages = [page for page in self.pages if page != clicked]
             pairs = [(bag(page, self.values(page, spelling)), bag(page, self.found(page, path))) for page in pages]
-            return fmean([f1(wanted, got) for wanted, got in pairs if wanted or got] or [1])
+            return fmean([f1(wanted, got) for wanted, got in pairs if wanted or got] or [0])
 
         return max(map(agreement, self.spellings(fact)))
 
@@ -179,11 +187,12 @@ def try_site(site, seconds, show_misses):
             scores[fact] = None
             continue
         has_list = any(field.fields for field in bench.sheet(page).template.fields)
-        begins_list = not has_list and any(fact in record for record in records)
-        shape = "records" if begins_list else "one" if is_single[fact] else "many"
+        is_listed = any(fact in record for record in records)
+        holder = ("items",) if has_list and is_listed else ()
+        shape = "records" if is_listed and not has_list else "one" if is_single[fact] else "many"
         start = time.process_time()
         try:
-            path, remark = bench.edit(page, Add(place, fact, shape)).path, ""
+            path, remark = bench.edit(page, Add(place, fact, shape, "items", holder)).path, ""
             state_of(bench, page)
             rows_of(bench, page, FIRST_ITEMS)
         except unweave.UnweaveError as error:

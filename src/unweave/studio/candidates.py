@@ -14,7 +14,7 @@ from unweave.core.method import TrainingSet
 from unweave.core.schema import FieldPath, Record, values_at
 from unweave.features.counting import spread
 from unweave.features.memory import learning_memory, texts_in
-from unweave.rules import AutoField, AutoTemplate
+from unweave.rules import AutoField, AutoTemplate, each_of
 from unweave.studio.fields import column_paths, field_at, fields_in, unused_name, with_field
 
 # Pages without examples tell a good rule from a lucky one. Beyond this many they mostly add to the wait.
@@ -51,6 +51,25 @@ class Candidates:
 
     def added_to(self, fields: Sequence[AutoField], path: FieldPath, name: str) -> tuple[list[AutoField], FieldPath]:
         """`fields` with the column at `path` under `name`, and its path there. It joins the lists that exist."""
+        holder = self._shared_lists(path, fields)
+        first, *inner = path[len(holder) :]
+        field = _only(field_at(self.template.fields, (*path[: len(holder)], first)), tuple(inner), name)
+        field = replace(field, name=unused_name(field.name, fields_in(fields, holder)))
+        inside = (*inner[:-1], name) if inner else ()
+        return with_field(fields, (*holder, field.name), field), (*holder, field.name, *inside)
+
+    def as_list(self, path: FieldPath, fields: Sequence[AutoField], holder: FieldPath) -> AutoField | None:
+        """The column at `path` as a list of single values in the records that `fields` have at `holder`, if it is one."""
+        own, depth = field_at(self.template.fields, path), len(path) - len(holder)
+        if own.rule is None or self._shared_lists(path, fields) != holder:
+            return None
+        if own.many:
+            return replace(own) if depth == 1 else None
+        items = field_at(self.template.fields, path[:-1]).rule if depth == 2 and not own.rule.heading else None
+        return items and AutoField(name=own.name, many=True, rule=each_of(items, own.rule), cut=own.cut)
+
+    def _shared_lists(self, path: FieldPath, fields: Sequence[AutoField]) -> FieldPath:
+        """The path in `fields` of the innermost list that they have in common with the column at `path`."""
         holder: FieldPath = ()
         for depth in range(1, len(path)):
             own = field_at(self.template.fields, path[:depth])
@@ -58,11 +77,7 @@ class Candidates:
             if twin is None:
                 break
             holder = (*holder, twin.name)
-        first, *inner = path[len(holder) :]
-        field = _only(field_at(self.template.fields, (*path[: len(holder)], first)), tuple(inner), name)
-        field = replace(field, name=unused_name(field.name, fields_in(fields, holder)))
-        inside = (*inner[:-1], name) if inner else ()
-        return with_field(fields, (*holder, field.name), field), (*holder, field.name, *inside)
+        return holder
 
 
 def _with_all_fields(documents: Sequence[Document]) -> AutoTemplate:

@@ -58,7 +58,11 @@ class Add(_Edit, frozen=True):
         value: Any = [place.value for place in places] if self.shape == "many" else self.place.value
         data = pick.nested(new, [{path[-1]: value}] if is_list else value)
         example = Example(source=document.page.source, data=data, clicks=clicks_at(places, path))
-        changed = taught(sheet, new, [*sheet.examples, example])
+        examples = [*sheet.examples, example]
+        if self.shape == "many" and (known := pick.discovered_list(holder, places)):
+            changed = sheet.edited(with_field(fields, new, replace(known, name=new[-1])), examples).profiled(new)
+        else:
+            changed = taught(sheet, new, examples)
         if not any(is_same(self.place.value, each, document.base_url) for each in _found(changed, document, path)):
             raise LearnError(f"No rule gives this value as {'.'.join(path)}.")
         return _added(_with_main_list(changed, new), path)

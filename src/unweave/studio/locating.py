@@ -15,8 +15,8 @@ from unweave.studio.fields import only
 # A record goes on for at most this many siblings, and only if this share of the others have as many after them.
 _LONGEST_RUN = 6
 _USUAL_SHARE = 0.5
-# So many items on each side of a clicked one are enough to tell its list.
-_MOST_PEERS = 5
+# Each item becomes a click in the wrapper's examples. Most lists are whole with so many on each side of the first.
+_MOST_PEERS = 20
 
 
 class Surroundings:

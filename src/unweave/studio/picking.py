@@ -12,11 +12,11 @@ from unweave.core.errors import InputError
 from unweave.core.html import Document, Element
 from unweave.core.links import absolute
 from unweave.core.pictures import picture_of
-from unweave.core.schema import FieldPath, Record, stated
+from unweave.core.schema import FieldPath, Record, stated, values_at
 from unweave.core.text import collapse, text_of
-from unweave.rules import AutoField
+from unweave.rules import AutoField, AutoTemplate
 from unweave.studio.cells import Cell, Place, Step
-from unweave.studio.fields import field_at, fields_in, unused_name
+from unweave.studio.fields import field_at, fields_in, only, unused_name, with_field
 from unweave.studio.locating import Surroundings, number_of, peers
 from unweave.studio.naming import name_for
 from unweave.studio.sheet import Sheet
@@ -110,6 +110,23 @@ class Pick:
         kind = next((kind for kind, own in self._places(self._element, Selection(self._node)) if own == place), None)
         others = (self._places(each, Selection(number_of(each, self._document))) for each in peers(self._element))
         return [own for places in others for each, own in places if each == kind and own.value] or [place]
+
+    def discovered_list(self, holder: FieldPath, items: Sequence[Place]) -> AutoField | None:
+        """A field for the records at `holder` that gives the list of these `items`, if discovery has found that list.
+
+        It has seen the list on all pages, which tells more than a click does of where it ends.
+        """
+        candidates, wanted = self._sheet.candidates, [item.value for item in items]
+        for path, _, _ in candidates.at(self._document, self._element):
+            if field := candidates.as_list(path, self._fields, holder):
+                trial = AutoTemplate(
+                    fields=only(with_field(self._fields, (*holder, field.name), field), (*holder, field.name))
+                )
+                records = values_at([trial.extract(self._document)[0] or {}], holder)
+                lists = [[*map(collapse, record[field.name])] for record in records]
+                if any(wanted[0] in found if len(wanted) == 1 else found == wanted for found in lists):
+                    return field
+        return None
 
     def nested(self, path: FieldPath, value: Any) -> Record:
         """`value` as an example has it at `path`, beside other values of the records that the element is in."""
