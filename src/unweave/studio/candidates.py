@@ -59,14 +59,14 @@ class Candidates:
         return with_field(fields, (*holder, field.name), field), (*holder, field.name, *inside)
 
     def as_list(self, path: FieldPath, fields: Sequence[AutoField], holder: FieldPath) -> AutoField | None:
-        """The column at `path` as a list of single values in the records that `fields` have at `holder`, if it is one."""
+        """The column at `path` as a list of single values in the records of `fields` at `holder`, if it is one."""
         own, depth = field_at(self.template.fields, path), len(path) - len(holder)
         if own.rule is None or self._shared_lists(path, fields) != holder:
             return None
         if own.many:
             return replace(own) if depth == 1 else None
         items = field_at(self.template.fields, path[:-1]).rule if depth == 2 and not own.rule.heading else None
-        return items and AutoField(name=own.name, many=True, rule=each_of(items, own.rule), cut=own.cut)
+        return AutoField(name=own.name, many=True, rule=each_of(items, own.rule), cut=own.cut) if items else None
 
     def _shared_lists(self, path: FieldPath, fields: Sequence[AutoField]) -> FieldPath:
         """The path in `fields` of the innermost list that they have in common with the column at `path`."""
