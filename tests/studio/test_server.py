@@ -9,6 +9,8 @@ import subprocess
 from contextlib import contextmanager
 
 import httpx
+import kettle_shop
+import local_site
 import pytest
 import shop
 
@@ -29,7 +31,7 @@ def running(*arguments, cwd, ending=signal.SIGTERM):
     command = shop.command("studio", "--no-browser", *arguments)
     with subprocess.Popen(command, cwd=cwd, stderr=subprocess.PIPE, encoding="utf-8") as process:
         try:
-            url = next(found[0] for line in process.stderr if (found := re.search(r"http://\S+", line)))
+            url = next(found[0] for line in process.stderr if (found := re.search(r"(?<=is at )http://\S+", line)))
             with httpx.Client(base_url=url, trust_env=False) as client:
                 yield client
         finally:
@@ -129,6 +131,16 @@ def test_scripts_have_their_type_whatever_the_system_calls_them(client):
         assert client.get("studio.js").headers["Content-Type"] == "text/javascript; charset=utf-8"
     finally:
         mimetypes.add_type(usual, ".js")
+
+
+def test_a_url_opens_with_its_list_and_items_and_gives_a_wrapper_for_scrape(tmp_path):
+    kettles = kettle_shop.kettles(10)
+    with local_site.serve(kettle_shop.shop(kettles)) as site:
+        with running(f"{site.url}/kettles/", "--delay", 0, "-o", "shop.json", cwd=tmp_path) as client:
+            assert sorted(len(tab["pages"]) for tab in client.post("state", json={}).json()["tabs"]) == [2, 10]
+            client.post("save", json={})
+        rows = unweave.scrape(f"{site.url}/kettles/", unweave.load(tmp_path / "shop.json"), delay=0)
+    kettle_shop.assert_joined(list(rows), kettles)
 
 
 def test_a_port_in_use_is_one_sentence(tmp_path):

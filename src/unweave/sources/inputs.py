@@ -93,8 +93,8 @@ class Pages:
     def __init__(self, inputs: list[str], url: str | None, takes_json: bool = False) -> None:
         self._url = url
         # Local inputs come first, so that a misspelt path is found before anything is fetched.
-        found = {given: self._files_of(given) for given in dict.fromkeys(inputs) if not _is_web_page(given)}
-        found |= self._fetch([given for given in dict.fromkeys(inputs) if _is_web_page(given)])
+        found = {given: self._files_of(given) for given in dict.fromkeys(inputs) if not is_web_page(given)}
+        found |= self._fetch([given for given in dict.fromkeys(inputs) if is_web_page(given)])
         self._found = [found[given] for given in inputs]
         self._original: Pages | None = None
         """The pages that these are a copy of, and whose scratch folder they need."""
@@ -195,7 +195,7 @@ class Pages:
         return {url: [File(str(path), source=without_password(url))] for url, path in zip(urls, archives, strict=True)}
 
 
-def _is_web_page(given: str) -> bool:
+def is_web_page(given: str) -> bool:
     return remote.is_web(given) and not is_archive(remote.shown(given))
 
 

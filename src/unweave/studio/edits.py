@@ -123,9 +123,10 @@ class Rename(_Edit, frozen=True):
         fields, holder = sheet.template.fields, self.path[:-1]
         old = field_at(fields, self.path)
         name = free_name(self.name, fields, holder)
-        changed = sheet.edited(
-            with_field(fields, self.path, replace(old, name=name)), renamed(sheet.examples, self.path, name)
-        )
+        fields = with_field(fields, self.path, replace(old, name=name))
+        if holder and (records := field_at(fields, holder)).own_page and records.own_page.field == old.name:
+            fields = with_field(fields, holder, replace(records, own_page=replace(records.own_page, field=name)))
+        changed = sheet.edited(fields, renamed(sheet.examples, self.path, name))
         return Outcome(changed, f"Renamed {'.'.join(self.path)} to {name}.", (*holder, name))
 
 

@@ -3,15 +3,19 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from msgspec.structs import replace as replace_parts
 
+import unweave
 from unweave.core.errors import InputError, LearnError
 from unweave.core.examples import Example
 from unweave.core.html import Document
 from unweave.core.page import Page
 from unweave.core.wording import counted
 from unweave.rules import AutoTemplate
+from unweave.run.crawling import Manners
 from unweave.run.example_pages import ExamplePages
 from unweave.run.inputs import repeatable
 from unweave.run.learning import learn
@@ -25,6 +29,8 @@ from unweave.wrapper import Wrapper, finish, route, shape_of, unreadable
 
 # Each edit runs on all of them, and their trees stay in memory. A download has every page.
 MOST_PAGES = 50
+# More than a usual list shows on one page, so that it is seen on two, and still fetched within seconds.
+_FETCHED_ITEMS = 36
 
 
 def open_workbench(pages: object, wrapper: Wrapper | None = None) -> tuple[Workbench, list[str]]:
@@ -53,6 +59,20 @@ def open_workbench(pages: object, wrapper: Wrapper | None = None) -> tuple[Workb
     if len(outliers) == len(documents):
         raise InputError("None of these pages fits the wrapper. After a redesign, run `unweave repair` first.")
     return Workbench(sheets, outliers), notes
+
+
+def first_items(
+    urls: Sequence[str], wrapper: Wrapper | None, manners: Manners
+) -> tuple[list[Page], Wrapper, list[str]]:
+    """The pages of a short scrape, its wrapper, and sentences on it."""
+    with TemporaryDirectory() as folder:
+        archive = Path(folder, "pages.warc.gz")
+        limit = max(_FETCHED_ITEMS, len(urls))
+        # A scrape that is watched does not warn that it stopped at its limit, which is meant here.
+        rows = unweave.scrape(urls, wrapper, limit=limit, archive=archive, watch=lambda _: None, **manners)
+        pages = list(unweave.read(archive))
+    advice = f"Fetched {counted(len(pages), 'page')}. For the whole site, save the wrapper and run `unweave scrape -w`."
+    return pages, rows.wrapper, [*rows.notes, advice]
 
 
 def _sampled(pages: Iterable[object], examples: Sequence[Example]) -> tuple[list[Document], list[Example], list[str]]:
