@@ -99,6 +99,20 @@ def test_consent_is_refused_and_the_browser_keeps_to_the_hosts_and_the_pace():
     assert batches[-1].time - batches[0].time >= 0.2 * (len(batches) - 1)
 
 
+def test_a_consent_page_before_the_list():
+    def behind_consent(path):
+        has_answered = "seen=1" in site.requests[-1].headers.get("Cookie", "")
+        return listing(FIRST) if has_answered else (302, {"Location": "/consent"}, "")
+
+    routes = {
+        "/kettles/": behind_consent,
+        "/consent": "<p>May we set cookies?</p><form method=post action=/answer><button>Accept</button></form>",
+        "/answer": (303, {"Location": "/kettles/", "Set-Cookie": "seen=1; Path=/"}, ""),
+    }
+    with serve(routes | own_pages(FIRST)) as site:
+        assert_joined(scrape(site), FIRST)
+
+
 def test_a_batch_that_fails_is_not_the_end():
     routes = SHOPS["load more"] | {f"/api?page={number}": (503, {}, "") for number in (3, 4, 5)}
     with serve(routes | {"/api?page=2": lambda path: time.sleep(1) or routes["*"](path)}) as site:

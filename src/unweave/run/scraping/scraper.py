@@ -55,8 +55,10 @@ class Scraper:
         for url in starts:
             if not (visit := self.site.visit(url)).page.problem:
                 return visit
-        assert visit.page.problem
-        raise UnweaveError(f"{visit.url}: {visit.page.problem.message}")
+        problem = visit.page.problem
+        assert problem
+        advice = " Sign in with a browser, and give its cookies.txt to --cookies." if problem.code == "sign_in" else ""
+        raise UnweaveError(f"{visit.url}: {problem.message}{advice}")
 
     def _things(self, starts: Sequence[str], first: Visit) -> Rows:
         """Each start page is an item."""

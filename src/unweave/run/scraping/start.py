@@ -4,6 +4,7 @@ from unweave.core.html import Document
 from unweave.core.page import Page
 from unweave.core.text import text_of
 from unweave.features.empty_pages import has_scripts
+from unweave.features.navigation import captions_of, says
 from unweave.features.page_numbers import step_between
 from unweave.run.scraping.lists import ListReader, learn_list, reader_among
 from unweave.run.scraping.one_thing import are_of_one_kind, declares_one_thing
@@ -32,11 +33,9 @@ def find_list(
 
 
 def _may_change(document: Document) -> bool:
-    """Whether a script, or the answer to a dialog, may bring what the page lacks."""
-    return (
-        has_scripts(document)
-        or document.tree.select_one(":is(dialog, [role=dialog], [id*=consent i]) form") is not None
-    )
+    """Whether a script, or a consent, may bring what the page lacks."""
+    captions = (caption for each in document.tree.select("button, [type=submit], a") for caption in captions_of(each))
+    return has_scripts(document) or any(says(caption, "accept") for caption in captions)
 
 
 def _reader_for(site: Site, visit: Visit, wrapper: Wrapper | None, may_fetch_items: bool) -> ListReader | None:

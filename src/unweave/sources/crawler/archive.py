@@ -19,7 +19,7 @@ from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 from unweave.core.errors import InputError, Problem
-from unweave.core.files import Failure, replacing
+from unweave.core.files import Failure, has_content, replacing
 from unweave.core.page import Page
 from unweave.sources.archives.warc import FAILURE_CODE_HEADER, FAILURE_HEADER, page_of_record, records
 from unweave.sources.crawler.messages import Answer, Failed
@@ -115,6 +115,8 @@ def prepare(path: Path, starts: Sequence[str], keep: Callable[[Visit], None]) ->
     That run's pages stay, and are passed to `keep`. Its failures go, so that they are tried again, and so does a last
     page that was cut short.
     """
+    if has_content(path) and not is_unfinished_crawl(path):
+        raise InputError(f"{path} is in the way, and is no crawl. Move it, or write another file.")
     start = " ".join(sorted(starts))
     failed: set[str] = set()
     with replacing(path) as temporary, temporary.open("wb") as file:

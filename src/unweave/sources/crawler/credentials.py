@@ -49,8 +49,7 @@ def is_within(site: Site, outer: Site) -> bool:
 
 
 def _is_for(cookie: Cookie, host: str) -> bool:
-    domain = cookie.domain.partition(":")[0]
-    return f".{host}".endswith(domain) if domain.startswith(".") else host == domain
+    return host == cookie.host or (cookie.domain.startswith(".") and host.endswith(f".{cookie.host}"))
 
 
 def _for_scrapy(cookie: Cookie) -> dict[str, Any]:

@@ -24,6 +24,11 @@ class Cookie(Struct, frozen=True):
     path: str = "/"
     is_secure: bool = False
 
+    @property
+    def host(self) -> str:
+        """Some browsers export a port too, though a cookie has none."""
+        return self.domain.partition(":")[0].removeprefix(".")
+
 
 class Job(Struct, kw_only=True):
     """A crawl. `follow` holds regular expressions, of which a link must match one, if there are any."""
@@ -60,6 +65,10 @@ class Job(Struct, kw_only=True):
             raise InputError("Expected a proxy such as http://proxy.example:8080.")
         if not (self.limit >= 1 and 0 <= self.delay < float("inf") and 0 < self.timeout < float("inf")):
             raise InputError("Expected a limit and a timeout above 0, and a delay of 0 or more.")
+        hosts = [f".{urlsplit(url).hostname}" for url in (*self.urls, *self.sitemaps)]
+        domains = {"." + cookie.host.removeprefix("www.") for cookie in self.browser_cookies}
+        if domains and not any(host.endswith(domain) for host in hosts for domain in domains):
+            raise InputError(f"None of the cookies in the file is for {hosts[0][1:]}. Sign in, and export them again.")
         for pattern in self.follow:
             try:
                 re.compile(pattern)

@@ -8,6 +8,8 @@
   const NUMBER = "data-unweave-control";
   // A timer that is set again and again with one delay is a clock or a poll, and brings no batch.
   const REPEATS_OF_A_CLOCK = 3;
+  // A page with fewer links than this that speaks of cookies is itself the dialog.
+  const LINKS_OF_A_PAGE = 10;
   // A step leaves some of the last view in sight, so that no row can slip between two views.
   const STEP_SHARE = 0.8;
 
@@ -60,7 +62,8 @@
       const floats = getComputedStyle(outer).position === "fixed";
       if (outer.matches(DIALOGS) || CONSENT.test(marks(outer)) || (floats && CONSENT.test(outer.innerText))) return outer;
     }
-    return null;
+    const isOnlyAQuestion = document.links.length < LINKS_OF_A_PAGE && /cookie|consent/i.test(document.body.innerText);
+    return isOnlyAQuestion ? document.body : null;
   }
 
   function shadowRoots(root) {

@@ -13,7 +13,7 @@ from unweave.sources.responses import without_password
 
 # curl and the browsers' extensions put this before a cookie that scripts may not read.
 _HTTP_ONLY = "#HttpOnly_"
-_COOKIE = re.compile(r"(\S+)\s+(TRUE|FALSE)\s+(\S+)\s+(TRUE|FALSE)(?:\s+(-?[\d.]+)|\t)\s+(\S+)\s*(.*)", re.IGNORECASE)
+_COOKIE = re.compile(r"(\S+)\t(TRUE|FALSE)\t(\S+)\t(TRUE|FALSE)\t(-?\d+(?:\.\d+)?)?\t([^\t]*)\t?(.*)", re.IGNORECASE)
 
 
 def read_urls(path: Path) -> list[str]:
