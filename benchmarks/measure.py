@@ -1,7 +1,5 @@
 """Compare extracted data with a site's gold values. docs/quality.md explains the measure."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections import Counter, defaultdict

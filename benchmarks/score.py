@@ -5,8 +5,6 @@ python benchmarks/score.py CORPUS [SET_OR_SITE...] [--mode teach] [--part tune] 
 The last line of the output is JSON, with the figures of each set.
 """
 
-from __future__ import annotations
-
 import argparse
 import json
 import os
@@ -24,11 +22,13 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
+from urllib.parse import urljoin
 
 from gold import MOST_SAMPLES, site_folders
 from measure import Key, Page, Tally, columns, compare, gold_values, listed, words
 
 BASE = re.compile(rb"""<base\s[^>]*href\s*=\s*["']?([^"'\s>]+)""", re.I)
+CANONICAL = re.compile(rb"""<link\s(?=[^>]*rel\s*=\s*["']?canonical)[^>]*href\s*=\s*["']?(https?://[^"'\s>]+)""", re.I)
 EXAMPLE_PAGES = 3
 EXAMPLE_RECORDS = 3
 
@@ -46,13 +46,20 @@ class Result:
         return statistics.fmean([tally.f1 for tally in self.tallies.values()] or [0])
 
 
+def in_part(site: Path, part: str | None) -> bool:
+    return not part or (zlib.crc32(site.name.encode()) % 3 == 0) == (part == "check")
+
+
 def read_site(site: Path) -> tuple[list[Page], list[Page]]:
     """The sample pages to learn from, and the unseen pages to score on."""
     pages = []
     for line in (site / "gold.jsonl").read_text("utf-8").splitlines():
         gold = json.loads(line)
-        base = BASE.search((site / "pages" / gold["page"]).read_bytes())
-        pages.append(Page(gold["page"], base[1].decode("latin-1") if base else "", gold))
+        content = (site / "pages" / gold["page"]).read_bytes()
+        address, base = (
+            found[1].decode("utf-8", "replace") if (found := p.search(content)) else "" for p in (CANONICAL, BASE)
+        )
+        pages.append(Page(gold["page"], urljoin(address, base), gold))
     cut = min(MOST_SAMPLES, max(2, (len(pages) + 1) // 2))
     return pages[:cut], pages[cut:]
 
@@ -106,6 +113,8 @@ def score_site(site: Path, tool: list[str], mode: str, limit: float) -> Result:
             many = {n for page in samples for n, v in page.gold.get("fields", {}).items() if len(listed(v)) > 1}
             typed.write_text("".join(example_line(site, page, many - any_of) for page in shown), "utf-8")
             learn += ["--examples", str(typed)]
+        if mode == "ask":
+            learn += ["--fields", ",".join(sorted(name for _, name in fair))]
         if mode in ("match", "islands"):
             learn += ["--method", mode]
         try:
@@ -125,7 +134,7 @@ def score_site(site: Path, tool: list[str], mode: str, limit: float) -> Result:
         for attribute, values in pooled(samples + unseen).items()
         if attribute in fair
     }
-    result.tallies = compare(unseen, keys, named=taught)
+    result.tallies = compare(unseen, keys, named=taught or mode == "ask")
     return result
 
 
@@ -154,19 +163,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpus")
     parser.add_argument("sites", nargs="*")
-    parser.add_argument("--mode", choices=["auto", "teach", "match", "islands"], default="auto")
+    parser.add_argument("--mode", choices=["auto", "teach", "ask", "match", "islands"], default="auto")
     parser.add_argument("--part", choices=["tune", "check"], help="two thirds of the sites, or the other third")
     parser.add_argument("--tool", default=f"{shlex.quote(sys.executable)} -m unweave", help="the command to score")
     parser.add_argument("--misses", type=int, default=0, metavar="N", help="show N misses an attribute")
     parser.add_argument("--limit", type=float, default=120, help="seconds that one command may take")
     args = parser.parse_args()
-    sites = site_folders(args.corpus, args.sites) or sys.exit("no such sites")
-    if args.part:
-        sites = [site for site in sites if (zlib.crc32(site.name.encode()) % 3 == 0) == (args.part == "check")]
+    sites = [site for site in site_folders(args.corpus, args.sites) if in_part(site, args.part)]
     by_set = defaultdict(list)
     with ProcessPoolExecutor(os.cpu_count()) as pool:
         for result in pool.map(
-            partial(score_site, tool=shlex.split(args.tool), mode=args.mode, limit=args.limit), sites
+            partial(score_site, tool=shlex.split(args.tool), mode=args.mode, limit=args.limit),
+            sites or sys.exit("no such sites"),
         ):
             if result.tallies:
                 show(result, args.misses)
