@@ -1,4 +1,4 @@
-"""The default method: discover the template's slots, locate each with a rule, and present them as named fields."""
+"""The default method: discover the template's slots, locate each with a rule, and select and name the fields."""
 
 from unweave.core.method import Learned, TrainingSet
 from unweave.features.memory import learning_memory
@@ -13,10 +13,12 @@ def learn(training_set: TrainingSet) -> Learned:
         # Imported here, so that extracting with a saved wrapper does not pay for loading the learner.
         from unweave.auto.thread_numbers import with_thread_numbers, without_thread_numbers
 
-        if training_set.examples:
+        if training_set.examples and not training_set.choice.fields:
             from unweave.auto.examples import teach
 
             return with_thread_numbers(teach(without_thread_numbers(training_set)))
-        from unweave.auto.learner import learn_unlabelled
+        from unweave.auto.learner import learn_by_names_and_examples, learn_unlabelled
 
+        if training_set.choice.fields:
+            return (learn_by_names_and_examples if training_set.examples else learn_unlabelled)(training_set)
         return with_thread_numbers(learn_unlabelled(training_set))

@@ -1,34 +1,44 @@
-"""Learning without labels: discover, locate, present."""
+"""The three steps in a row: discover, locate, select."""
+
+from dataclasses import replace
+from typing import Any
+
+import msgspec
 
 from unweave.auto.candidates import candidates
-from unweave.auto.select.boilerplate import drop_boilerplate, drop_rare
-from unweave.auto.select.copies import drop_copies
-from unweave.auto.select.fields import fields_of
-from unweave.auto.select.tidying import drop_empty_lists, unwrap_lists
-from unweave.auto.slots import Scope
+from unweave.auto.select import select
 from unweave.core.errors import LearnError
-from unweave.core.method import Learned, TrainingSet
-from unweave.core.wording import counted
-from unweave.rules import AutoTemplate
+from unweave.core.method import RECORDS, Learned, TrainingSet
+from unweave.core.schema import main_list
 
 
 def learn_unlabelled(training_set: TrainingSet) -> Learned:
-    pages = candidates(training_set.documents)
-    left_out = 0
-    if not training_set.all_fields:
-        before = _field_count(pages)
-        drop_boilerplate(pages)
-        for scope in pages.nested():
-            drop_rare(scope)
-            drop_copies(scope)
-        drop_empty_lists(pages)
-        unwrap_lists(pages)
-        left_out += before - _field_count(pages)
-    if len(training_set.documents) == 1 and not pages.lists:
+    learned = select(candidates(training_set.documents), training_set.choice)
+    if len(training_set.documents) == 1 and not main_list(learned.template.fields) and not training_set.choice.fields:
         raise LearnError("One page is enough only if it holds a list. Give two or more pages of one kind, or examples.")
-    notes = [f"Left out {counted(left_out, 'field')} of page boilerplate and copies; --all keeps them."]
-    return Learned(AutoTemplate(fields=fields_of(pages)), notes if left_out else [])
+    return learned
 
 
-def _field_count(pages: Scope) -> int:
-    return sum(len(scope.slots) for scope in pages.nested())
+def learn_by_names_and_examples(training_set: TrainingSet) -> Learned:
+    """The fields that were asked for by name, of which examples mend some."""
+    from unweave.auto.examples import teach
+
+    asked = learn_unlabelled(training_set)
+    examples = training_set.examples
+    if main_list(asked.template.fields):
+        examples = [
+            (page, msgspec.structs.replace(each, data=_in_records(each.data), wrong=_in_records(each.wrong)))
+            for page, each in examples
+        ]
+    taught = teach(replace(training_set, examples=examples, known=asked.template.fields))
+    mended = {name for _, each in examples for record in each.data.get(RECORDS, [each.data]) for name in record}
+    notes = [note for name, note in zip(training_set.choice.fields, asked.notes, strict=False) if name not in mended]
+    return replace(
+        asked, template=taught.template, notes=[*notes, *asked.notes[len(training_set.choice.fields) :], *taught.notes]
+    )
+
+
+def _in_records(data: dict[str, Any]) -> dict[str, Any]:
+    """On a page that is a list, a bare name means a field of its records."""
+    bare = {name: value for name, value in data.items() if name != RECORDS}
+    return {RECORDS: [*data.get(RECORDS, ()), *({name: value} for name, value in bare.items())]} if bare else data

@@ -295,3 +295,51 @@ ITEMS_COMPARED = 40
 # A field's name is sought on its element and on the nearest around it, and words that share so many letters are one.
 NAMING_LEVELS = 3
 SHORTEST_STEM = 4
+
+
+# Select: how much is read. The judgements themselves are the model's.
+
+# So many values show what a column holds, and so many of its places what stands around it.
+VALUES_READ = 24
+LOCATIONS_READ = 5
+# Longer words beside a value are a sentence, and those more levels of markup away are about something else.
+LONGEST_NEIGHBOUR = 50
+NEIGHBOUR_LEVELS = 3
+# An element that adds no more characters than this to a value holds only its label or its unit.
+WRAPPER_ADDITION = 16
+# A value that more columns than this have is a "0" or a "yes", and tells no copy. These caps keep the time linear.
+MOST_COPIES = 16
+MOST_RIVALS = 40
+MOST_ASKED = 60
+# A column that is less likely than this to be a fact is not looked at again.
+LEAST_WORTH = 0.04
+# So many of the common facts that a column is likeliest to be are offered as its name.
+LIKELY_FACTS = 3
+# A name with more words, or with more bytes for each word, is a sentence.
+MOST_NAME_WORDS = 4
+LONGEST_NAME = 36
+# A shorter word in a class is an abbreviation. If it is a common one, the vocabulary has it.
+SHORTEST_CLASS_WORD = 4
+# A longer class of a record is several words run together, and no name for its list.
+LONGEST_NOUN = 8
+# A copy in the head, in JSON or in an attribute must be this much better than the one that a reader sees.
+HIDDEN_DISCOUNT = 0.8
+
+# Select: where the model's answers become decisions. Each was chosen by cross-validation, on a flat optimum.
+
+KEEP_ABOVE = 0.55
+WANTED_WEIGHT = 1.0
+PROTECTED_ABOVE = 0.2
+# On a page with no more candidates than this, a needless column costs little and a lost one much.
+PLAIN_PAGE = 16
+NAME_ABOVE = 0.08
+LABEL_PREFERENCE = 0.2
+# A name that is asked for stays empty unless a column is this likely to be it.
+ASKED_ABOVE = 0.12
+# How much the summary and --explain show.
+LISTS_NAMED = 5
+DECIDING_FEATURES = 4
+# A common fact that nothing on the page mentions is a guess, and must be likelier than a name from the page.
+GUESS_ABOVE = 0.2
+# The page's own word for a fact replaces the vocabulary's if it is at least this share as likely.
+OWN_WORD_ABOVE = 0.7

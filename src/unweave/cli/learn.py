@@ -13,7 +13,7 @@ from unweave.cli.writing import save_wrapper
 
 @click.command()
 @options.pages
-@click.option("-o", "--output", type=options.FILE, required=True, help="The wrapper file to write, or -.")
+@click.option("-o", "--output", type=options.FILE, help="The wrapper file to write, or -. Only --explain goes without.")
 @options.wrapper_file("An earlier wrapper, whose names and examples are kept.")
 @options.teaching
 @options.url
@@ -21,7 +21,7 @@ from unweave.cli.writing import save_wrapper
 @options.jobs
 def learn(
     inputs: tuple[str, ...],
-    output: Path,
+    output: Path | None,
     wrapper_file: Path | None,
     url: str | None,
     read_json: bool,
@@ -38,9 +38,12 @@ def learn(
       unweave learn pages/ --example price='£51.77' -o shop.json
     """
     teaching = options.Teaching(**given)
+    if output is None and not teaching.explain:
+        raise click.UsageError("Missing option '-o' / '--output'.")
     options.protect(output, *inputs, teaching.examples_file)
     previous = unweave.load(wrapper_file) if wrapper_file else None
     pages = unweave.read(*inputs, url=url, json=read_json)
     say(passed_over(pages))
     wrapper = teaching.learn(pages, jobs, previous)
-    save_wrapper(wrapper, output, pages)
+    if output:
+        save_wrapper(wrapper, output, pages)

@@ -42,6 +42,7 @@ jobs = click.option(
 )
 
 _TEACHING = (
+    click.option("--fields", metavar="NAME,...", help="Find exactly these columns, by any name, on each site."),
     click.option("--examples", "examples_file", type=FILE, help="Learn only the fields in this examples file."),
     click.option(
         "--example",
@@ -61,6 +62,11 @@ _TEACHING = (
     ),
     click.option("--method", type=click.Choice(METHOD_NAMES), help="How to learn.  [default: auto]"),
     click.option("--all", "all_fields", is_flag=True, help="Keep copies and page boilerplate too."),
+    click.option(
+        "--keep", multiple=True, metavar="NAME", help="Bring back a column or list that was left out. Repeatable."
+    ),
+    click.option("--list/--no-list", "is_list", default=None, help="Say whether a page is a list, or about one thing."),
+    click.option("--explain", is_flag=True, help="Show each candidate with its score, and the features that decided."),
 )
 
 
@@ -68,14 +74,18 @@ _TEACHING = (
 class Teaching:
     """The values of the options that say what to learn, and how."""
 
+    fields: str | None
     examples_file: Path | None
     example_pairs: Pairs
     selectors: Pairs
     method: str | None
     all_fields: bool
+    keep: Sequence[str]
+    explain: bool
+    is_list: bool | None
 
     def is_given(self) -> bool:
-        return any(astuple(self))
+        return any(astuple(self)) or self.is_list is not None
 
     def learn(self, pages: Pages, jobs: int | None, previous: unweave.Wrapper | None = None) -> unweave.Wrapper:
         """Learn from `pages`, and print the summary."""
@@ -83,9 +93,13 @@ class Teaching:
 
         wrapper = unweave.learn(
             pages,
+            fields=self.fields,
             examples=[*as_examples(self.examples_file), *from_pairs(self.example_pairs)],
             method=self.method,
             all_fields=self.all_fields,
+            keep=",".join(self.keep),
+            explain=self.explain,
+            is_list=self.is_list,
             selectors=dict(self.selectors),
             previous=previous,
             jobs=jobs,

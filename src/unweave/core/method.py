@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from msgspec import Struct
 
 from unweave.core.errors import Problem
 from unweave.core.examples import Example
 from unweave.core.html import Document
-from unweave.core.schema import Count, Field, Record, Region
+from unweave.core.schema import Count, Field, FieldPath, Record, Region
 
 type Ending = Literal["page", "element", "any"]
 
@@ -53,6 +53,33 @@ class Template(Checks, kw_only=True, dict=True, tag_field="method"):
         return []
 
 
+RECORDS = "records"
+"""The list that holds the fields asked for by name, on a page that is a list."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Which columns a user wants, if not those that the model would choose."""
+
+    all_fields: bool = False
+    fields: Sequence[str] = ()
+    """Exactly these, by any name."""
+    keep: Sequence[str] = ()
+    """These too, by the names that they have among all candidates."""
+    explain: bool = False
+    is_list: bool | None = None
+    """Whether each page is a list or about one thing, if the user knows."""
+
+
+class Candidate(NamedTuple):
+    """A column that could be chosen. `Choice.keep` takes its `path`, joined by dots."""
+
+    path: FieldPath
+    is_kept: bool
+    score: float
+    sample: str
+
+
 @dataclass(frozen=True)
 class TrainingSet:
     """What a method learns from.
@@ -63,7 +90,7 @@ class TrainingSet:
 
     documents: Sequence[Document]
     examples: Sequence[tuple[Document | None, Example]] = ()
-    all_fields: bool = False
+    choice: Choice = field(default_factory=Choice)
     known: Sequence[Field] = ()
     """Fields that the default method learned before. Their lists stay, and so do those that no example names."""
 
@@ -76,6 +103,8 @@ class Learned:
     notes: list[str] = field(default_factory=list)
     main_is_decided: bool = False
     """Whether the method has flagged the main list, or found that there is none. Otherwise it is guessed."""
+    candidates: Sequence[Candidate] = ()
+    """The kept ones and then the others, the best first."""
 
 
 class Method(Protocol):

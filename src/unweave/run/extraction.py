@@ -6,6 +6,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from unweave.core.errors import InputError
 from unweave.core.result import Result
 from unweave.run.inputs import as_pages, pages_for, repeatable, sparing
 from unweave.run.pool import map_pages
@@ -17,8 +18,15 @@ if TYPE_CHECKING:
 _PREVIEW_PAGES = 10
 
 
-def extract(pages: object, wrapper: Wrapper | None = None, *, types: bool = False, jobs: int | None = 1) -> Results:
-    """A Result for each of `pages`, in their order. Without a `wrapper`, one is learned from them first.
+def extract(
+    pages: object,
+    wrapper: Wrapper | None = None,
+    *,
+    fields: str | Sequence[str] | None = None,
+    types: bool = False,
+    jobs: int | None = 1,
+) -> Results:
+    """A Result for each of `pages`, in their order. Without a `wrapper`, one is learned first, for `fields` if given.
 
     `jobs` is the number of processes, or None for all cores if the input is large.
     """
@@ -26,7 +34,9 @@ def extract(pages: object, wrapper: Wrapper | None = None, *, types: bool = Fals
         from unweave.run.learning import learn
 
         pages = repeatable(pages)
-        wrapper = learn(pages, jobs=jobs)
+        wrapper = learn(pages, fields=fields, jobs=jobs)
+    elif fields:
+        raise InputError("A wrapper has its fields already. Give `fields` to `unweave.learn`, or give no wrapper.")
     return Results(pages_for(wrapper.templates, as_pages(pages)), wrapper, types, jobs)
 
 

@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from unweave.core.errors import LearnError
-from unweave.core.method import Template
+from unweave.core.method import Choice, Template
 from unweave.core.result import Result
 from unweave.run.inputs import Progress, repeatable, unwatched
 from unweave.run.samples import SampleSet
@@ -51,7 +51,7 @@ def repair_templates(
 ) -> tuple[list[Trained], list[Change]]:
     """Each template of `wrapper` that has pages in `sample_set`, mended but not finished."""
     # The old wrapper may have had a field that would be left out by default.
-    learned, _ = train(sample_set, DEFAULT_METHOD, all_fields=True)
+    learned, _ = train(sample_set, DEFAULT_METHOD, Choice(all_fields=True))
     candidates = likely_pairs([new.template for new in learned], wrapper.templates)
     redesigns = []
     for new, olds in zip(learned, candidates, strict=True):
@@ -70,7 +70,7 @@ def repair_templates(
             continue
         template, own_changes = mend(old, matches, new.material.documents)
         if _is_found(own_changes):
-            fresh = method_named(DEFAULT_METHOD)(new.material.training_set(all_fields=False)).template
+            fresh = method_named(DEFAULT_METHOD)(new.material.training_set(Choice())).template
             repaired[old.name] = Trained(template, new.material, main_is_decided=True)
             used.add(new.template.name)
             changes += own_changes + new_fields(template, fresh, new.material.documents)

@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from unweave.core.html import Document
-from unweave.core.method import TrainingSet
+from unweave.core.method import Choice, TrainingSet
 from unweave.core.text import text_of
 from unweave.run.example_pages import Placed
 from unweave.run.grouping import Group, are_related
@@ -29,12 +29,12 @@ class TrainingMaterial:
     def documents(self) -> list[Document]:
         return [Document(sample.page) for sample in self.samples]
 
-    def training_set(self, all_fields: bool) -> TrainingSet:
+    def training_set(self, choice: Choice) -> TrainingSet:
         examples = [
             (self.documents[self.samples.index(each.samples[0])] if each.example.source else None, each.example)
             for each in self.placed
         ]
-        return TrainingSet(self.documents, examples, all_fields)
+        return TrainingSet(self.documents, examples, choice)
 
     def free_trees(self) -> None:
         vars(self).pop("documents", None)
@@ -67,6 +67,21 @@ def taught_sets(groups: Sequence[Group], placed: Sequence[Placed]) -> list[Train
         for group in groups
         if group in taught
     ]
+
+
+def with_examples(material: TrainingMaterial, groups: Sequence[Group], placed: Sequence[Placed]) -> TrainingMaterial:
+    """`material` with those of the examples that stand on pages of its kind, and with their pages."""
+    home = next(group for group in groups if material.samples[0] in group.samples)
+    examples = [
+        replace(each, samples=pages)
+        for each in placed
+        if (pages := [sample for sample in each.samples if sample in home.samples])
+        or (not each.samples and home is groups[0])
+    ]
+    samples = {
+        sample.digest: sample for sample in (*material.samples, *(page for each in examples for page in each.samples))
+    }
+    return TrainingMaterial(sorted(samples.values()), examples)
 
 
 def _name_same_fields(first: Sequence[Placed], second: Sequence[Placed]) -> bool:

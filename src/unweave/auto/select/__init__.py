@@ -1,1 +1,5 @@
-"""Step 3: cut texts, drop copies and boilerplate, and name what is left."""
+"""Step 3: a trained model says which candidates a person wants, which list is the main one, and what each is called."""
+
+from unweave.auto.select.selection import select
+
+__all__ = ["select"]

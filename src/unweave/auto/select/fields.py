@@ -1,79 +1,84 @@
-"""Turn located slots into the named fields of a template, the most telling first."""
+"""Turn the chosen columns into the fields of a template."""
 
-from unweave.auto.select.boilerplate import importance
-from unweave.auto.select.list_names import list_names
-from unweave.auto.select.names import Namer
-from unweave.auto.select.words import plural, unique
-from unweave.auto.slots import Scope, Slot
-from unweave.core.links import LINK_ATTRIBUTES
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from unweave.auto.select.tables import Column, Origins, Table
+from unweave.auto.slots import Scope
+from unweave.core.schema import FieldPath
 from unweave.rules import AutoField, Rule, each_of
 
-Unnamed = tuple[list[str], AutoField]
-"""A field, with the names that it could have."""
+type Names = Mapping[Column | Table, str]
+"""Columns and lists with their names, in the order of the output."""
 
 
-def fields_of(scope: Scope) -> list[AutoField]:
-    namer = Namer(scope)
-
-    def place(slot: Slot) -> tuple[bool, bool, bool, int]:
-        kind = 3 if slot.is_unseen else 0 if not slot.attribute else 1 if slot.attribute in LINK_ATTRIBUTES else 2
-        return slot is not namer.title, slot is not namer.link, 2 * len(slot.values) < len(scope.records), kind
-
-    found = [(namer.names(slot), _value_field(slot)) for slot in sorted(scope.slots, key=place)]
-    if scope.headings:
-        found += _heading_fields(scope.headings)
-    lists = sorted(scope.lists, key=importance, reverse=True)
-    listed = [_list_field(inner, is_main=not scope.anchors and inner is lists[0]) for inner in lists]
-    # The main list is what a user looks for first, so it chooses its name before the values do.
-    choosing = [*listed[:1], *found, *listed[1:]]
-    for name, (_, item) in zip(unique(choices for choices, _ in choosing), choosing, strict=True):
-        item.name = name
-    return [item for _, item in (*found, *listed)]
+def fields_of(
+    table: Table, origins: Origins, names: Names, main: Table | None = None, tidy: bool = True
+) -> list[AutoField]:
+    """With `tidy`, records that hold only one value, or only one list, make no level of their own."""
+    fields = []
+    own = {*table.columns, *table.lists}
+    for part in filter(own.__contains__, names):
+        if isinstance(part, Column):
+            fields.append(value_field(part, origins, names[part]))
+        elif inner := fields_of(part, origins, names, tidy=tidy):
+            whole = list_field(origins.scopes[part], names[part], inner, main=part is main)
+            fields.append(_tidied(whole, origins.scopes[part]) if tidy and len(inner) == 1 else whole)
+    return fields
 
 
-def _value_field(slot: Slot) -> AutoField:
+def path_of(part: Column | Table, names: Names) -> FieldPath:
+    """Where it stands among all candidates."""
+    steps: Sequence[Column | Table] = [*part.table.lineage(), part] if isinstance(part, Column) else part.lineage()
+    return tuple(names[step] for step in steps)
+
+
+def value_field(column: Column, origins: Origins, name: str) -> AutoField:
+    slot, headings = origins.slots[column], origins.scopes[column.table].headings
+    if column.is_heading and headings and headings.rule:
+        rule = Rule(heading=True, within=slot.rule).selecting_as(headings.rule)
+        return AutoField(name=name, rule=rule, cut=slot.cut)
     label = "" if slot.is_unseen else slot.label
-    return AutoField(name="", many=slot.read == "lines", label=label, rule=slot.rule, backup=slot.backup, cut=slot.cut)
-
-
-def _heading_fields(headings: Scope) -> list[Unnamed]:
-    if headings.rule is None:
-        return []
-    namer = Namer(headings)
-    in_group = {"text": "group", "title": "group", "category": "group", "url": "group_url"}
-    return [
-        (
-            [in_group.get(name, name) for name in namer.names(slot)],
-            AutoField(name="", rule=Rule(heading=True, within=slot.rule).selecting_as(headings.rule), cut=slot.cut),
-        )
-        for slot in headings.slots
-    ]
-
-
-def _rename_echoes(fields: list[AutoField], name: str, scope: Scope) -> None:
-    """Mend names that only repeat the list's: "genres" holds names, and "comments" holds replies."""
-    is_links = bool(scope.label) and {item.name for item in fields} <= {"title", "text", "url"}
-    for item in fields:
-        echoes = name in (item.name, plural(item.name))
-        if item.fields:
-            better = "replies" if echoes and name in ("comments", "posts") else item.name
-        elif item.rule and item.rule.attribute in LINK_ATTRIBUTES:
-            continue
-        else:
-            better = "name" if echoes or (is_links and item.name != "url") else item.name
-        if all(other.name != better for other in fields):
-            item.name = better
-
-
-def _list_field(scope: Scope, is_main: bool) -> Unnamed:
-    fields = fields_of(scope)
-    only = fields[0]
-    if len(fields) > 1 or only.many or only.rule is None or only.rule.heading:
-        records = AutoField(name="", many=True, label=scope.label, rule=scope.rule, backup=scope.backup, fields=fields)
-        names = list_names(scope, is_main)
-        _rename_echoes(fields, names[0], scope)
-        return names, records
-    rule = scope.rule and each_of(scope.rule, only.rule)
-    return list_names(scope, False, only.name), AutoField(
-        name="", many=True, label=scope.label, rule=rule, cut=only.cut
+    return AutoField(
+        name=name,
+        many=column.is_many,
+        label=label,
+        rule=_with_fallback(column, origins),
+        backup=slot.backup,
+        cut=slot.cut,
     )
+
+
+def list_field(scope: Scope, name: str, fields: list[AutoField], main: bool) -> AutoField:
+    return AutoField(
+        name=name, many=True, main=main, label=scope.label, rule=scope.rule, backup=scope.backup, fields=fields
+    )
+
+
+def list_of_values(scope: Scope, only: AutoField, name: str) -> AutoField | None:
+    if only.many or only.rule is None or only.rule.heading or scope.rule is None:
+        return None
+    return AutoField(name=name, many=True, label=scope.label, rule=each_of(scope.rule, only.rule), cut=only.cut)
+
+
+def _tidied(whole: AutoField, scope: Scope) -> AutoField:
+    [only], rule = whole.fields, whole.rule
+    if rule is None or rule.thread:
+        return whole
+    if not only.fields:
+        return list_of_values(scope, only, whole.name) or whole
+    can_join = only.rule and not (rule.json or rule.otherwise or only.rule.thread)
+    if can_join and not any(field.rule and field.rule.heading for field in only.fields):
+        return replace(whole, rule=replace(rule, within=only.rule), backup=None, fields=only.fields)
+    return whole
+
+
+def _with_fallback(column: Column, origins: Origins) -> Rule | None:
+    """Read the page's metadata where the markup fails, if every sample had the same value in both."""
+    rule = origins.slots[column].rule
+    if rule is None or rule.otherwise or rule.is_link or column.is_unseen or column.cut_words or column.table.outer:
+        return rule
+    twins = (copy for copy in column.copies if copy.is_unseen and not copy.cut_words and copy.table is column.table)
+    twin = next((copy for copy in twins if copy.values == column.values and len(copy.values) == len(copy.pages)), None)
+    return replace(rule, otherwise=origins.slots[twin].rule) if twin else rule

@@ -1,0 +1,76 @@
+"""Which of the scored columns are kept, and in which order."""
+
+from collections.abc import Collection, Iterable
+
+from unweave.auto.parameters import HALF, KEEP_ABOVE, MOST, PLAIN_PAGE, PROTECTED_ABOVE, WANTED_WEIGHT
+from unweave.auto.select.fields import Names, path_of
+from unweave.auto.select.scoring import main_of
+from unweave.auto.select.tables import Column, Table
+from unweave.core.schema import paths_called
+
+
+def chosen(pages: Table) -> list[Column]:
+    """The columns that a person would hand over. Losing data is worse than showing junk."""
+    columns, main = pages.all_columns(), main_of(pages)
+    kept = {
+        column for column in columns if merit(column) >= KEEP_ABOVE or _is_protected(column, len(columns) <= PLAIN_PAGE)
+    }
+    subject = main.all_columns() if main else columns
+    if kept.isdisjoint(subject):
+        kept.update(sorted(subject, key=lambda column: column.rank)[:1])
+    return [column for column in columns if column in kept]
+
+
+def called_back(asked: Collection[str], names: Names) -> set[Column]:
+    """The columns that a user names by their path or its end. A list comes with all its columns but copies."""
+    parts = {".".join(path_of(part, names)): part for part in names}
+    columns: set[Column] = set()
+    for part in (parts[path] for name in asked for path in paths_called(name, parts)):
+        own = [part] if isinstance(part, Column) else part.all_columns()
+        columns.update(each for each in own if not any(copy in own and copy.rank < each.rank for copy in each.copies))
+    return columns
+
+
+def merit(column: Column) -> float:
+    """The gain from keeping it: missing a fact that everybody wants costs more than missing another."""
+    return column.score * (1 + WANTED_WEIGHT * min(1, column.wanted / (column.worth or 1)))
+
+
+def _is_protected(column: Column, is_plain_page: bool) -> bool:
+    """A labelled fact of the subject, a record's identifier, or a plain page's text goes only if it is surely junk."""
+    features = column.standing
+    if column.score < PROTECTED_ABOVE or max(features["equals_better"], features["like_better"]) >= MOST:
+        return False
+    is_own_text = features["is_text"] and features["pieces"] < 2 and not column.parts
+    if is_plain_page and is_own_text and not features["in_link"] and features["inside_better"] < MOST:
+        return not features["is_set_aside"]
+    is_labelled = is_own_text and (column.label or column.header)
+    is_identifier = (
+        features["in_main_list"]
+        and (features["attribute_data"] or features["attribute_id"])
+        and features["distinct"] >= MOST
+    )
+    return features["below_subject"] == 0 and bool(is_labelled or is_identifier)
+
+
+def in_reading_order(names: Iterable[tuple[Column, str]]) -> list[Column]:
+    """The title and its link, then what a reader sees as it stands in the page, then links, pictures and the rest."""
+
+    def place(pair: tuple[Column, str]) -> tuple[int, bool, int]:
+        column, name = pair
+        if column.header and not column.attribute:
+            return 0, False, column.place
+        if name in ("title", "name", "url") and not (column.is_unseen and name == "url"):
+            return 1 if name == "url" else 0, False, column.place
+        group = (
+            5
+            if column.kind in ("link", "image")
+            else 4
+            if column.kind == "prose"
+            else 2
+            if column.features["is_text"]
+            else 3
+        )
+        return group, column.features["filled"] < HALF, column.place
+
+    return [column for column, _ in sorted(names, key=place)]

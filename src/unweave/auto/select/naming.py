@@ -1,0 +1,196 @@
+"""Give each chosen column and list one of the names that the model ranked, each name once in a record."""
+
+from collections.abc import Collection, Iterable, Mapping
+from itertools import chain
+
+from unweave.auto.parameters import (
+    GUESS_ABOVE,
+    HALF,
+    LABEL_PREFERENCE,
+    LONGEST_NOUN,
+    NAME_ABOVE,
+    NEIGHBOUR_LEVELS,
+    OWN_WORD_ABOVE,
+)
+from unweave.auto.select.choosing import in_reading_order
+from unweave.auto.select.features import meaning_of
+from unweave.auto.select.offers import class_names, label_name, plural, snake_case, supported_names
+from unweave.auto.select.scoring import main_of
+from unweave.auto.select.tables import Column, Table
+from unweave.auto.select.vocabulary import fact_kinds, record_nouns
+from unweave.core.wording import numbered
+from unweave.features.labels import COLONS
+from unweave.features.markup import LAYOUT_WORDS, words_in
+
+type Part = Column | Table
+type Choices = dict[str, float]
+
+# What can always be said truly.
+_PLAIN_NAMES = {"money": "amount", "words": "text", "sentence": "text", "prose": "text", "measure": "value"}
+_ANY_RECORD = frozenset({"item", "list", "card", "tile", "entry"})
+_RANGE_MARKS = frozenset("-–—~")
+# Above any likelihood, so that no other part takes the name first.
+_SETTLED = 10
+
+
+def named(pages: Table, columns: Collection[Column], first: Collection[Column] = ()) -> dict[Part, str]:
+    """`columns` and the lists that hold them, in the order of the output. The `first` get first pick of names."""
+    namer = _Namer(set(columns), main_of(pages), named(pages, first) if first else {})
+    return namer.names_in(pages)
+
+
+class _Namer:
+    def __init__(self, kept: set[Column], main: Table | None, settled: Mapping[Part, str]) -> None:
+        self.kept, self.main, self.settled = kept, main, settled
+
+    def names_in(self, table: Table) -> dict[Part, str]:
+        columns = [column for column in table.columns if column in self.kept]
+        lists = [inner for inner in table.lists if not self.kept.isdisjoint(inner.all_columns())]
+        lists.sort(key=lambda inner: inner is not self.main)
+        lead = self._lead(table)
+        choices: dict[Part, Choices] = {inner: self._list_choices(inner) for inner in lists}
+        choices |= {column: {"name": 1} if column is lead else self._column_choices(column) for column in columns}
+        for part in choices.keys() & self.settled.keys():
+            choices[part] = {self.settled[part]: _SETTLED}
+        names = _assigned(choices)
+        for link in columns:
+            if link.kind == "link" and link.caption in names and link not in self.settled:
+                _name_after_caption(link, names[link.caption], link.caption is lead, names)
+        ordered: list[Part] = [*in_reading_order((column, names[column]) for column in columns), *lists]
+        return {part: names[part] for part in ordered} | {
+            k: v for each in lists for k, v in self.names_in(each).items()
+        }
+
+    def _lead(self, table: Table) -> Column | None:
+        """The one text of a list whose records have little else, such as tags with their links."""
+        kept = [column for column in table.all_columns() if column in self.kept]
+        if table.outer is None or table is self.main or any(column.table is not table for column in kept):
+            return None
+        texts = [column for column in kept if column.kind not in ("link", "image")] if len(kept) > 1 else kept
+        return texts[0] if len(texts) == 1 else None
+
+    def _list_choices(self, inner: Table) -> Choices:
+        offered = _offered_list_names(inner, inner is self.main)
+        if lead := self._lead(inner):
+            label = label_name(inner.label)
+            own = {name if name == label else plural(name): share for name, share in _choices(lead).items()}
+            own.pop("titles", None)
+            own.pop("texts", None)
+            # A label, or a class in the plural, is the page's own name for all the values.
+            return own | {
+                name: own.get(name, 0) + (NAME_ABOVE if name == offered[-1] else HALF) for name in offered[:1]
+            }
+        return {name: (2 if inner is self.main else HALF) - at / 100 for at, name in enumerate(offered)}
+
+    def _column_choices(self, column: Column) -> Choices:
+        choices = _choices(column)
+        best = max(choices, key=choices.__getitem__)
+        if column.features["is_title"] and column.features["in_h1"]:
+            return choices | {"name" if "name" in column.evidence["key"].texts else "title": 2}
+        if self.main and not column.table.outer and best == "url":
+            return {"page_url": choices[best]}
+        if (
+            len(column.cut_words) == 3
+            and column.cut_words[1].strip() in _RANGE_MARKS
+            and column.kind in ("money", "number")
+        ):
+            return {f"{best}_{('min', 'max')[column.piece]}": choices[best]}
+        if column.is_many:
+            return {plural(name) if name in fact_kinds() else name: share for name, share in choices.items()}
+        return choices
+
+
+def _choices(column: Column) -> Choices:
+    """A wrong name is worse than a plain one, and what the page calls a fact is no worse than what we do."""
+    supported = supported_names(column)
+    if not column.facts:
+        return {next(iter(supported), _plain_name(column)): NAME_ABOVE / 2}
+    choices = {
+        name: share
+        for name, share in column.names.items()
+        if share >= (NAME_ABOVE if name in supported else GUESS_ABOVE)
+    }
+    best = next(iter(choices), "")
+    for name in _own_words(column):
+        if (
+            best in meaning_of(name).facts
+            and choices.get(name, 0) >= OWN_WORD_ABOVE * choices[best]
+            and not best.startswith(name)
+        ):
+            choices[name] = choices[best] + NAME_ABOVE
+    is_label = column.label.endswith(COLONS) or not column.cut_words
+    for name in map(label_name, (column.header, column.label if is_label else "")):
+        if name and column.features["is_text"]:
+            choices[name] = column.names.get(name, 0) + LABEL_PREFERENCE
+    return {_plain_name(column): NAME_ABOVE / 2} | choices
+
+
+def _own_words(column: Column) -> list[str]:
+    """What the page declares it as, and its classes that are one plain name."""
+    keys = column.evidence["key"].texts[-1:]
+    return [*map(snake_case, keys), *(mark for mark in column.evidence["marks"].texts if mark.isalpha())]
+
+
+def _plain_name(column: Column) -> str:
+    return _PLAIN_NAMES.get(column.kind, column.kind)
+
+
+def _assigned(choices: Mapping[Part, Choices]) -> dict[Part, str]:
+    """The surest pairs of a part and a name first. A part whose names are all taken gets its best with a number."""
+    pairs = [(share * _standing(part), part, name) for part, own in choices.items() for name, share in own.items()]
+    names: dict[Part, str] = {}
+    taken: set[str] = set()
+    for _, part, name in sorted(pairs, key=lambda pair: -pair[0]):
+        if part not in names and name not in taken:
+            names[part] = name
+            taken.add(name)
+    for part, own in choices.items():
+        if part not in names:
+            names[part] = next(name for name in numbered(max(own, key=own.__getitem__)) if name not in taken)
+            taken.add(names[part])
+    return names
+
+
+def _standing(part: Part) -> float:
+    """Of two columns that could both be called `title`, the one that is wanted more is."""
+    return 1 + part.wanted if isinstance(part, Column) else 1.5
+
+
+def _name_after_caption(link: Column, caption: str, is_lead: bool, names: dict[Part, str]) -> None:
+    taken = set(names.values())
+    is_title = is_lead or caption in ("title", "name")
+    if names[link] == "url" and (is_title or not {"title", "name"} & taken):
+        return
+    if names[link] not in fact_kinds() or names[link] == "url":
+        choices = ("url", f"{caption}_url") if is_title else (f"{caption}_url",)
+        names[link] = next((name for name in choices if name not in taken), names[link])
+
+
+def _offered_list_names(inner: Table, is_main: bool) -> list[str]:
+    """By its label, by what its markup calls the records, or by the heading above it."""
+    path = inner.around.path[: NEIGHBOUR_LEVELS + 1]
+    marks = [*(each.item_type for each in path[:1]), *(mark for each in path for mark in each.marks)]
+    classes = [name for mark in marks for name in class_names(mark)]
+    words = ([word for word in words_in(mark) if word not in LAYOUT_WORDS | _ANY_RECORD] for mark in marks)
+    nouns = [plural(own[-1]) for own in words if own and own[-1] in record_nouns()]
+    declared = [plural(snake_case(each.declared)) for each in path[:1] if each.declared not in ("", "itemListElement")]
+    before = inner.around.before if inner.around.before.endswith(COLONS) else ""
+    label = [label_name(inner.label)] if not is_main or len(inner.label.split()) == 1 else []
+    headings: Iterable[str] = () if is_main else map(label_name, (inner.around.heading, before))
+    plurals = [name for name in classes if name.endswith("s") and name in marks]
+    plurals += [
+        plural(mark)
+        for mark in marks[1:2]
+        if is_main and len(path[0].marks) == 1 and mark in classes and len(mark) <= LONGEST_NOUN
+    ]
+    usual = "rows" if path and path[0].tag == "tr" else "items"
+    return list(
+        dict.fromkeys(
+            filter(
+                None,
+                chain(
+                    label, declared, nouns[:1] if is_main else plurals[:1], headings, nouns[:1], plurals[:1], [usual]
+                ),
+            )
+        )
+    )
