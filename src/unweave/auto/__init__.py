@@ -1,10 +1,17 @@
 """The default method: discover the template's slots, locate each with a rule, and select and name the fields."""
 
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from unweave.core.html import Document
 from unweave.core.method import Learned, TrainingSet
 from unweave.features.memory import learning_memory
 from unweave.rules import AutoTemplate
 
-__all__ = ["AutoTemplate", "learn"]
+if TYPE_CHECKING:
+    from unweave.auto.select import Catalogue
+
+__all__ = ["AutoTemplate", "catalogue", "learn"]
 
 
 def learn(training_set: TrainingSet) -> Learned:
@@ -22,3 +29,17 @@ def learn(training_set: TrainingSet) -> Learned:
         if training_set.choice.fields:
             return (learn_by_names_and_examples if training_set.examples else learn_unlabelled)(training_set)
         return with_thread_numbers(learn_unlabelled(training_set))
+
+
+def catalogue(documents: Sequence[Document]) -> Catalogue:
+    """All the columns that `documents` could give, as the model ranks and names them."""
+    from unweave.auto.candidates import candidates
+    from unweave.auto.select import Catalogue
+    from unweave.auto.thread_numbers import with_thread_numbers
+
+    with learning_memory():
+        found = Catalogue(candidates(documents))
+    numbered = with_thread_numbers(Learned(AutoTemplate(fields=found.fields))).template
+    assert isinstance(numbered, AutoTemplate)
+    found.fields = list(numbered.fields)
+    return found

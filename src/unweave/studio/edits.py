@@ -12,6 +12,7 @@ from unweave.core.examples import Example
 from unweave.core.html import Document
 from unweave.core.schema import FieldPath, main_list, values_at, walk
 from unweave.core.wording import counted
+from unweave.rules import AutoField
 from unweave.studio.cells import Address, Place, cell_at, clicks_at
 from unweave.studio.changes import changes_between, count_of
 from unweave.studio.examples import forgotten, renamed, retracted
@@ -61,6 +62,10 @@ class Add(_Edit, frozen=True):
         examples = [*sheet.examples, example]
         if self.shape == "many" and (known := pick.discovered_list(holder, places)):
             changed = sheet.edited(with_field(fields, new, replace(known, name=new[-1])), examples).profiled(new)
+        elif is_list and (known := pick.discovered_records(holder)):
+            numbers = [replace(field) for field in known.fields if field.thread_number and field.name != path[-1]]
+            begun = replace(known, name=new[-1], fields=[AutoField(name=path[-1]), *numbers])
+            changed = taught(sheet.edited(with_field(fields, new, begun), sheet.examples), path, examples).profiled(new)
         else:
             changed = taught(sheet, new, examples)
         if not any(is_same(self.place.value, each, document.base_url) for each in _found(changed, document, path)):

@@ -83,9 +83,7 @@ class Pick:
     def destinations(self) -> list[Destination]:
         """Where a value of the element can go, the likeliest first."""
         holder = self.holder
-        is_in_new_list = len(self._discovered_steps) > len(holder)
-        is_among_many = any(field.many for _, field, _ in self._sheet.candidates.at(self._document, self._element))
-        likeliest: Shape = "records" if is_in_new_list else "many" if is_among_many else "one"
+        likeliest = self._likeliest_shape()
         shapes: tuple[Shape, ...] = likeliest, "one", "many", "records"
         # A value outside a list may be a heading above its records.
         lists = [(*holder, field.name) for field in fields_in(self._fields, holder) if field.fields and field.many]
@@ -128,6 +126,11 @@ class Pick:
                     return field
         return None
 
+    def discovered_records(self, holder: FieldPath) -> AutoField | None:
+        """The list that discovery found around the element, if it stands directly in the records at `holder`."""
+        path = tuple(step.field.name for step in self._discovered_steps)
+        return self._sheet.candidates.list_in(self._fields, holder, path)
+
     def nested(self, path: FieldPath, value: Any) -> Record:
         """`value` as an example has it at `path`, beside other values of the records that the element is in."""
         record = {path[-1]: value}
@@ -159,6 +162,15 @@ class Pick:
     def _discovered_steps(self) -> list[Step]:
         steps = self._surroundings.steps(self._sheet.candidates.template.fields)
         return [step for step in steps if step.field.many]
+
+    def _likeliest_shape(self) -> Shape:
+        further = self._discovered_steps[len(self.holder) :]
+        if not further:
+            found = self._sheet.candidates.at(self._document, self._element)
+            return "many" if any(field.many for _, field, _ in found) else "one"
+        inner = further[-1].field
+        texts = [each for each in stated(inner.fields) if each.rule and not (each.rule.attribute or each.cut)]
+        return "many" if len(further) == 1 and len(texts) <= 1 and not inner.main else "records"
 
     def _places(self, element: Element, selection: Selection) -> Iterator[tuple[str, Place]]:
         node, base, text = selection.node, self._document.base_url, text_of(element)

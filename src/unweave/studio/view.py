@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from os.path import commonprefix
 from typing import Any
 
-from unweave.core.schema import walk
+from unweave.core.schema import main_path, walk
 from unweave.core.wording import shorten
 from unweave.sinks.report import Snapshot, heading_rows, hues_of, page_rows
 from unweave.studio.cells import Address
@@ -81,7 +81,9 @@ def sample_of(bench: Workbench, page: int, online: bool) -> str:
         template = bench.sheet(page).template
         hues = hues_of(template.fields)
         keys = {path: str(index) for index, path in enumerate(hues)}
-        for path, element, value in template.places(document):
+        main = main_path(template.fields)
+        # A page opens at its first highlight, which should not be in the pager below its list.
+        for path, element, value in sorted(template.places(document), key=lambda each: each[0][: len(main)] != main):
             snapshot.highlight(element, value, path[-1], hues[path], keys[path])
     return snapshot.html()
 
