@@ -44,7 +44,7 @@ def is_one_control(first: Element, second: Element) -> bool:
 def own_link_is_right(site: Site, column: str | None) -> bool:
     # Saved pages do not know their address, and only the end of a link is compared.
     pages = [replace(page, url=Document(page).base_url or "https://site.example/") for page in site.pages[:FIRST_PAGES]]
-    reader = learn_list(pages, has_pager=True)
+    reader = learn_list(pages)
     if reader is None or column is None:
         return reader is not None and reader.link is None
     found = [ending(item.url) for page in pages for item in reader.items(Document(page)) if item.url]

@@ -40,6 +40,19 @@ def test_a_fact_on_both_pages_is_one_column_in_its_fuller_form():
     assert not [value for row in rows for value in row.data.values() if "…" in str(value)]
 
 
+def test_each_asked_field_comes_from_whichever_page_states_it():
+    routes = shop(KETTLES) | {
+        each["path"]: page(each["name"], facts(each).replace(each["price"], "")) for each in KETTLES
+    }
+    with serve(routes) as site:
+        rows = scrape(site, fields="sku,price,isbn,name")
+    expected = [
+        [("sku", each["sku"]), ("price", each["price"]), ("isbn", None), ("name", each["name"])] for each in KETTLES
+    ]
+    assert [list(row.data.items()) for row in rows] == expected
+    assert [note.split()[0] for note in rows.notes] == ["isbn"]
+
+
 def test_an_item_whose_page_fails_or_leads_elsewhere_keeps_its_row_from_the_list():
     def to(path):
         return 302, {"Location": path}, ""

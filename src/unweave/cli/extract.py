@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -123,9 +124,9 @@ def extract(
 def _joined(
     pages: Pages, wrapper: unweave.Wrapper | None, teaching: options.Teaching, jobs: int | None, **choices: Any
 ) -> Rows:
-    if teaching.is_given():
-        wrapper = teaching.learn(pages, jobs)
-    return unweave.join(pages, wrapper, **choices)
+    if replace(teaching, fields=None).is_given():
+        return unweave.join(pages, teaching.learn(pages, jobs), **choices)
+    return unweave.join(pages, wrapper, fields=teaching.fields, **choices)
 
 
 def _with_bar(parts: Iterable[Any], count: int) -> Iterator[Any]:

@@ -37,7 +37,7 @@ def relearned(reader: ListReader, store: Store, lists: Sequence[Sequence[str]], 
     """A reader that has learned from all the pages of `lists`, since some fields, such as a sale's price, are rare."""
     urls = [url for each in lists for url in each]
     pure = [url for url in urls if reader.has_only_results(Document(store[url].page))]
-    final = learn_list(store.pages(pure or urls), fields, has_pager=True)
+    final = learn_list(store.pages(pure or urls), fields)
     if final is None and fields:
         raise LearnError("The list's pages are too unlike each other to find these fields. Try without --fields.")
 

@@ -5,13 +5,11 @@ from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple
 
-from msgspec.structs import replace
-
 from unweave.core.errors import LearnError, Problem
 from unweave.core.html import Document, Element
 from unweave.core.method import Template
 from unweave.core.page import Page
-from unweave.core.schema import Field, FieldPath, Link, Record, main_list, main_path, page_lists, values_at
+from unweave.core.schema import Field, FieldPath, Link, Record, main_list, main_path, values_at
 from unweave.core.text import text_of
 from unweave.features.markup import HEADINGS
 from unweave.features.navigation import says
@@ -27,6 +25,8 @@ from unweave.sources.crawler import page_key, requested
 # The own link is chosen on the records of so many pages.
 _LINK_PAGES = 5
 _LONGEST_DIVIDER = 80
+# A link's text that is no longer than "View details", and that no field holds, is the same in every record.
+_LONGEST_CAPTION = 12
 
 
 class _Found(NamedTuple):
@@ -148,39 +148,27 @@ def _name_of(found: _Found, target: object) -> str:
         if (heading := element.select_one(HEADINGS)) is not None:
             return text_of(heading)
         links = [link for link in links_to(str(target), element) if link != element]
-        # "More" and "(about)" are the same in every record, and no field holds them.
-        if names := [text for link in links if (text := text_of(link)) in found.data.values()]:
-            return max(names, key=len)
+        text = max(map(text_of, links), key=len, default="")
+        if len(text) > _LONGEST_CAPTION or (text and text in found.data.values()):
+            return text
     texts = [value for value in found.data.values() if isinstance(value, str) and "://" not in value]
     return max(texts, key=len, default="")
 
 
-def learn_list(pages: Iterable[Page], fields: Sequence[str] = (), *, has_pager: bool) -> ListReader | None:
-    """A reader for the list on `pages`, if they are about one. Where there is a pager, they are."""
+def learn_list(pages: Iterable[Page], fields: Sequence[str] = (), *, is_list: bool | None = True) -> ListReader | None:
+    """A reader for the list on `pages`. Where `is_list` is None, only if the pages seem to be about it."""
     try:
-        templates = learn(pages).templates
+        return reader_among(learn(pages, fields=fields, is_list=is_list).templates, pages)
     except LearnError:
         return None
-    return reader_among(templates, pages, has_pager=has_pager)
 
 
-def reader_among(templates: Sequence[Template], pages: Iterable[Page], *, has_pager: bool) -> ListReader | None:
+def reader_among(templates: Sequence[Template], pages: Iterable[Page]) -> ListReader | None:
     """A reader with the template that finds the most on the first of `pages`."""
-    listing = [template for template in templates if main_list(template.fields)]
-    if not listing and has_pager:
-        listing = [found for template in templates if (found := _with_largest_list_as_main(template))]
-    readers = [ListReader(template, pages) for template in listing]
+    readers = [ListReader(template, pages) for template in templates if main_list(template.fields)]
     first = [Document(page) for page in islice(pages, _LINK_PAGES)]
     counts = {reader: sum(len(reader.items(document)) for document in first) for reader in readers}
     return max((reader for reader in readers if counts[reader]), key=counts.__getitem__, default=None)
-
-
-def _with_largest_list_as_main(template: Template) -> Template | None:
-    lists = [field for path, field in page_lists(template.fields) if len(path) == 1]
-    if not lists:
-        return None
-    largest = max(lists, key=lambda field: sum(inner.seen * inner.length for inner in field.fields))
-    return replace(template, fields=[replace(each, main=True) if each is largest else each for each in template.fields])
 
 
 def problems_in(path: FieldPath, problems: Iterable[Problem]) -> Iterator[Problem]:

@@ -51,9 +51,9 @@ def learn_things(pages: Iterable[Page], fields: Sequence[str]) -> list[Template]
     """The templates of `pages`, each of which is about one thing. There may be just one. Raises LearnError."""
     readable = list(islice((page for page in pages if not page.problem), 2))
     if len(readable) != 1:
-        return list(learn(pages).templates)
+        return list(learn(pages, fields=fields, is_list=False).templates)
     [first] = readable
-    [template, *_] = learn([first, _twin_of(first)]).templates
+    [template, *_] = learn([first, _twin_of(first)], fields=fields, is_list=False).templates
     profile(template.fields, [template.extract(Document(first))[0] or {}])
     return [template]
 

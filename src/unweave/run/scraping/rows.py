@@ -11,7 +11,7 @@ from unweave import sinks
 from unweave.core.html import Document
 from unweave.core.method import Template
 from unweave.core.result import Result
-from unweave.core.schema import Field, Record, main_list
+from unweave.core.schema import Field, Record, main_list, stated
 from unweave.core.values import convert_record
 from unweave.rules import AutoTemplate
 from unweave.run.extraction import Results
@@ -44,7 +44,6 @@ class Rows(Results):
     ) -> None:
         super().__init__((), wrapper, types, 1)
         self.shortfalls: list[str] = []
-        self.notes: list[str] = []
         self.failure: str | None = None
         """Why these rows must not take the place of an earlier output."""
         self.is_complete = all(item.data is not None for item in items)
@@ -53,6 +52,8 @@ class Rows(Results):
         self._store = store
         self._own = Wrapper(own) if own else None
         self._joined = _joined_template(listing, own)
+        empty = [field.name for field in stated(self._joined.fields) if not field.filled]
+        self.notes = [f"{name} stays empty: these pages do not seem to state it." for name in empty]
 
     @property
     def templates(self) -> Sequence[Template]:

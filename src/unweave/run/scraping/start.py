@@ -15,8 +15,9 @@ from unweave.wrapper import Wrapper
 
 # A list is first learned from so many pages, which is enough to follow it.
 _FIRST_PAGES = 3
-# Records without links or a pager are what a page is about if they hold this share of its text.
+# Records fill a page if they hold this share of its text.
 _LIST_SHARE = 0.5
+_ENOUGH_SIGNS = 2
 
 
 def find_list(
@@ -44,19 +45,21 @@ def _reader_for(site: Site, visit: Visit, wrapper: Wrapper | None, may_fetch_ite
     if wrapper:
         result = wrapper.result(visit.page)
         fitting = [each for each in wrapper.templates if each.name == result.template or result.template is None]
-        return reader_among(fitting, [visit.page], has_pager=False)
+        return reader_among(fitting, [visit.page])
     if not has_pager and declares_one_thing(document):
         return None
-    reader = learn_list(_first_pages(site, visit), has_pager=has_pager)
-    if reader is None or has_pager:
-        return reader
-    items = reader.items(document)
-    if reader.is_called_related or not items:
+    pages = _first_pages(site, visit)
+    if has_pager:
+        return learn_list(pages)
+    likely = learn_list(pages, is_list=None)
+    reader = likely or learn_list(pages)
+    if reader is None or reader.is_called_related or not (items := reader.items(document)):
         return None
-    if reader.link is None:
-        content = document.tree.select_one("main") or document.tree.select_one("body")
-        is_most = content is not None and sum(len(item.text) for item in items) >= _LIST_SHARE * len(text_of(content))
-        return reader if is_most or control_on(document.page) else None
+    # It takes two signs: that the page looks like a list, that the records lead somewhere, or that they fill it.
+    content = document.tree.select_one("main") or document.tree.select_one("body")
+    is_most = content is not None and sum(len(item.text) for item in items) >= _LIST_SHARE * len(text_of(content))
+    if sum(map(bool, (likely, reader.link or control_on(visit.page), is_most))) < _ENOUGH_SIGNS:
+        return None
     # A product's page links to other products, which are of its own kind.
     other = next((item.url for item in items if item.url and site.may_fetch(item.url)), None)
     if (
