@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from local_site import serve
 from mcp import Client, StdioServerParameters
-from shop import SHELL, command, product_html, products, run, save, shelf_html, shelf_tools, tool
+from shop import SHELL, command, product_html, products, run, save, shelf_html, shelf_tools, table_html, tool
 
 from unweave import Page
 from unweave.mcp import build_server
@@ -63,6 +63,18 @@ def test_an_agent_learns_extracts_and_checks_over_standard_input_and_output():
     assert (extracted["records"], len(extracted["first"]), checked["drift"]) == (6, 3, False)
     rows = csv.DictReader(Path("out/a.csv").read_text("utf-8").splitlines())
     assert [row["cost"] for row in rows] == [tool(number)["price"] for number in range(6)]
+
+
+def test_fields_by_name_give_one_table_of_list_pages_and_others():
+    save([Page(table_html(number), source=f"{number}.html") for number in range(1, 5)], Path("tables"))
+    answer = call("extract_data", pages=["pages", "tables"], fields=["maker", "price"], output="a.csv", types=True)
+    rows = list(csv.DictReader(Path("a.csv").read_text("utf-8").splitlines()))
+    assert list(rows[0]) == ["source", "template", "maker", "price", "price_currency", "problems"]
+    items = [*map(tool, range(6)), *(item for number in range(1, 5) for item in shelf_tools(number))]
+    assert [(row["maker"], float(row["price"])) for row in rows] == [
+        (one["maker"], float(one["price"][1:])) for one in items
+    ]
+    assert answer["records"] == len(items)
 
 
 def test_answers_stay_small():

@@ -22,6 +22,10 @@ Inputs = Annotated[
     list[str],
     Field(min_length=1, description="HTML files, folders of them, or archives (WARC, HAR, zip, tar, MHTML)."),
 ]
+Names = Annotated[
+    list[str] | None,
+    Field(description='The columns that you want, in your own words, such as ["name", "price", "sku"].'),
+]
 Address = Annotated[str | None, Field(description="The address of saved pages, which makes their links absolute.")]
 WrapperFile = Annotated[str, Field(description="A wrapper file, as learn_wrapper writes it.")]
 Examples = Annotated[
@@ -54,6 +58,7 @@ class Tools:
         self,
         pages: Inputs,
         output: Annotated[str, Field(description="A new .json file for the wrapper.")],
+        fields: Names = None,
         examples: Examples = None,
         url: Address = None,
     ) -> Answer:
@@ -70,7 +75,7 @@ class Tools:
             self._access.inside(source)  # A page that is not among the others is read from there.
         with self._access.new_file(output) as path:
             read = self._access.pages(pages, url)
-            wrapper = unweave.learn(read, examples=taught, jobs=None)
+            wrapper = unweave.learn(read, fields=fields, examples=taught, jobs=None)
             wrapper.save(path)
         return {"wrapper": output} | _learned(wrapper, read)
 
@@ -79,6 +84,7 @@ class Tools:
         pages: Inputs,
         output: Annotated[str, Field(description="A new .csv, .jsonl, .json, .xlsx, .parquet or .sqlite file.")],
         wrapper: Annotated[str | None, Field(description="A wrapper file. Without one, it learns first.")] = None,
+        fields: Names = None,
         types: Annotated[bool, Field(description="Convert numbers, money and dates. Otherwise all is text.")] = False,
         url: Address = None,
     ) -> Answer:
@@ -87,12 +93,14 @@ class Tools:
         CSV has a row for each record of a list page, or for each page about one thing. JSON Lines keeps all nesting.
         Returns counts, the problems of pages that did not fit, and the first few rows, never the whole data.
         """
+        if wrapper and fields:
+            raise InputError("A saved wrapper has its own fields. Give either `wrapper` or `fields`.")
         tally, overview = Tally(), _Overview()
         with self._access.new_file(output) as path:
             sinks.check_output(path)
             used = unweave.load(self._access.file(wrapper)) if wrapper else None
             read = self._access.pages(pages, url)
-            used = used or unweave.learn(read, jobs=None)
+            used = used or unweave.learn(read, fields=fields, jobs=None)
             results = overview.watch(unweave.extract(read, used, types=types, jobs=None), used)
             notes = sinks.write(results, path, used.templates, types=types, tally=tally)
         drift = drift_lines(field_reports(tally, used.templates)) if wrapper else []
