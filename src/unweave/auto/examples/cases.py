@@ -13,10 +13,11 @@ from unweave.core.errors import LearnError
 from unweave.core.examples import Click, Example
 from unweave.core.html import Document, Element
 from unweave.core.method import TrainingSet
+from unweave.core.pictures import picture_of
 from unweave.core.schema import FieldPath, Record
 from unweave.core.text import collapse, text_of
 from unweave.features.counting import glance, grouped
-from unweave.rules import Place, Rule, reader
+from unweave.rules import Place
 
 
 @dataclass(eq=False)
@@ -145,7 +146,7 @@ def _on_page(example: Example, number: int, document: Document) -> Case:
 def _clicked(click: Click, element: Element, base_url: str) -> Clicked | None:
     """None if `element` does not hold the value."""
     text = collapse(element.attr(click.attribute) or "") if click.attribute else text_of(element)
-    picture = reader(Rule(attribute="src", read="picture"))(element) if click.attribute else None
+    picture = picture_of(element) if click.attribute else None
     if not click.value or any(is_same(click.value, whole, base_url) for whole in (text, picture) if whole):
         return Clicked(click.value, click.attribute)
     if not (found := spans(click.value, text, whole_words=False)):

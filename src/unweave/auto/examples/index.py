@@ -35,9 +35,11 @@ from unweave.auto.parameters import (
 from unweave.auto.slots import Location
 from unweave.core.html import Element, Text
 from unweave.core.links import LINK_ATTRIBUTES, absolute
+from unweave.core.pictures import picture_of
 from unweave.core.text import UNSEEN_TAGS, collapse
 from unweave.core.values import kind_of
-from unweave.rules import Place, Rule, extended, finder, flattened, json_paragraphs, reader, script_rules
+from unweave.features.memory import seen_text
+from unweave.rules import Place, Rule, extended, finder, flattened, json_paragraphs, script_rules
 
 type Clicks = Mapping[Clicked, Element]
 """The clicked values that stand in one page or record, each with its element there."""
@@ -45,7 +47,6 @@ type Clicks = Mapping[Clicked, Element]
 # Numbers in these are geometry, and would pass for any number.
 _GEOMETRY = frozenset({"d", "points", "viewBox", "width", "height"})
 _FOR_ADDRESSES_ONLY = frozenset({"style", "srcset", "data-srcset", "onclick", "onmousedown"})
-_PICTURE = Rule(attribute="src", read="picture")
 
 
 class _JsonValue(NamedTuple):
@@ -111,7 +112,8 @@ class Index:
         return best
 
     def _anywhere(self, value: Given) -> Iterator[Occurrence]:
-        yield from self._around(value, islice(self._text_ranges(value), OCCURRENCES_READ))
+        in_text = [*self._around(value, islice(self._text_ranges(value), OCCURRENCES_READ))]
+        yield from in_text or self._as_shown(value, self._root)
         yield from self._in_attributes(value)
         yield from self._in_json(value)
 
@@ -122,8 +124,18 @@ class Index:
             yield from self._in_attribute(value, element, value.attribute)
         elif nodes := _seen_texts(element):
             ranges = _Letters([node.data for node in nodes]).ranges(letters_sought(value), len(letters(value.before)))
-            first, last = ranges[0] if ranges else (0, -1)
-            yield from self._around(value, [(nodes[first], nodes[last])])
+            found = [*self._around(value, [(nodes[first], nodes[last]) for first, last in ranges[:1] or [(0, -1)]])]
+            yield from found or self._as_shown(value, element)
+
+    def _as_shown(self, value: Given, root: Place) -> Iterator[Occurrence]:
+        """The innermost element that reads as `value` though its text nodes do not, for hidden words or an emoji."""
+        sought, holder = letters_sought(value), None
+        inner = [] if isinstance(root, dict) else [root] if type(root) is Element else root.select("body")
+        while sought and (found := [each for each in inner if sought in letters(seen_text(each))]):
+            holder = found[0]
+            inner = [child for child in holder if type(child) is Element and child.tag not in UNSEEN_TAGS]
+        if holder is not None and self._holds(shown := Occurrence(seen_text(holder), False, Location(holder)), value):
+            yield shown
 
     def _holds(self, occurrence: Occurrence, value: Given) -> bool:
         """Whether the text of `occurrence` has `value`. This also settles whether it `is_whole`."""
@@ -168,11 +180,11 @@ class Index:
 
     def _in_attribute(self, value: Given, element: Element, name: str) -> Iterator[Occurrence]:
         """The attribute itself, after the picture that it gives: the next record may keep that in another one."""
-        if name != "href" and _is_address(value):
+        if (element.tag in ("img", "source") or name == "style") and _is_address(value):
             parent = element.parent
             image = parent.select_one("img") if element.tag == "source" and parent is not None else None
             shown = element if image is None else image
-            picture = Occurrence(reader(_PICTURE)(shown) or "", False, Location(shown), "src", "picture")
+            picture = Occurrence(picture_of(shown) or "", False, Location(shown), "src", "picture")
             if self._holds(picture, value) and picture.is_whole:
                 yield picture
         if self._holds(found := Occurrence(collapse(element.attr(name) or ""), False, Location(element), name), value):
@@ -214,7 +226,7 @@ class Index:
         def resolved(text: str, element: Element, name: str) -> str:
             if name in LINK_ATTRIBUTES:
                 return absolute(text, self._base_url)
-            picture = reader(_PICTURE)(element) if name in _FOR_ADDRESSES_ONLY else None
+            picture = picture_of(element) if name in _FOR_ADDRESSES_ONLY else None
             return f"{text} {absolute(picture, self._base_url)}" if picture else text
 
         texts = [

@@ -87,7 +87,7 @@ def _likeliest(name: str, scope: Scope, cases: Sequence[Case]) -> list[Match]:
         return round(match.share - (FOR_DISCOVERED_LIST if match.scope.rule else 0), 2)
 
     matches = matching(_discovered(scope))
-    matches.sort(key=lambda match: (merit(match), len(match.scope.records)), reverse=True)
+    matches.sort(key=lambda match: (merit(match), _size(match)), reverse=True)
     if not matches or matches[0].share < CONVINCING_SHARE:
         made = [*_around_values(name, scope, cases), *_in_json(name, scope, cases)]
         if matches and _lacks_only_outside(matches[0]):
@@ -96,7 +96,15 @@ def _likeliest(name: str, scope: Scope, cases: Sequence[Case]) -> list[Match]:
             made += (inner for match in matches[:LISTS_TRIED] for inner in _lengthened(match, scope))
         matches += matching(made)
         matches.sort(key=merit, reverse=True)
+    elif matches[0].scope.run:
+        # The first of the siblings may be a badge that only some records have.
+        plain = matching(_around_values(name, scope, cases))
+        matches[:0] = (each for each in plain if _size(each) > _size(matches[0]) and each.share >= matches[0].share)
     return matches[:LISTS_TRIED]
+
+
+def _size(match: Match) -> int:
+    return len(match.scope.records)
 
 
 def _discovered(scope: Scope) -> Iterator[Scope]:

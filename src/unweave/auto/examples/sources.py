@@ -1,7 +1,7 @@
 """The slots that the examples of a single value may come from, and the rules that `locate` offers for each."""
 
 import dataclasses
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from os.path import commonprefix
 
@@ -16,6 +16,7 @@ from unweave.auto.parameters import (
     CUT_COST,
     JSON_PATH,
     JSON_STEP,
+    LARGE,
     LOCATIONS_TAUGHT,
     NAMED,
     NAMING_LEVELS,
@@ -25,10 +26,11 @@ from unweave.auto.parameters import (
     UNSEEN_PLACE,
     UNTYPED_JSON,
 )
-from unweave.auto.slots import Scope, Slot
+from unweave.auto.slots import Location, Scope, Slot
 from unweave.core.html import Element, css_string
 from unweave.features.counting import spread
 from unweave.features.markup import NAMING_ATTRIBUTES, marks_of, words_in
+from unweave.features.memory import seen_text
 from unweave.rules import TYPE_STEP, Place, Rule, finder
 
 
@@ -63,15 +65,13 @@ class Source:
         return all(texts[number] == occurrence.text for number, occurrence in self.seen.items())
 
     def is_called(self, name: str) -> bool:
-        """Whether its label, markup or key has a word of `name`."""
+        """Whether its label or markup has a word of `name`."""
         first = self.first
         around = lineage(first.location.element)[:NAMING_LEVELS] if first.location else []
         names = [
             *(slot.label or slot.header for slot in self.known),
             *(mark for element in around for mark in marks_of(element)),
-            *(element.attr(key) or "" for element in around[:1] for key in (*NAMING_ATTRIBUTES, "name")),
-            *map(str, first.json.json[-2:] if first.json else ()),
-            first.attribute,
+            *(element.attr(key) or "" for element in around[:1] for key in NAMING_ATTRIBUTES),
         ]
         words = {word for each in names for word in words_in(each)}
         return any(_share_stem(own, word) for own in words_in(name) for word in words)
@@ -84,6 +84,10 @@ class Source:
         else:
             found = [item for slot in self._slots() for item in value_candidates(_thinned(slot), records)]
             found += _meta_candidates(first)
+            # The markup inside a cell varies with its author, and what holds one paragraph may also hold other things.
+            found += self._moved(lambda element: element.closest("td, dd"))
+            paragraphs = self._moved(lambda element: element.select_one(":scope > p"))
+            found += (item._replace(cost=item.cost + LARGE) for item in paragraphs)
         return [item._replace(cost=item.cost + self._surcharge) for item in found]
 
     @property
@@ -103,6 +107,18 @@ class Source:
         section = next((slot.section for slot in _slots_at(seen, self.scope)), "")
         return [*self.known, Slot(locations, texts, first.attribute, first.read, stop, section=section)]
 
+    def _moved(self, move: Callable[[Element], Element | None]) -> list[Candidate]:
+        """The rules for other elements that have just the same texts."""
+        locations = {}
+        for number, occurrence in self.seen.items():
+            own = None if occurrence.attribute else occurrence.body_element
+            other = None if own is None else move(own)
+            is_other = other is not None and other != own and self.scope.records[number] in other.ancestors
+            if other is not None and is_other and seen_text(other) == occurrence.text:
+                locations[number] = Location(other)
+        texts = {number: self.seen[number].text for number in locations}
+        return value_candidates(Slot(locations, texts), self.scope.records) if locations else []
+
 
 def sources_of(name: str, scope: Scope, given: Sequence[Case]) -> list[Source]:
     """Where the values for `name` in the `given` examples may come from, the likeliest first."""
@@ -116,7 +132,8 @@ def sources_of(name: str, scope: Scope, given: Sequence[Case]) -> list[Source]:
         taken.update(known)
         elsewhere = sum(bool(occurrences) and not own for occurrences, own in zip(found, group, strict=True))
         sources.append(Source(seen, scope, fault_cost(0, elsewhere, len(given)), known))
-    called = [source.is_called(name) for source in sources]
+    # Copies for machines have names more often, which makes them no better.
+    called = [not source.first.is_unseen and source.is_called(name) for source in sources]
     for source, is_called in zip(sources, called, strict=True):
         source.has_other_name = any(called) and not is_called
     return sources

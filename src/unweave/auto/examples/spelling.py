@@ -215,4 +215,7 @@ def total(*charges: tuple[float, bool]) -> float:
 
 @lru_cache(_REMEMBERED)
 def _kind_and_pattern(text: str) -> tuple[str, str]:
-    return kind_of(text), _WORDS.sub("a", _DIGITS.sub("0", text))
+    kind = kind_of(text)
+    # "3 rooms" and "3 baths" are not of one kind.
+    unit = _WORDS.search(text) if kind == "measure" and text[0].isdigit() else None
+    return kind + (letters(unit[0])[:2] if unit else ""), _WORDS.sub("a", _DIGITS.sub("0", text))

@@ -66,9 +66,7 @@ def summary(
     origins = [absences.get(path) or _origin(".".join(path), item, path in failed) for path, item in fields.items()]
     doubts = [*_two_rules(disagreements, documents), *_next_page(template.fields, cases, documents, results)]
     if not (doubts or misfits) and len({case.number for case in cases}) < len(documents):
-        doubts = [
-            "Every field has usual values on the other pages, and no rule has a rival, so no page needs labelling."
-        ]
+        doubts = ["Every field has usual values on the other pages, so no page needs labelling."]
     return [*origins, *remarks, *doubts]
 
 

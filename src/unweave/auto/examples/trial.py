@@ -60,8 +60,9 @@ class Choice(NamedTuple):
 class Trial:
     """The search for the best rule of the field `name`, and for those nearly as good that give other values."""
 
-    def __init__(self, name: str, scope: Scope, cases: Sequence[Case], taken: Taken | None = None) -> None:
-        self._scope, self._taken = scope, taken
+    def __init__(self, name: str, scope: Scope, cases: Sequence[Case], taken: Taken | None, margin: float) -> None:
+        """`taken` are the places of another field. A rival may cost up to `margin` more than the best rule."""
+        self._scope, self._taken, self._margin = scope, taken, margin
         self._given: dict[Case, Given] = {case: values[0] for case in cases if (values := case.values(name))}
         self._absent = [case for case in cases if name in case.data and case not in self._given]
         self._wrong = [(case, value) for case in cases for value in case.wrong_values(name)]
@@ -135,7 +136,7 @@ class Trial:
         cost += ambiguity + self._against_other_field(choice)
         if cost < limit:
             self._choices[outcome] = choice._replace(cost=cost)
-            self.limit = min(self.limit, cost + RIVAL_MARGIN)
+            self.limit = min(self.limit, cost + self._margin)
 
     def _fitting_cuts(self, texts: Texts, value_of: Reader) -> list[tuple[Cut, float]]:
         key = tuple(texts.values())
@@ -205,7 +206,7 @@ class Trial:
         """Where a value is missing, a rule that counts places takes its neighbour."""
         if not self._taken:
             return 0
-        shared = sum(self._taken.get(number) == place for number, place in self.places(choice).items())
+        shared = count_shared(self.places(choice), self._taken)
         return OTHER_FIELDS_VALUE * sqrt(shared / len(self.unlabelled)) if shared else 0
 
     def _ambiguity(self, rule: Rule) -> float:
@@ -217,6 +218,17 @@ class Trial:
             return len(places) > _MOST_COPIES or (len(places) > 1 and len(set(map(read, places))) > 1)
 
         return AMBIGUOUS * sqrt(mean(map(has_others, (*self._labelled, *glance(self.unlabelled)))))
+
+
+def count_shared(one: Taken, other: Taken) -> int:
+    """In how many records two fields have the same value from the same place, or from one inside the other."""
+
+    def is_shared(own: tuple[Place, str], theirs: tuple[Place, str]) -> bool:
+        a, b = own[0], theirs[0]
+        are_elements = type(a) is Element and type(b) is Element
+        return own[1] == theirs[1] and are_elements and (a == b or a in b.ancestors or b in a.ancestors)
+
+    return sum(is_shared(own, other[number]) for number, own in one.items() if number in other)
 
 
 def _is_elsewhere(rule: Rule, case: Case, value: Given) -> bool:

@@ -26,16 +26,17 @@ from unweave.auto.parameters import (
     JSON_ITEMS,
     LIST_LENIENCE,
     RIVAL_MARGIN,
+    SMALL,
     UNLIKE_EXAMPLES,
     USELESS,
     WITHIN_ITEM,
 )
 from unweave.auto.slots import Scope, Slot
-from unweave.core.html import Element, Text
+from unweave.core.html import Element, Text, css_to_xpath, escape_identifier
 from unweave.features.counting import commonest, glance, mean, spread
 from unweave.features.labels import COLONS, KEY_TAGS, could_be_label
 from unweave.features.markup import HEADING_TAGS
-from unweave.rules import AutoField, Cut, Place, Rule, all_values, cut_text, each_of, finder
+from unweave.rules import AutoField, Cut, Place, Rule, all_values, cut_text, each_of, finder, reader
 
 type _Lists = tuple[tuple[str, ...], ...]
 
@@ -115,7 +116,10 @@ def _candidates(name: str, scope: Scope, cases: Sequence[Case]) -> Iterator[Cand
         if pairs:
             rule = Rule(attribute=first.attribute, read="own" if first.is_loose else first.read, stop=first.stop)
             surcharge = HIDDEN_ITEMS if first.attribute else 0
-            yield from (item._replace(cost=item.cost + surcharge) for item in selecting(pairs, rule, many=True))
+            found = selecting(pairs, rule, many=True)
+            firsts = list(dict(reversed(pairs)).items())
+            found += _anywhere_beside(selecting(firsts, rule), pairs[0][1])
+            yield from (item._replace(cost=item.cost + surcharge) for item in found)
             elements = {element for _, element in pairs}
             slots |= {
                 slot: inner
@@ -126,6 +130,17 @@ def _candidates(name: str, scope: Scope, cases: Sequence[Case]) -> Iterator[Cand
             }
     for slot, inner in slots.items():
         yield from _discovered(slot, inner, scope)
+
+
+def _anywhere_beside(candidates: Sequence[Candidate], item: Element) -> list[Candidate]:
+    """Rules for all such items beside a label, since a long list folds its tail into another element."""
+    tag = css_to_xpath(escape_identifier(item.tag), prefix="")
+    return [
+        candidate._replace(cost=candidate.cost + SMALL, rule=replace(candidate.rule, xpath=path))
+        for candidate in candidates
+        if candidate.rule.label
+        for path in (f"following-sibling::*[1]//{tag}", f"following-sibling::*/descendant-or-self::{tag}")
+    ]
 
 
 def _discovered(slot: Slot, inner: Scope, scope: Scope) -> Iterator[Candidate]:
@@ -209,8 +224,11 @@ class _Trial:
         told = [(find(case.place), case, values) for case, values in self._told.items()]
         if any(_misses_click(places, case, values) for places, case, values in told):
             return inf
-        if any(_passes_label(places[: len(values)]) for places, _, values in told):
-            return 0
+        read = reader(rule)
+        for places, _, values in told:
+            own = [place for place in places if any(spans(value, read(place) or "") for value in glance(values))]
+            if _passes_label(places[places.index(own[0]) : places.index(own[-1]) + 1] if own else []):
+                return 0
         lists = [*(places for places, _, _ in told), *map(find, records)]
         return fault_cost(0, HALF * sum(map(_passes_label, lists)), len(lists))
 

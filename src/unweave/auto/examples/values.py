@@ -10,8 +10,9 @@ from unweave.auto.examples.occurrences import peers, slot_groups
 from unweave.auto.examples.sources import sources_of
 from unweave.auto.examples.spelling import is_same
 from unweave.auto.examples.summary import Disagreement, Taught
-from unweave.auto.examples.trial import Choice, Taken, Trial
+from unweave.auto.examples.trial import Choice, Taken, Trial, count_shared
 from unweave.auto.locate import locate_list
+from unweave.auto.parameters import PLAUSIBLE, RIVAL_MARGIN
 from unweave.auto.slots import Scope
 from unweave.core.html import Element
 from unweave.features.counting import grouped
@@ -21,10 +22,12 @@ from unweave.rules import AutoField, Rule, finder
 class _Search:
     """The rules that could give the examples' values for `name`, with the chosen one first."""
 
-    def __init__(self, name: str, scope: Scope, cases: Sequence[Case], taken: Taken | None = None) -> None:
+    def __init__(
+        self, name: str, scope: Scope, cases: Sequence[Case], taken: Taken | None = None, margin: float = RIVAL_MARGIN
+    ) -> None:
         self.name, self.scope, self.cases = name, scope, cases
         self.given = [case for case in cases if case.values(name)]
-        self.sources, self.trial = sources_of(name, scope, self.given), Trial(name, scope, cases, taken)
+        self.sources, self.trial = sources_of(name, scope, self.given), Trial(name, scope, cases, taken, margin)
         for source in self.sources:
             if source.least_cost < self.trial.limit:
                 self.trial.run(source.candidates, source.first.is_unseen)
@@ -90,7 +93,8 @@ def value_fields(names: Sequence[str], scope: Scope, cases: Sequence[Case]) -> d
     """Those of the fields `names` for which some rule comes close. No two take their values from one place."""
     searches = {name: search for name in names if (search := _Search(name, scope, cases)).choices}
     for alike in grouped(searches.values(), lambda search: tuple(search.choices[0].values.values())).values():
-        _assign_in_order(alike)
+        if len(alike) > 1:
+            _assign_in_order(alike)
     places = {name: search.trial.places(search.choices[0]) for name, search in searches.items()}
     for one, other in combinations(searches, 2):
         if _collide(searches[one], searches[other], places):
@@ -106,10 +110,10 @@ def value_fields(names: Sequence[str], scope: Scope, cases: Sequence[Case]) -> d
 
 def _assign_in_order(searches: Sequence[_Search]) -> None:
     """Fields that share their examples, and got the same rule. People name them in the order of the page."""
-    first = searches[0]
+    first = _Search(searches[0].name, searches[0].scope, searches[0].cases, margin=PLAUSIBLE)
     by_position = {first.position(choice): choice for choice in reversed(first.choices) if choice.fits}
     by_position.pop(None, None)
-    if len(by_position) >= len(searches) > 1:
+    if len(by_position) >= len(searches):
         likeliest = sorted(by_position.items(), key=lambda pair: pair[1].cost)[: len(searches)]
         for search, (_, choice) in zip(searches, sorted(likeliest, key=lambda pair: pair[0] or 0), strict=True):
             search.choices = [choice, *(other for other in first.choices if other is not choice)]
@@ -120,7 +124,7 @@ def _collide(one: _Search, other: _Search, places: dict[str, Taken]) -> bool:
     own, theirs = one.choices[0].values, other.choices[0].values
     if all(own[case.number] == theirs[case.number] for case in one.given):
         return False
-    return any(places[other.name].get(number) == place for number, place in places[one.name].items())
+    return count_shared(places[one.name], places[other.name]) > 0
 
 
 def _is_independent(one: Rule, other: Rule) -> bool:
