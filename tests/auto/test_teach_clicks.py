@@ -125,3 +125,18 @@ def test_a_click_tells_the_record_that_has_no_such_value(is_null):
         "95",
         None,
     ]
+
+
+@pytest.mark.parametrize("clicked", [[1], [0, 1, 2]])
+def test_clicked_items_give_their_own_list(clicked):
+    def names(number, role):
+        return [tool(100 * role + 10 * number + index)["name"] for index in range(2 + number % 3)]
+
+    def markup(number):
+        links = ("".join(f"<a>{name}</a> " for name in names(number, role)) for role in range(3))
+        rows = map("<div><h4>{}</h4>{}</div>".format, ["Makers", "Sellers", "Owners"], links, strict=True)
+        return f"<div id='credits'>{''.join(rows)}</div>"
+
+    items = {3 + index: names(1, 1)[index] for index in clicked}
+    clicks = (("names", name, "#credits a", {"nth": nth}) for nth, name in items.items())
+    assert taught(markup, {"names": [*items.values()]}, *clicks).extract(page(8, markup)) == {"names": names(8, 1)}

@@ -225,3 +225,24 @@ def test_a_list_of_one_item_does_not_rest_on_that_item():
 
     page = site(lambda item: "".join(f"<h2><b id='{tag}'>{tag}</b></h2><p>Yes</p>" for tag in tags(item["number"])))
     assert taught(page, tags=["Iron"]).extract(page(UNSEEN)) == {"tags": tags(UNSEEN)}
+
+
+def test_json_ld_is_read_whatever_its_type_and_at_a_place_in_a_list():
+    def markup(item):
+        trail = [{"name": name} for name in ("Home", item["maker"], item["name"])]
+        return script({"@type": ("Tool", "Kit")[item["number"] % 2], "sku": item["weight"]}) + script(
+            {"@type": "BreadcrumbList", "itemListElement": trail}
+        )
+
+    page = site(markup)
+    wrapper = taught(page, sku=tool(1)["weight"], maker=tool(1)["maker"])
+    assert wrapper.extract(page(12)) == {"sku": tool(12)["weight"], "maker": tool(12)["maker"]}
+
+
+def test_a_copy_does_not_fill_in_for_a_value_that_a_page_lacks():
+    def markup(item):
+        lead = "" if item["number"] == UNSEEN else f"<p class='lead'>{item['name']}</p>"
+        return f"{lead}<i data-summary='{item['name']}'></i>"
+
+    page = site(markup)
+    assert taught(page, title="Tool 1", lead=tool(1)["name"]).result(page(UNSEEN)).data["lead"] is None

@@ -288,6 +288,10 @@ HIDDEN_ITEMS = 1.0
 JSON_ITEMS = 4.0
 # Examples may stop before the end of a list, so items after their last count far less than items among them.
 AFTER_THE_LAST = 4.0
+# No list counts as more than this many times wrong, so that one bad example does not outweigh the rest.
+MOST_WRONG_ITEMS = 1.5
+# More items than this, each after words of its own, are records with headings rather than separate lists.
+MOST_LONE_ITEMS = 3
 # A list is empty, or the same everywhere, more often than a single value is, so such signs count this much.
 LIST_LENIENCE = 0.75
 # So many items of an example are sought among a rule's, and so many records without examples are read.

@@ -57,7 +57,7 @@ class ExamplePages:
         for page in pages:
             for name in filter(None, {page.source, page.url}):
                 for search in self._naming.get(_last_step(name), ()):
-                    search.offer(page, _likeness(search.example.source or "", name))
+                    search.offer(page, _closeness(search.example.source or "", name))
             for search, words in self._quoting:
                 search.offer(page, _count_found(words, page.content))
             yield page
@@ -85,7 +85,7 @@ def _last_step(name: str) -> str:
     return "".join(_steps(name)[-1:])
 
 
-def _likeness(wanted: str, name: str) -> int:
+def _closeness(wanted: str, name: str) -> int:
     if wanted == name:
         return _SAME_NAME
     if "\0" not in wanted + name and os.path.realpath(wanted) == os.path.realpath(name):

@@ -37,7 +37,7 @@ def match_list(name: str, scope: Scope, cases: Sequence[Case]) -> Match | None:
         match = likely if is_whole else paired(name, likely.scope, cases)
         if match.scope.rule is None:
             known = without_denied(name, match, cases)
-            _locate(known, scope, {case.number for case in cases if name in case.data})
+            locate_list(known, scope.records)
             match.scope.rule, match.scope.backup = known.rule, known.backup
         if _rests_on_heading(match):
             wider = (paired(name, inner, cases) for inner in _widened(match, scope))
@@ -131,21 +131,6 @@ def _rests_on_heading(match: Match) -> bool:
     rule = match.scope.rule
     words = rule.label.words if rule and rule.label else ()
     return any(spans(value, spelling) for spelling in words for _, value in match.lacking())
-
-
-def _locate(known: Scope, scope: Scope, told: set[int]) -> None:
-    """Give a list its rule. Discovery may have missed it on a page, so a rule may find its like there too."""
-    judged = {*known.owners, *told}
-    if known.judged is None and len(judged) < len(scope.records):
-        lenient = replace(known, judged=judged)
-        locate_list(lenient, scope.records)
-        if lenient.rule:
-            others = [record for number, record in enumerate(scope.records) if number not in judged]
-            found = [element for elements in map(finder(lenient.rule), others) for element in elements]
-            if all(any(_are_alike(model, each) for model in glance(known.anchors)) for each in glance(found)):
-                known.rule, known.backup = lenient.rule, lenient.backup
-                return
-    locate_list(known, scope.records)
 
 
 def _are_alike(one: Element, other: Element) -> bool:

@@ -25,6 +25,8 @@ from unweave.auto.parameters import (
     ITEMS_COMPARED,
     JSON_ITEMS,
     LIST_LENIENCE,
+    MOST_LONE_ITEMS,
+    MOST_WRONG_ITEMS,
     RIVAL_MARGIN,
     SMALL,
     UNLIKE_EXAMPLES,
@@ -40,9 +42,12 @@ from unweave.rules import AutoField, Cut, Place, Rule, all_values, cut_text, eac
 
 type _Lists = tuple[tuple[str, ...], ...]
 
+# These only bound the work for each rule.
 _RULES_WITHIN_ITEM = 6
 _ITEMS_CUT = 4
 _CUTS_TRIED = 2
+_TEXTS_BETWEEN = 4
+_ITEMS_SEARCHED = 4 * ITEMS_COMPARED
 
 
 class _Seen(NamedTuple):
@@ -251,7 +256,7 @@ class _Trial:
         wanted, base_url = given[:ITEMS_COMPARED], case.document.base_url
         if not wanted:
             return fault_cost(0, 1 if found else 0, 1), 0
-        free = dict(enumerate(found[: 4 * ITEMS_COMPARED]))
+        free = dict(enumerate(found[:_ITEMS_SEARCHED]))
         places: list[int] = []
         missed = 0
         for value in wanted:
@@ -265,14 +270,18 @@ class _Trial:
         is_all_read = len(given) <= ITEMS_COMPARED
         end = len(found) if case.complete and is_all_read else max(places, default=-1) + 1
         # People type the first items, but click any.
-        start = min(places) if places and isinstance(wanted[0], Clicked) and not case.complete else 0
+        is_clicked = isinstance(wanted[0], Clicked) and not case.complete
+        start = min(places, default=0) if is_clicked else 0
         others = [value for name, values in case.data.items() if name != self._name for value in leaves(values)]
-        borrowed = sum(text in others for place, text in free.items() if place >= end) if len(others) > 1 else 0
-        wrong = missed + HALF * (end - start - len(places) + min(borrowed, 1))
-        surplus = 1 - end / len(found) / 2 if is_all_read and end < len(found) else 0
-        if isinstance(wanted[0], Clicked) and not case.complete:
-            surplus = 1 if len(found) <= len(wanted) else 0
-        return fault_cost(0, min(wrong, (1 + HALF) * len(wanted)), len(wanted)), AFTER_THE_LAST * surplus
+        runs_into_field = any(text in others for place, text in free.items() if place >= end)
+        wrong = missed + HALF * (end - start - len(places) + (1 if runs_into_field else 0))
+        if is_clicked:
+            # One click asks for more than that item, and several are all that stand side by side.
+            surplus = (1 if len(found) <= 1 else 0) if len(given) == 1 else 1 - len(places) / max(len(found), 1)
+        else:
+            surplus = 1 - end / len(found) / 2 if end < len(found) else 0
+        faults = fault_cost(0, min(wrong, MOST_WRONG_ITEMS * len(wanted)), len(wanted))
+        return faults, AFTER_THE_LAST * surplus if is_all_read else 0
 
 
 def _cut(texts: Sequence[str], cut: Cut | None) -> tuple[str, ...]:
@@ -296,8 +305,9 @@ def _passes_label(places: Sequence[Place]) -> bool:
         any(map(_is_label, gap)) or (one.parent != other.parent and bool(gap) and not all(gaps))
         for gap, (one, other) in zip(gaps, pairwise(elements), strict=True)
     ]
+    # A few lists of one item each have another label in every gap.
     texts = {gap[-1].data.strip() for gap in gaps if gap}
-    return any(labelled) and (not all(labelled) or len(texts) == len(gaps) < ITEMS_COMPARED // 10)
+    return any(labelled) and (not all(labelled) or len(texts) == len(gaps) <= MOST_LONE_ITEMS)
 
 
 def _words_between(one: Element, other: Element) -> list[Text]:
@@ -305,7 +315,7 @@ def _words_between(one: Element, other: Element) -> list[Text]:
     around = set(other.ancestors)
     found: list[Text] = []
     node: Place = one
-    while node is not None and len(found) < _ITEMS_CUT:
+    while node is not None and len(found) < _TEXTS_BETWEEN:
         while node is not None and node.next_sibling is None:
             node = node.parent
         node = node and node.next_sibling

@@ -68,25 +68,16 @@ class _Search:
     def _secured(self, best: Choice) -> AutoField:
         """The field of `best`, with a second rule for the same texts if there is one."""
         sources = [source for source in self.sources if source.shows(best.texts)]
-
-        def counterpart(choice: Choice) -> Choice | None:
-            """A rule for a copy for machines if `choice` reads what readers see, and the other way round."""
-            others = (source for source in sources if source.first.is_unseen != choice.is_unseen)
-            twin = self.trial.twin(choice, (item for source in others for item in source.candidates))
-            return twin and twin._replace(is_unseen=not choice.is_unseen)
-
-        # A copy is easier to select, but may part from the original on a later page, as 8 does from 8.0.
+        # A copy for machines is easier to select, but may part from the original on a later page, as 8 does from 8.0.
         if best.is_unseen:
-            best = counterpart(best) or best
-        field = AutoField(name=self.name, label=best.label, rule=best.rule, cut=best.cut)
+            shown = (item for source in sources if not source.first.is_unseen for item in source.candidates)
+            best = self.trial.twin(best, shown) or best
         alike = (each for each in sources if not each.first.json and each.first.attribute == best.rule.attribute)
         independent = (item for source in alike for item in source.candidates if _is_independent(item.rule, best.rule))
-        if backup := self.trial.twin(best, independent):
-            return replace(field, backup=backup.rule)
-        # One of the two is likely to be there when the other has moved.
-        if all(best.values.values()) and not best.rule.otherwise and (spare := counterpart(best)):
-            return replace(field, rule=replace(best.rule, otherwise=spare.rule))
-        return field
+        backup = self.trial.twin(best, independent)
+        return AutoField(
+            name=self.name, label=best.label, rule=best.rule, cut=best.cut, backup=backup.rule if backup else None
+        )
 
 
 def value_fields(names: Sequence[str], scope: Scope, cases: Sequence[Case]) -> dict[str, Taught]:
