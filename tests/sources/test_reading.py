@@ -9,7 +9,9 @@ import httpx
 import pytest
 import requests
 from local_site import serve
+from shop import product_html
 
+from unweave import learn
 from unweave.core.errors import InputError
 from unweave.core.html import Document
 from unweave.core.page import Page
@@ -145,3 +147,12 @@ def test_responses_bring_their_address_charset_and_status(get):
             page = as_page(get(site.url + path))
             assert (page.url, Document(page).tree.text) == (site.url + path, "да")
         assert "404" in as_page(get(f"{site.url}/gone")).problem.message
+
+
+def test_a_refresh_for_browsers_without_scripts_does_not_make_a_page_a_forward():
+    complaint = '<noscript><title>Sorry</title><meta http-equiv="refresh" content="0;URL=/no-scripts"></noscript>'
+    pages = [
+        product_html(number, story="Forged by hand. " * 20).replace("<head>", f"<head>{complaint}")
+        for number in range(4)
+    ]
+    assert learn(pages).templates[0].pages == 4

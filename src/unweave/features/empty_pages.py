@@ -30,6 +30,9 @@ def forwards_to(document: Document, refresh_header: str = "") -> str | None:
     """The address to which `document` only forwards, by a refresh or a script of one line."""
     # A refresh inside <noscript> is for browsers without scripts, and mostly leads to a complaint about that.
     refreshes = [meta for meta in document.tree.select("meta[http-equiv=refresh i]") if not meta.closest("noscript")]
+    # In the head, the parser ends a <noscript> at the first tag that may not stand in it, and so lets the refresh out.
+    if refreshes and not _is_notice(document):
+        refreshes = [meta for meta in refreshes if not meta.matches("head > noscript:not(:has(*)) ~ meta")]
     for refresh in (refresh_header, *(meta.attr("content") or "" for meta in refreshes)):
         if (found := _REFRESH.match(refresh)) and (int(found[1][:9] or 0) <= _AT_ONCE or _is_notice(document)):
             return _elsewhere(found[2], document)
