@@ -135,11 +135,12 @@ def test_a_class_that_marks_replies_gives_two_levels():
     assert_thread(wrapper.extract(page(100)[0]), page(100)[1])
 
 
-def test_one_reply_on_one_page_is_enough_where_the_markup_says_comment():
+def test_one_reply_is_enough_where_the_markup_says_comment():
     def comment(number, replies=""):
         return f'<li class="comment"><b>u{number}</b> <a href="/c/{number}">c{number}</a><ol>{replies}</ol></li>'
 
-    wrapper = unweave.learn([framed(f"<ol>{comment(1, comment(2))}{comment(3)}</ol>")], all_fields=True)
+    pages = [f"<ol>{comment(1, comment(2))}{comment(3)}</ol>", f"<ol>{comment(8)}{comment(9)}</ol>"]
+    wrapper = unweave.learn([*map(framed, pages)], all_fields=True)
     data = wrapper.extract(framed(f"<ol>{comment(4, comment(5, comment(6)))}{comment(7)}</ol>"))
     assert_thread(data, [{"by": f"u{number}", "depth": depth} for number, depth in enumerate((0, 1, 2, 0), 4)])
 

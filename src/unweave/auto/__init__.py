@@ -1,6 +1,7 @@
 """The default method: discover the template's slots, locate each with a rule, and select and name the fields."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from unweave.core.html import Document
@@ -28,7 +29,10 @@ def learn(training_set: TrainingSet) -> Learned:
 
         if training_set.choice.fields:
             return (learn_by_names_and_examples if training_set.examples else learn_unlabelled)(training_set)
-        return with_thread_numbers(learn_unlabelled(training_set))
+        from unweave.auto.long_lists import with_short_lists
+
+        documents = [*map(with_short_lists, training_set.documents)]
+        return with_thread_numbers(learn_unlabelled(replace(training_set, documents=documents)))
 
 
 def catalogue(documents: Sequence[Document]) -> Catalogue:

@@ -181,7 +181,15 @@ LABEL_LEVELS_TRIED = 6
 LABEL_SIBLINGS_TRIED = 60
 FEATURES_READ = 40
 RIVALS_COMPARED = 30
-MOST_RIVALS = 200
+MOST_SIBLING_RIVALS = 200
+
+
+# Long lists ----------------------------------------------------------------------------------------------------------
+
+LONGEST_LIST_READ = 2000
+"""Of more siblings than this, learning without labels reads about half as many, and those with new markup."""
+STRETCH_LENGTH = 60
+"""They are kept or dropped in stretches of so many, which records of one to six like siblings divide."""
 
 
 # Threads -------------------------------------------------------------------------------------------------------------

@@ -16,8 +16,8 @@ from unweave.auto.parameters import (
     LARGE,
     LONGEST_SELECTOR_VALUE,
     MAIN_HEADING,
-    MOST_RIVALS,
     MOST_SELECTOR_TESTS,
+    MOST_SIBLING_RIVALS,
     NAMED,
     PER_LETTER,
     POSITION,
@@ -171,7 +171,7 @@ def sibling_steps(elements: tuple[Element, ...], members: frozenset[Element]) ->
     steps = own_steps(elements)
     parents = list(dict.fromkeys(filter(None, (element.parent for element in elements))))
     tag = tag_of(elements)
-    rivals = spread([rival for parent in parents for rival in _rivals_in(parent, tag, members)], MOST_RIVALS)
+    rivals = spread([rival for parent in parents for rival in _rivals_in(parent, tag, members)], MOST_SIBLING_RIVALS)
     if not rivals:
         # Nothing is to be told apart, so nothing is at risk.
         return [step._replace(cost=LARGE * min(step.cost / BARE_TAG, 1)) for step in steps]
@@ -192,13 +192,13 @@ def _children(parent: Node, tag: str) -> dict[Element, int]:
 
 @remembered
 def _some_children(parent: Node, tag: str) -> Sequence[Element]:
-    return spread([*_children(parent, tag)], MOST_RIVALS)
+    return spread([*_children(parent, tag)], MOST_SIBLING_RIVALS)
 
 
 def _rivals_in(parent: Node, tag: str, members: frozenset[Element]) -> list[Element]:
     """Each cell of a wide table has all others as rivals, and some will do. A long list has few, and all count."""
     some = [child for child in _some_children(parent, tag) if child not in members]
-    is_enough = len(some) > HALF * MOST_RIVALS
+    is_enough = len(some) > HALF * MOST_SIBLING_RIVALS
     return some if is_enough else [child for child in _children(parent, tag) if child not in members]
 
 
