@@ -136,12 +136,12 @@ class Neighbourhood:
 
     def _is_rival_amount(self, value: Value, own: Element, new: Element, text: str, is_new: bool) -> bool:
         mine, theirs = with_one_digit(text_of(own)), with_one_digit(text)
-        is_related = is_new or is_struck(own) or not _class_words(own).isdisjoint(_class_words(new))
+        is_related = is_struck(own) or not _class_words(own).isdisjoint(_class_words(new))
         if not value.is_money:
-            return mine == theirs and is_related
+            return mine == theirs and (is_related or self.slots.is_unknown(own))
         amount = with_one_digit(value.text)
         is_only_amount = len(theirs) <= len(mine) + _SPARE_CHARACTERS and (is_money(text) or mine == theirs)
-        return amount in theirs and (is_related or is_only_amount)
+        return amount in theirs and (is_new or is_related or is_only_amount)
 
     def _share_single_slot(self, own: Element, new: Element) -> bool:
         """Whether both are of a slot that each record had once."""

@@ -90,9 +90,10 @@ def _checked(
     inspection.withhold_contested()
     data = _emptied(data, _fields_of([*swaps, *inspection.spoiled]))
     problems += swaps
-    if findings.violations and (problems or are_alarming(template, findings)):
+    notices = inspection.notices.listed()
+    if findings.violations and (problems or are_alarming(template, findings, has_new_content=bool(notices))):
         problems += [violation.problem() for violation in findings.violations]
-    return Verdict(template, data, problems + inspection.problems(), inspection.notices.listed())
+    return Verdict(template, data, problems + inspection.problems(), notices)
 
 
 def _reads_by_heading(template: Template) -> bool:
