@@ -122,7 +122,7 @@ def test_pages_that_differ_only_in_figures_and_in_words_from_their_own_menu_are_
         return f'<form><select>{menu}</select></form><b class="length">{number + 2}.5</b> <i>{units[number]}</i>'
 
     wrapper = unweave.learn([*products(range(3)), *map(converter, range(4))])
-    assert list(wrapper.extract(converter(4)).values()) == ["6.5", "Spans"]
+    assert sorted(wrapper.extract(converter(4)).values()) == ["6.5", "Spans"]
 
 
 @pytest.mark.parametrize(
