@@ -29,7 +29,7 @@ from unweave.features.memory import learning_memory  # noqa: E402
 WEIGHTS = ROOT / "src/unweave/auto/select/weights.json"
 # A new user tries three pages, or one that holds a list, so each site is also learned from so few.
 SAMPLES = (None, 3, 1)
-INVENTED_SITES = 300
+INVENTED_SITES = 400
 
 _sites: Sequence[Site] = ()
 

@@ -245,7 +245,10 @@ def fit_main(sites: Sequence[Site]) -> Trees:
         main = true_main(site)
         for inner in site.pages.lists:
             rows.add(
-                site, scoring.list_features(inner), inner is main, site.weight * (main is not None or not site.is_list)
+                site,
+                scoring.list_features(inner),
+                inner is main,
+                (site.weight if site.is_real else 1) * (main is not None or not site.is_list),
             )
             lists.append(inner)
     trees, shares = fit_trees(rows, 150, trends.MAIN, num_leaves=6, min_data_in_leaf=15, lambda_l2=3)
@@ -314,7 +317,7 @@ def fit_keep(sites: Sequence[Site]) -> Trees:
             given.add(fact)
             rows.add(site, features, sqrt(share), _weight(site, column))
             columns.append(column)
-    trees, shares = fit_trees(rows, 200, trends.KEEP, feature_fraction=0.35, explained=True)
+    trees, shares = fit_trees(rows, 200, trends.KEEP, feature_fraction=0.25, num_leaves=12, explained=True)
     for column, features, share in zip(columns, rows.features, shares.tolist(), strict=True):
         column.standing, column.score = features, share
     return trees

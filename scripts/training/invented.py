@@ -16,7 +16,7 @@ LABELLED = [
     ("<ul>{}</ul>", "<li>{label}: {value}</li>"),
 ]
 BARE_TAGS = ["p", "div", "span", "small", "address", "em", "blockquote"]
-CLUTTER = ["frame", "menu", "advert", "share", "related", "pager", "cart", "head", "copies", "crumbs"]
+CLUTTER = ["frame", "menu", "advert", "share", "related", "related", "pager", "cart", "head", "copies", "crumbs"]
 
 
 @dataclass
@@ -241,6 +241,14 @@ class InventedSite:
         return ("<ul>{}</ul>" if shape.layout == "li" else "<section>{}</section>").format("".join(rows))
 
 
+def _teaser(values: Values, has_picture: bool) -> str:
+    link = values.link("item")
+    picture = f'<a href="{link}"><img src="{values.link("media")}.jpg"></a>' if has_picture else ""
+    maker = f'<p class="{("brand", "author")[values.site % 2]}">{values.name()}</p>' if values.site % 3 else ""
+    title = f'<h3><a href="{link}">{values.title()}</a></h3>'
+    return f'<li class="product">{picture}{title}{maker}<p class="price">{values.price()}</p></li>'
+
+
 def _clutter(name: str, values: Values, title: str, number: int) -> str:
     def links(texts: list[Any], folder: str) -> str:
         return "".join(f'<li><a href="/{folder}/{text}">{text}</a></li>' for text in dict.fromkeys(texts))
@@ -264,12 +272,7 @@ def _clutter(name: str, values: Values, title: str, number: int) -> str:
         case "share":
             return f'<div class="share"><a href="https://social.example/?u=/page/{number}">Share</a></div>'
         case "related":
-            cards = (
-                f'<li class="product"><h3><a href="{values.link("item")}">{values.title()}</a></h3>'
-                f'<p class="{"brand" if tag else "author"}">{values.name()}</p>'
-                f'<p class="price">{values.price()}</p></li>'
-                for _ in range(3)
-            )
+            cards = (_teaser(values, tag) for _ in range(3 + values.site % 5))
             box = f"<h2>{['You may also like', 'Related', 'Popular'][values.site % 3]}</h2><ul>{''.join(cards)}</ul>"
             return (
                 f"<aside>{box}</aside>"

@@ -24,6 +24,8 @@ _MONTHS = [
     "November",
     "December",
 ]
+_CITIES = ["Lisbon", "Oslo", "Toronto", "Nairobi", "Sydney", "Warsaw", "Lima", "Seoul", "Denver", "Madrid"]
+_GIVEN_NAMES = ["Maria", "David", "Sarah", "Ahmed", "Elena", "Peter", "Yuki", "Carlos", "Anna", "Omar"]
 
 
 class Values(random.Random):
@@ -88,7 +90,7 @@ FACTS = [
     _fact("author writer", Values.name),
     _fact("brand maker", lambda values: values.one_of(12, "brand")),
     _fact("category genre section", lambda values: values.one_of(7, "category")),
-    _fact("location city town", lambda values: values.one_of(20, "city")),
+    _fact("location city town", lambda values: values.choice(_CITIES)),
     _fact("company publisher seller", lambda values: f"{values.name(1, 2)} {values.choice(['Ltd', 'Media', 'House'])}"),
     _fact("sku code ref", Values.code),
     _fact("rating score", lambda values: f"{values.randint(10, 50) / 10}"),
@@ -102,6 +104,8 @@ FACTS = [
 ]
 UNKNOWN_KINDS = [
     Values.name,
+    lambda values: values.choice(_CITIES),
+    lambda values: f"{values.choice(_GIVEN_NAMES)} {values.name(1, 1)}",
     Values.code,
     Values.date,
     Values.sentence,

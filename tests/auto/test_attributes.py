@@ -28,8 +28,8 @@ def test_a_class_with_the_number_of_the_page_is_not_relied_on():
 
 def test_a_class_may_be_the_data():
     def site(fake):
-        books = fake.books(star_rating=lambda: fake.choice(["One", "Two", "Three", "Four", "Five"]))
-        stars = '<p class="star-rating {star_rating}">' + '<i class="icon-star"></i>' * 5 + "</p></li>"
+        books = fake.books(rating=lambda: fake.choice(["One", "Two", "Three", "Four", "Five"]))
+        stars = '<p class="star-rating {rating}">' + '<i class="icon-star"></i>' * 5 + "</p></li>"
         return f"<ul>{fill(BOOK.replace('</li>', stars), books)}</ul>", {"books": books}
 
     check(site)

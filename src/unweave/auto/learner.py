@@ -14,7 +14,8 @@ from unweave.core.schema import main_list
 
 def learn_unlabelled(training_set: TrainingSet) -> Learned:
     learned = select(candidates(training_set.documents), training_set.choice)
-    if len(training_set.documents) == 1 and not main_list(learned.template.fields) and not training_set.choice.fields:
+    has_list = any(candidate.is_kept and len(candidate.path) > 1 for candidate in learned.candidates)
+    if len(training_set.documents) == 1 and not has_list and not training_set.choice.fields:
         raise LearnError("One page is enough only if it holds a list. Give two or more pages of one kind, or examples.")
     return learned
 

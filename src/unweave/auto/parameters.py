@@ -339,11 +339,14 @@ HIDDEN_DISCOUNT = 0.8
 
 # Select: where the model's answers become decisions. Each was chosen by cross-validation, on a flat optimum.
 
-KEEP_ABOVE = 0.55
-WANTED_WEIGHT = 1.0
-PROTECTED_ABOVE = 0.2
+# A column is kept if its score, raised by this weight times the chance that everybody wants it, reaches this.
+KEEP_ABOVE = 0.58
+WANTED_WEIGHT = 1.3
+# A labelled fact or an identifier needs only this score.
+PROTECTED_ABOVE = 0.25
 # On a page with no more candidates than this, a needless column costs little and a lost one much.
 PLAIN_PAGE = 16
+# A name that is less likely gives way to a plain one. A label or a heading of a table counts for this much more.
 NAME_ABOVE = 0.08
 LABEL_PREFERENCE = 0.2
 # A name that is asked for stays empty unless a column is this likely to be it.
@@ -354,4 +357,4 @@ DECIDING_FEATURES = 4
 # A common fact that nothing on the page mentions is a guess, and must be likelier than a name from the page.
 GUESS_ABOVE = 0.2
 # The page's own word for a fact replaces the vocabulary's if it is at least this share as likely.
-OWN_WORD_ABOVE = 0.7
+OWN_WORD_ABOVE = 0.9

@@ -2,7 +2,15 @@
 
 from collections.abc import Collection, Iterable
 
-from unweave.auto.parameters import HALF, KEEP_ABOVE, MOST, PLAIN_PAGE, PROTECTED_ABOVE, WANTED_WEIGHT
+from unweave.auto.parameters import (
+    FEW,
+    HALF,
+    KEEP_ABOVE,
+    MOST,
+    PLAIN_PAGE,
+    PROTECTED_ABOVE,
+    WANTED_WEIGHT,
+)
 from unweave.auto.select.fields import Names, path_of
 from unweave.auto.select.scoring import main_of
 from unweave.auto.select.tables import Column, Table
@@ -15,6 +23,10 @@ def chosen(pages: Table) -> list[Column]:
     kept = {
         column for column in columns if merit(column) >= KEEP_ABOVE or _is_protected(column, len(columns) <= PLAIN_PAGE)
     }
+    kept -= {whole for whole in kept if _is_covered(whole, kept)}
+    if len(pages.pages) == 1 and main:
+        # One page does not show which parts of its head ever change.
+        kept -= {column for column in pages.columns if column.is_unseen}
     subject = main.all_columns() if main else columns
     if kept.isdisjoint(subject):
         kept.update(sorted(subject, key=lambda column: column.rank)[:1])
@@ -36,10 +48,19 @@ def merit(column: Column) -> float:
     return column.score * (1 + WANTED_WEIGHT * min(1, column.wanted / (column.worth or 1)))
 
 
+def _is_covered(whole: Column, kept: Collection[Column]) -> bool:
+    """Whether the `kept` columns hold nearly all of a text, piece by piece."""
+    parts = [part for part in whole.parts if part in kept and not part.attribute]
+    return len(parts) > 1 and sum(part.length * len(part.values) for part in parts) >= MOST * whole.length * len(
+        whole.values
+    )
+
+
 def _is_protected(column: Column, is_plain_page: bool) -> bool:
     """A labelled fact of the subject, a record's identifier, or a plain page's text goes only if it is surely junk."""
     features = column.standing
-    if column.score < PROTECTED_ABOVE or max(features["equals_better"], features["like_better"]) >= MOST:
+    least = FEW if is_plain_page else PROTECTED_ABOVE
+    if column.score < least or max(features["equals_better"], features["like_better"]) >= MOST:
         return False
     is_own_text = features["is_text"] and features["pieces"] < 2 and not column.parts
     if is_plain_page and is_own_text and not features["in_link"] and features["inside_better"] < MOST:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from math import isclose
 from typing import NamedTuple
 
 from unweave.auto.parameters import MOST, MOST_COPIES
@@ -14,6 +15,10 @@ from unweave.features.texts import ELLIPSES
 
 _NOT_WORD = re.compile(r"[\W_]+")
 _ZERO_CENTS = re.compile(r"(?<=\d[.,]\d)0\b|[.,]00?\b")
+_NUMBER = re.compile(r"(\d{1,3}(?:[ ,.\xa0]\d{3}){1,4}|\d{1,15})(?:[.,](\d\d?)\b)?")
+_SIZE_OR_FORMAT = re.compile(r"[-_]\d+x\d+|\.\w+$")
+# 4.5 is 4.47, rounded.
+_ROUNDING = 0.01
 _ORIGIN = re.compile(r"^(?:https?:)?//[^/]+")
 # A text that was cut short still starts like the whole, and so much of it is no chance.
 _TELLING_START = 60
@@ -84,6 +89,42 @@ def overlap(column: Column, other: Column) -> Overlap:
     return Overlap(equal / len(probes), inside / len(probes), words / len(probes))
 
 
+def same_value(column: Column, other: Column) -> float:
+    """The share of the records in which both give one number, one day or one picture, however they write it."""
+    kinds = {column.kind, other.kind}
+    records = [record for record, _ in _probes(column) if record in other.values] if other.pages is column.pages else []
+    if kinds <= {"number", "money", "measure", "percent", "code"}:
+        agree = _are_one_number
+    elif "date" in kinds and kinds <= {"date", "measure", "words"}:
+        agree = _are_one_day
+    elif "image" in kinds and kinds <= {"image", "link"}:
+        agree = _are_one_picture
+    else:
+        return 0
+    return sum(agree(column.values[record], other.values[record]) for record in records) / len(_probes(column))
+
+
+def number_in(value: str) -> float:
+    """A rough size of the first number in `value`, which needs no knowledge of its format."""
+    found = _NUMBER.search(value[:_WORDS_START])
+    return float(f"{re.sub(r'\D', '', found[1])}.{found[2] or 0}") if found else 0
+
+
+def _are_one_number(one: str, other: str) -> bool:
+    return isclose(number_in(one), number_in(other), rel_tol=_ROUNDING)
+
+
+def _are_one_day(one: str, other: str) -> bool:
+    """The day and the year are figures in any format."""
+    mine, theirs = ({word.lstrip("0") for word in stems(value) if word.isdigit()} - {""} for value in (one, other))
+    return len(mine & theirs) >= 2
+
+
+def _are_one_picture(one: str, other: str) -> bool:
+    mine, theirs = (_SIZE_OR_FORMAT.sub("", link.partition("?")[0].rpartition("/")[2]) for link in (one, other))
+    return bool(mine) and mine == theirs
+
+
 def find_copies(columns: Sequence[Column]) -> None:
     """Give each column those that mostly have its values. An index of the values spares comparing all pairs."""
     holders: defaultdict[tuple[int, str], list[Column]] = defaultdict(list)
@@ -95,9 +136,12 @@ def find_copies(columns: Sequence[Column]) -> None:
             for value in _on_page(column, page).values:
                 if (page, value) in sought and len(holders[page, value]) <= MOST_COPIES:
                     holders[page, value].append(column)
+    # A text that is cut short has no value of the tooltip that holds all of it.
+    beside = grouped((column for column in columns if column.caption), lambda column: column.caption)
     for column in columns:
         probes = _probes(column)
         met = Counter(other for record, own in probes for other in holders[column.pages[record], min(own.values)])
+        met.update(dict.fromkeys(beside.get(column, ()), len(probes)))
         likely = (other for other, count in met.items() if other is not column and count >= MOST * len(probes))
         column.copies = [
             other for other in likely if overlap(column, other).equal >= MOST and _is_as_many(column, other)

@@ -16,7 +16,9 @@ _VALUE_START = 80
 def gather_evidence(column: Column) -> dict[str, Evidence]:
     """An attribute shares the label and the markup of the text beside it, and a value those of its copies."""
     around, listed = column.around, column.table.around
-    is_aside = column.table.outer is not None
+    others = (each for each in column.table.columns if not each.attribute and each is not (column.caption or column))
+    # A list's heading names its values only if they are all that its records show.
+    fills_list = column.table.outer is not None and all(each.whole is column or column.whole is each for each in others)
     captioned = [column, column.caption] if column.caption else [column]
     parents = around.path[len(column.wrappers) :][: NEIGHBOUR_LEVELS - 1]
     copies = [text for copy in column.copies for text in (*_keys(copy), *_labels(copy))]
@@ -29,7 +31,7 @@ def gather_evidence(column: Column) -> dict[str, Evidence]:
         "after": _evidence([around.after], named_by),
         "icon": _evidence(around.icon.split(), marked_by),
         "heading": _evidence([around.heading, column.section], named_by),
-        "list": _evidence([column.table.label, listed.before, listed.heading] if is_aside else [], named_by),
+        "list": _evidence([column.table.label, listed.before, listed.heading] if fills_list else [], named_by),
         "caption": _evidence([around.caption], named_by),
         "copies": _evidence(copies, named_by),
         "copy_marks": _evidence((mark for copy in column.copies for mark in _marks(copy)), marked_by),

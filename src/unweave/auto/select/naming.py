@@ -84,6 +84,8 @@ class _Namer:
 
     def _column_choices(self, column: Column) -> Choices:
         choices = _choices(column)
+        if column.caption and column in column.caption.copies and column.caption not in self.kept:
+            choices = _choices(column.caption)
         best = max(choices, key=choices.__getitem__)
         if column.features["is_title"] and column.features["in_h1"]:
             return choices | {"name" if "name" in column.evidence["key"].texts else "title": 2}

@@ -6,8 +6,8 @@ from math import copysign, fsum, log1p, sqrt
 from operator import attrgetter
 
 from unweave.auto.parameters import HALF, MOST
-from unweave.auto.select.copies import overlap, plain
-from unweave.auto.select.features.values import host_of, number_in
+from unweave.auto.select.copies import number_in, overlap, plain
+from unweave.auto.select.features.values import host_of
 from unweave.auto.select.surroundings import Surroundings
 from unweave.auto.select.tables import Column, Features, Table
 from unweave.features.counting import commonest, glance, grouped, mean

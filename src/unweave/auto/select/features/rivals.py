@@ -5,7 +5,7 @@ from heapq import nlargest
 from math import log1p, sqrt
 
 from unweave.auto.parameters import FEW, HALF, MOST_COPIES, MOST_RIVALS
-from unweave.auto.select.copies import overlap
+from unweave.auto.select.copies import overlap, same_value
 from unweave.auto.select.tables import Column, Features, Table
 from unweave.features.counting import mean
 from unweave.features.labels import label_key
@@ -71,6 +71,10 @@ def of_rivals(column: Column, better: Sequence[Column]) -> Features:
         is_same_kind = rival.kind == column.kind
         are_told_apart = _has_other_label(column, rival)
         raise_to("equals_but_other_label" if are_told_apart else "equals_better", weight * own.equal)
+        raise_to(
+            "same_value_but_other_label" if are_told_apart else "same_value_as_better",
+            weight * same_value(column, rival),
+        )
         raise_to("inside_better", weight * own.inside)
         raise_to("words_in_better", weight * own.words)
         raise_to("holds_better", weight * theirs.inside)

@@ -7,6 +7,7 @@ from math import log1p
 from statistics import median, pstdev
 
 from unweave.auto.parameters import HALF
+from unweave.auto.select.copies import number_in
 from unweave.auto.select.tables import Column, Features
 from unweave.core.links import LINK_ATTRIBUTES
 from unweave.core.values import kind_of
@@ -37,6 +38,7 @@ _SHAPES = {
     "has_colon": re.compile(r"\D[:：](?!/)"),
     "has_divider": re.compile(r" [|·•»>/–—-] "),
     "has_bracket": re.compile(r"[(\[（]"),
+    "is_initial": re.compile(r"^[^\W\d]$"),
     "has_paragraphs": re.compile(r"\n"),
     "has_code": re.compile(r"[{}<>=_]"),
 }
@@ -90,12 +92,6 @@ def of_text(column: Column) -> Features:
         "starts_in_lower_case": mean(start[:1].islower() for start in starts),
         "is_cut_short": mean(value.rstrip("] ").endswith(ELLIPSES) for value in values),
     }
-
-
-def number_in(value: str) -> float:
-    """A rough size of the first number in `value`, which needs no knowledge of its format."""
-    found = re.search(r"(\d{1,3}(?:[ ,.\xa0]\d{3})+|\d{1,15})(?:[.,](\d\d?)\b)?", value[:_START])
-    return float(f"{re.sub(r'\D', '', found[1])}.{found[2] or 0}") if found else 0
 
 
 def of_numbers(column: Column) -> Features:
