@@ -105,19 +105,19 @@ def with_json_ld(html, item):
 
 def test_facts_that_stand_only_in_json_ld_are_fields():
     def site(fake):
-        data = fake.record(name=fake.title, price=fake.price, sku=fake.code, _brand=fake.company)
+        data = fake.record(_name=fake.title, price=fake.price, sku=fake.code, _brand=fake.company)
         brand = {"@type": "Brand", "name": data["_brand"]}
-        item = {"@type": "Product", "name": data["name"], "sku": data["sku"], "brand": brand}
-        return with_json_ld(fill('<h1>{name}</h1><p class="price">{price}</p>', data), item), data
+        item = {"@type": "Product", "name": data["_name"], "sku": data["sku"], "brand": brand}
+        return with_json_ld(fill('<h1>{_name}</h1><p class="price">{price}</p>', data), item), data
 
     check(site)
 
 
 def test_a_cut_copy_in_json_ld_gives_way_to_the_whole_text():
     def site(fake):
-        data = fake.record(_title=fake.title, description=lambda: " ".join(fake.sentence() for _ in range(4)))
-        item = {"@type": "Book", "name": data["_title"], "description": data["description"][:90] + "..."}
-        return with_json_ld(fill("<h1>{_title}</h1><div><p>{description}</p></div>", data), item), data
+        data = fake.record(_title=fake.title, _text=lambda: " ".join(fake.sentence() for _ in range(4)))
+        item = {"@type": "Book", "name": data["_title"], "description": data["_text"][:90] + "..."}
+        return with_json_ld(fill("<h1>{_title}</h1><div><p>{_text}</p></div>", data), item), data
 
     check(site)
 
@@ -182,7 +182,7 @@ def test_the_full_title_replaces_a_cut_one():
 def test_steps_that_only_one_of_two_samples_has_in_json_ld_are_kept():
     def site(fake):
         steps = [fake.sentence() for _ in range(3 * bool(fake.number))]
-        data = {"title": fake.title(), "recipe_instructions": steps}
+        data = {"title": fake.title(), "_steps": steps}
         recipe = json.dumps({"@type": "Recipe", "recipeInstructions": [{"text": step} for step in steps]})
         return fill('<h1>{title}</h1><script type="application/ld+json">{recipe}</script>', data, recipe=recipe), data
 

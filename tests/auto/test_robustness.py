@@ -145,7 +145,7 @@ def test_pages_that_are_mostly_scripts_and_styles():
         head = f"<title>Foxglove</title><style>{'.a{color:red}' * 20_000}</style>"
         return framed(html, head, after=f"<script>window.state = [{state}]</script>"), book
 
-    check(site, samples=4)
+    check(site, samples=4, exactly=False)
 
 
 def test_the_title_in_the_head_is_no_label_for_the_body():

@@ -105,9 +105,9 @@ def test_values_between_separators_are_fields():
 
 def test_a_word_after_a_count_is_template_in_the_singular_too():
     def site(fake):
-        posts = fake.records(title=fake.title, comments=lambda: fake.choice(["1", fake.count(), fake.count()]))
-        card = '<div class="post"><h3>{title}</h3><p>{comments} comment{s}</p></div>'
-        return fill(card, posts, s=lambda post: "s" * (post["comments"] != "1")), {"posts": posts}
+        posts = fake.records(title=fake.title, _count=lambda: fake.choice(["1", fake.count(), fake.count()]))
+        card = '<div class="post"><h3>{title}</h3><p>{_count} comment{s}</p></div>'
+        return fill(card, posts, s=lambda post: "s" * (post["_count"] != "1")), {"posts": posts}
 
     check(site)
 

@@ -321,10 +321,10 @@ NEIGHBOUR_LEVELS = 3
 WRAPPER_ADDITION = 16
 # A value that more columns than this have is a "0" or a "yes", and tells no copy. These caps keep the time linear.
 MOST_COPIES = 16
-MOST_RIVALS = 40
+MOST_RIVALS = 30
 MOST_ASKED = 60
 # A column that is less likely than this to be a fact is not looked at again.
-LEAST_WORTH = 0.04
+LEAST_WORTH = 0.06
 # So many of the common facts that a column is likeliest to be are offered as its name.
 LIKELY_FACTS = 3
 # A name with more words, or with more bytes for each word, is a sentence.

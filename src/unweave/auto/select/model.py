@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib.resources import files
-from math import exp
+from itertools import repeat
+from math import exp, sumprod
 from typing import Any
 
 import msgspec
@@ -30,7 +31,8 @@ class Trees(msgspec.Struct):
         total = 0.0
         for node in self.trees:
             while type(node) is list:
-                node = node[_BELOW] if row[node[_FEATURE]] <= node[_THRESHOLD] else node[_ABOVE]
+                # Learning spends much of its time on this line, and figures are quicker than their names.
+                node = node[2] if row[node[0]] <= node[1] else node[3]
             total += node
         return probability(total)
 
@@ -53,8 +55,7 @@ class Linear(msgspec.Struct):
     weights: dict[str, float]
 
     def __call__(self, features: Mapping[str, float]) -> float:
-        weights = self.weights
-        return self.bias + sum(weights[name] * value for name, value in features.items() if name in weights)
+        return self.bias + sumprod(self.weights.values(), map(features.get, self.weights, repeat(0)))
 
 
 class WordScores(msgspec.Struct):

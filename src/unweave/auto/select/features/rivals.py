@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from heapq import nlargest
-from math import log1p, sqrt
+from math import log1p, sqrt, sumprod
 
 from unweave.auto.parameters import FEW, HALF, MOST_COPIES, MOST_RIVALS
 from unweave.auto.select.copies import overlap, same_value
@@ -83,7 +83,7 @@ def of_rivals(column: Column, better: Sequence[Column]) -> Features:
         raise_to("same_kind_as_better", weight if is_same_kind and rival.table is column.table else 0)
         raise_to("inside_better_text", weight * own.inside if rival.kind == "prose" else 0)
         if _share_record(column, rival):
-            same_fact = sum(share * rival.facts.get(fact, 0) for fact, share in column.facts.items())
+            same_fact = sumprod(column.facts.values(), rival.facts.values())
             raise_to("same_fact_as_better", weight * same_fact)
             raise_to("same_fact_like_better", weight * same_fact * max(own.words, theirs.words))
         if column.caption is rival or (column.around.path and _is_same_element(column, rival)):
