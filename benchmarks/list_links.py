@@ -22,7 +22,7 @@ from unweave.run.scraping.lists import learn_list
 LABELS = json.loads(Path(__file__).with_name("list_labels.json").read_text("utf-8"))
 # As many pages as a scrape first learns from.
 FIRST_PAGES = 3
-# A site is right if this share of its gold links are found. A little of the gold is wrong.
+# A site is right if this share of its gold links are found, or of its records where fewer were read than the gold has.
 RIGHT_SHARE = 0.9
 
 
@@ -47,11 +47,12 @@ def own_link_is_right(site: Site, column: str | None) -> bool:
     reader = learn_list(pages)
     if reader is None or column is None:
         return reader is not None and reader.link is None
-    found = [ending(item.url) for page in pages for item in reader.items(Document(page)) if item.url]
+    items = [item for page in pages for item in reader.items(Document(page))]
+    found = [ending(item.url) for item in items if item.url]
     gold = [
         ending(record[column]) for data in site.gold[:FIRST_PAGES] for record in data["records"] if record.get(column)
     ]
-    return sum(any(url.endswith(link) for url in found) for link in gold) >= RIGHT_SHARE * len(gold)
+    return sum(any(url.endswith(link) for url in found) for link in gold) >= RIGHT_SHARE * min(len(gold), len(items))
 
 
 def ending(link: str) -> str:

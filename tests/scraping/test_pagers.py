@@ -76,7 +76,9 @@ def test_items_that_pad_the_last_page_are_no_results(heading):
     others = kettles(32)[27:]
     routes = shop(KETTLES) | own_pages(others)
     routes[numbered(5)] = listing(KETTLES[24:], f"<h2>{heading}</h2>{cards(others)}{window(5, 5)}")
-    assert_joined(scrape(routes)[0], KETTLES)
+    rows, _ = scrape(routes)
+    assert_joined(rows, KETTLES)
+    assert numbered(5) in rows.notes[0]
 
 
 @pytest.mark.parametrize("statement", ["Showing 1–6 of 1,200", "<b>1200</b> kettles", "1.200 Treffer"])

@@ -35,7 +35,7 @@ class Items:
     def __init__(self) -> None:
         self.found: list[Item] = []
         self.failures: list[Item] = []
-        self._names: defaultdict[str, list[str]] = defaultdict(list)
+        self._by_link: defaultdict[str, list[Item]] = defaultdict(list)
         self._paths_with_text: set[tuple[str, str]] = set()
         self._texts: Counter[str] = Counter()
 
@@ -60,11 +60,22 @@ class Items:
         key = page_key(item.url or "")
         # A query may only tell on which page the link stood. Then all that the record says is the same.
         path_with_text = key.partition("?")[0], item.text
-        if path_with_text in self._paths_with_text or any(is_one_name(item.name, name) for name in self._names[key]):
+        if path_with_text in self._paths_with_text or any(_is_one_item(item, other) for other in self._by_link[key]):
             return False
-        self._names[key].append(item.name)
+        self._by_link[key].append(item)
         self._paths_with_text.add(path_with_text)
         return True
+
+
+def _is_one_item(first: Item, second: Item) -> bool:
+    """Of two records with one link. A pinned item differs in its rank or badge, and two orders of a buyer in most."""
+    pairs = [
+        (value, other)
+        for name, value in (first.data or {}).items()
+        if value and (other := (second.data or {}).get(name))
+    ]
+    agreeing = sum(value == other for value, other in pairs)
+    return is_one_name(first.name, second.name) and len(pairs) - agreeing <= max(agreeing, 1)
 
 
 def words_of(text: str) -> str:

@@ -50,7 +50,7 @@ class ListReader:
         documents = [Document(page) for page in islice(pages, _LINK_PAGES)]
         found = [self._found(document) for document in documents]
         self._first_page = self._sections(next(filter(None, found), []))
-        self.link = records.own_page or self._find_link([each for page in found for each in page])
+        self.link = records.own_page or self._find_link(found)
 
     @property
     def is_called_related(self) -> bool:
@@ -64,6 +64,9 @@ class ListReader:
         """Whether the page is one to learn from, with records and no padding."""
         items, has_padding = self._items(document)
         return bool(items) and not has_padding
+
+    def has_padding(self, document: Document) -> bool:
+        return self._items(document)[1]
 
     def total(self, document: Document) -> int | None:
         """How many items the page says that the whole list has."""
@@ -136,10 +139,11 @@ class ListReader:
         rule = self.records.rule if isinstance(self.records, AutoField) else None
         return sections_of(anchors, span_siblings=bool(rule and rule.run))
 
-    def _find_link(self, found: Sequence[_Found]) -> Link | None:
-        if elements := [each.element for each in found if each.element is not None]:
+    def _find_link(self, pages: Sequence[Sequence[_Found]]) -> Link | None:
+        elements = [[each.element for each in page if each.element is not None] for page in pages]
+        if any(elements):
             return find_link(elements)
-        return find_link_field(self.records.fields, [each.data for each in found])
+        return find_link_field(self.records.fields, [each.data for page in pages for each in page])
 
 
 def _name_of(found: _Found, target: object) -> str:

@@ -1,7 +1,7 @@
 """Which of a record's links leads to the record's own page."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -32,7 +32,17 @@ _SIDE_WORDS = frozenset({"author", "user", "avatar", "brand", "category", "tag",
 _ABOUT_IT = re.compile(r"\b(?:reviews?|comments?|ratings?)\b", re.IGNORECASE)
 # A text of this length tells as much about a link as any can.
 _TELLING_LENGTH = 30
-_WEIGHTS = {"heading": 2.0, "title mark": 1.0, "text": 2.0, "repeats": 1.0, "picture": 0.5, "first": 0.5, "side": -2.0}
+_WEIGHTS = {
+    "heading": 2.0,
+    "title mark": 1.0,
+    "text": 2.0,
+    "repeats": 1.0,
+    "picture": 0.5,
+    "first": 0.5,
+    "side": -2.0,
+    "query": -0.5,
+}
+_LIKE_A_TITLE = 1.5
 
 
 class _Candidate(NamedTuple):
@@ -41,11 +51,11 @@ class _Candidate(NamedTuple):
     score: float
 
 
-def find_link(elements: Sequence[Element]) -> Link | None:
-    """How to find the own link in each of the records `elements`, if they have one."""
+def find_link(pages: Sequence[Sequence[Element]]) -> Link | None:
+    """How to find the own link in each record of some `pages`, if they have one."""
     # A pinned record stands on every page.
-    records = [*{text_of(element): element for element in elements}.values()]
-    records = records[:: len(records) // _JUDGED_RECORDS + 1]
+    distinct = {text_of(record): (record, number) for number, page in enumerate(pages) for record in page}
+    records = dict([*distinct.values()][:: len(distinct) // _JUDGED_RECORDS + 1])
     # Where several selectors find the same links the first wins, and "any link" is the likeliest to go wrong later.
     found_in_any = dict.fromkeys(css for record in records for css in _selectors_in(record))
     selectors = sorted(found_in_any, key=lambda css: css in ("a", _LINKS))
@@ -78,12 +88,15 @@ def link_in(record: Element, selectors: Sequence[str]) -> Element | None:
 
 
 def target_of(link: Element) -> str | None:
-    target = next(filter(None, map(link.attr, _ATTRIBUTES)), "").strip()
-    return target if _leads_on(target) else None
+    return target if _leads_on(target := _address_in(link)) else None
 
 
-def links_to(target: str | None, record: Element) -> list[Element]:
-    return [link for link in (record, *record.select(_LINKS)) if link.attr("href") == target]
+def _address_in(link: Element) -> str:
+    return next(filter(None, map(link.attr, _ATTRIBUTES)), "").strip()
+
+
+def links_to(target: str, record: Element) -> list[Element]:
+    return [link for link in (record, *record.select(_LINKS)) if _address_in(link) == target]
 
 
 def _leads_on(target: str) -> bool:
@@ -116,18 +129,23 @@ def _selectors_in(record: Element) -> Iterator[str]:
         yield tag if link.attr("href") else _LINKS
 
 
-def _judged(css: str, records: Sequence[Element]) -> _Candidate | None:
-    links = [link_in(record, [css]) for record in records]
-    targets = [None if link is None else target_of(link) for link in links]
-    found = [(link, record) for link, record in zip(links, records, strict=True) if link is not None]
-    if not found or len({target.partition("#")[0] for target in targets if target}) < _LEAST_DISTINCT * len(found):
+def _judged(css: str, records: Mapping[Element, int]) -> _Candidate | None:
+    """`records` come with the number of their page."""
+    links = {record: link for record in records if (link := link_in(record, [css])) is not None}
+    targets = {record: (target_of(link) or "").partition("#")[0] for record, link in links.items()}
+    if not links or len({(records[record], target) for record, target in targets.items()}) < _LEAST_DISTINCT * len(
+        links
+    ):
         return None
-    likeness = fmean(_likeness_to_title(link, record) for link, record in found)
-    return _Candidate(css, targets, (1 + likeness) * len(found) / len(records))
+    likeness = fmean(_likeness_to_title(link, record) for record, link in links.items())
+    # A title may come again on another page, as in a list that has shifted.
+    if likeness <= 0 or (likeness < _LIKE_A_TITLE and len(set(targets.values())) < _LEAST_DISTINCT * len(links)):
+        return None
+    return _Candidate(css, [*map(targets.get, records)], (1 + likeness) * len(links) / len(records))
 
 
 def _likeness_to_title(link: Element, record: Element) -> float:
-    twins = links_to(link.attr("href"), record) or [link]
+    twins = links_to(_address_in(link), record) or [link]
     marks = mark_words(*twins, *(twin.parent for twin in twins if isinstance(twin.parent, Element) and twin != record))
     signs = {
         "heading": any(twin.closest(HEADINGS) or twin.select_one(HEADINGS) for twin in twins),
@@ -135,10 +153,15 @@ def _likeness_to_title(link: Element, record: Element) -> float:
         "repeats": len(twins) > 1,
         "picture": any(twin.select_one("img") for twin in twins),
         "first": link_in(record, [SELF, _LINKS]) in twins,
+        "query": any(_is_same_without_query(other, link) for other in record.select("a[href]")),
         "side": bool(marks & _SIDE_WORDS or _is_to_remarks(link)),
     }
     telling = min(max(len(text_of(twin)) for twin in twins) / _TELLING_LENGTH, 1)
     return _WEIGHTS["text"] * telling + sum(_WEIGHTS[sign] for sign, is_there in signs.items() if is_there)
+
+
+def _is_same_without_query(other: Element, link: Element) -> bool:
+    return (link.attr("href") or "").startswith(f"{other.attr('href')}?")
 
 
 def _is_to_remarks(link: Element) -> bool:

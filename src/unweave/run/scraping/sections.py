@@ -63,17 +63,20 @@ def results_among(sections: Sequence[Section], first_page: Sequence[Section], is
         return list(sections)
     is_undivided = sum(not each.is_called_related for each in first_page) <= 1
 
+    unnamed = [each for each in sections[1:] if not each.is_called_related]
+    suspect = unnamed[0] if len(unnamed) == 1 else None
+
     def is_padding(section: Section) -> bool:
         if (section.container, without_numbers(section.heading)) == (usual.container, without_numbers(usual.heading)):
             return False
         if section.is_called_related and (section.container != usual.container or says(section.heading, "related")):
             return True
-        # In any language: the last page's results end early, and a kind of heading follows that no page had before.
+        # In any language: the last page's results end early, and one section follows of a kind that the first lacks.
         is_new = section.heading_style and all(section.heading_style != each.heading_style for each in first_page)
         is_apart = section.heading and is_undivided and section.records[0].parent != sections[0].records[-1].parent
-        is_marked = section is sections[-1] and _is_marked_related(section.records[0]) and is_undivided
-        ends_early = section is not sections[0] and _size(sections[0]) < _size(usual)
-        return bool(is_last and ends_early and (is_new or is_apart or is_marked))
+        is_marked = _is_marked_related(section.records[0]) and is_undivided
+        fills_up = section is suspect and _size(sections[0]) < _size(usual) and _size(section) <= _size(usual)
+        return bool(is_last and fills_up and (is_new or is_apart or is_marked))
 
     return [section for section in sections if not is_padding(section)]
 

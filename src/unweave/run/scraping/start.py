@@ -1,9 +1,10 @@
 """Whether a start page is a list, or about one thing."""
 
+from unweave.core.errors import LearnError
 from unweave.core.html import Document
 from unweave.core.page import Page
 from unweave.core.text import text_of
-from unweave.features.empty_pages import has_scripts
+from unweave.features.empty_pages import has_scripts, is_shell
 from unweave.features.navigation import captions_of, says
 from unweave.features.page_numbers import step_between
 from unweave.run.scraping.lists import ListReader, learn_list, reader_among
@@ -30,6 +31,8 @@ def find_list(
         rendered = site.rendered(visit, must=False)
         if rendered.is_rendered and rendered is not visit and (found := _reader_for(site, rendered, wrapper, False)):
             return rendered, found
+    if not (reader or wrapper or is_shell(document) or declares_one_thing(document)) and _has_pager(document):
+        raise LearnError(f"{visit.url} has a pager, but no list was found in it. Teach a wrapper, and give it to -w.")
     return visit, reader
 
 

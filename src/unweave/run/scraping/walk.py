@@ -46,6 +46,7 @@ class Walk:
         self._walked = Walked()
         self._seen: set[str] = set()
         self._fruitless = 0
+        self._has_met_padding = False
 
     def run(self, visit: Visit) -> Walked:
         walked, previous = self._walked, None
@@ -76,6 +77,9 @@ class Walk:
             visit = self._site.unfold(self._rendered_if_needed(visit), turn=True, wants_more=self._wants_more())
         for page in visit.pages if visit.is_rendered else ():
             self._count(page)
+        if not self._has_met_padding and self._reader.has_padding(Document(visit.pages[-1])):
+            self._has_met_padding = True
+            self._site.note(f"Left out records that stand apart from the results, as similar items do, on {visit.url}")
         self._site.keep(visit)
         self._walked.urls.append(visit.url)
         self._walked.doubt = visit.doubt or self._walked.doubt
