@@ -15,7 +15,7 @@ from multiprocessing import Pool
 from pathlib import Path
 from typing import Any
 
-from gold import Site, best_columns, columns, f1, read_site, site_folders
+from gold import Column, Site, best_columns, columns, f1, read_site, site_folders
 from redesigns import REDESIGNS, redesigned
 from site_changes import NEW_TEXT, SITE_CHANGES, Marked
 
@@ -122,10 +122,11 @@ class Trial:
         return Marked(document, found, [each for each in records if type(each) is Element]) if found else None
 
     def _is_worse(self, gold: Record, old: unweave.Result, new: unweave.Result) -> bool:
-        """Whether any gold attribute of a page is less right than before."""
+        """Whether any gold attribute of a page is less right than before. A text whose own parts moved is as right."""
         wanted, before, after = columns([gold]), columns([old.data]), columns([new.data])
         return any(
             f1(wanted[attribute], after[path]) < f1(wanted[attribute], before[path])
+            and _unordered(after[path]) != _unordered(before[path])
             for attribute, path in self.paths.items()
         )
 
@@ -143,6 +144,10 @@ class Trial:
                 self.count(f"fields repaired: {label}", [score >= RIGHT_F1])
             is_silent = bool(data) and ".".join(path) not in named
             self.count("fields wrong without a word", [is_silent and score < WRONG_F1])
+
+
+def _unordered(column: Column) -> list[list[str]]:
+    return sorted(sorted(value) for _, value in column.elements())
 
 
 def _is_right(gold: Record, data: Record | None, paths: Mapping[FieldPath, FieldPath]) -> bool:

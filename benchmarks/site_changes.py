@@ -13,6 +13,7 @@ from unweave.core.html import Document, Element, Text
 from unweave.core.schema import FieldPath
 from unweave.core.text import text_of
 from unweave.core.values import kind_of
+from unweave.features.markup import is_struck
 
 NEW_TEXT = "Only 7 left in Oakridge"
 _BREAK = "\ue000"
@@ -33,7 +34,10 @@ def begin_sale(page: Marked, turn: int) -> str | None:
         (element, value)
         for column in page.columns.values()
         for element, value in column[-1:]
-        if kind_of(value) == "money" and text_of(element) == value and element.tag not in ("td", "th", "li")
+        if kind_of(value) == "money"
+        and text_of(element) == value
+        and element.tag not in ("td", "th", "li")
+        and not is_struck(element)
     ]
     if not prices:
         return None

@@ -196,3 +196,15 @@ def test_pages_that_never_close_their_body_are_whole_after_an_element():
     wrapper = unweave.learn([opened(number) for number in range(3)])
     assert not wrapper.result(opened(9)).problems
     assert codes(wrapper.result(opened(9).partition(PRICE)[0] + "£1")) == ["damaged"]
+
+
+def test_a_new_element_that_cuts_the_last_run_of_siblings_short_is_reported():
+    def page(number):
+        run = '<h2 class="label">{name}</h2><p class="cost">{price}</p><div class="by">{maker}</div>'
+        return framed("Ironmongery", "".join(run.format(**each) for each in shelf_tools(number, 3 + number % 6)))
+
+    pages = [unweave.Page(page(number), source=str(number)) for number in range(1, 4)]
+    wrapper = unweave.learn(pages, examples=[{"source": "1", "data": {"tools": FIRST}}])
+    last = f"{TOOLS[-1]['price']}</p>"
+    result = wrapper.result(page(9).replace(last, f"{last}<mark>Last one</mark>"))
+    assert [(problem.code, problem.field) for problem in result.problems] == [("competing_value", "tools.maker")]

@@ -1,5 +1,6 @@
 """New slots that compete with a field, as a sale's second price does. The field's value may then be the wrong one."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -90,7 +91,7 @@ class Neighbourhood:
             near = [new, *islice(self._up_to_root(new.parent), _NEAR_LEVELS)][-1]
             around = self._text_of(near)
             for value in values:
-                if value.text in around and (found := self._contest(value, new, text, near)):
+                if _shows(around, value.text) and (found := self._contest(value, new, text, near)):
                     yield found
         if self.slots.is_unknown(new) and not self._is_read(text):
             yield from self._losses(text)
@@ -144,7 +145,10 @@ class Neighbourhood:
         return amount in theirs and (is_new or is_related or is_only_amount)
 
     def _share_single_slot(self, own: Element, new: Element) -> bool:
-        """Whether both are of a slot that each record had once."""
+        """Whether both are of a slot that each record had once. Under unlike parents, they only share a style."""
+        parents = [each.parent for each in (own, new) if type(each.parent) is Element]
+        if len({slots_of(parent) for parent in parents}) > 1:
+            return False
         shared = self.slots.surplus.intersection(slots_of(own), slots_of(new))
         return any(
             self.slots.region.slots[slot] == 1 and (slot[0] != "." or is_meaningful(slot[1:])) for slot in shared
@@ -168,10 +172,17 @@ class Neighbourhood:
         while holders := [
             (shown != text, index, child)
             for index, child in enumerate(element.children)
-            if type(child) is Element and text in (shown := self._text_of(child))
+            if type(child) is Element and _shows(shown := self._text_of(child), text)
         ]:
             element = min(holders)[2]
         return element
+
+
+def _shows(text: str, value: str) -> bool:
+    """Whether `value` stands in `text`, and not only as some digits of a longer number."""
+    if value not in text:
+        return False
+    return value == text or re.search(rf"(?<!\d){re.escape(value)}(?!\d)", text) is not None
 
 
 def _count_amounts(text: str) -> int:

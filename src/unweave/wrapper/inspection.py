@@ -10,7 +10,7 @@ from unweave.core.text import text_of
 from unweave.core.wording import counted, shorten
 from unweave.features.counting import glance
 from unweave.rules import AutoField, AutoTemplate, Records, Visit, record_finder, record_reader
-from unweave.wrapper.competition import Contest, Neighbourhood
+from unweave.wrapper.competition import Contest, Neighbourhood, Value
 from unweave.wrapper.interference import interference, may_interfere
 from unweave.wrapper.new_slots import NewSlots, new_slots, new_words
 from unweave.wrapper.notices import Notices, ReadText, shown_text
@@ -65,6 +65,8 @@ class Inspection:
                     self._look_at_record(Neighbourhood(place, item.fields, path, record, slots), new, tests)
             if len(changed) >= _NEARLY_ALL * len(records):
                 self._look_at_columns(item.fields, path, glance(changed), glance(records), slots)
+            if own_test.is_run:
+                self._look_after_run(item, path, found.anchors[-1], records[-1], slots)
             self._look_between(own_test, root, found.anchors, records, slots)
         self.notices.add_words(path, list(new_words(region, [root])), records, region)
 
@@ -142,6 +144,14 @@ class Inspection:
             is_unread = is_unknown and not test.is_run and shown_text(element) and read.lacks(element)
             if is_unread and self.notices.add_slot(test.path, element, slots):
                 accounted.add(element)
+
+    def _look_after_run(self, item: AutoField, path: FieldPath, anchor: Element, last: Record, slots: NewSlots) -> None:
+        """Nothing marks the end of the last run of siblings, so a new one cuts it short."""
+        lacking = next((each for each in item.fields if each.filled == 1 and last.get(each.name) in (None, [])), None)
+        new = next((each for each in anchor.next_siblings if type(each) is Element and slots.is_unknown(each)), None)
+        if lacking and new is not None:
+            value = Value((*path, lacking.name), lacking, last, "")
+            self.contests.append(Contest(value, f"the new {shorten(text_of(new))!r} in its way", is_in_doubt=False))
 
     def _is_skipped(self, test: RecordTest, element: Element, model: Element | None = None) -> bool:
         if is_skipped := test.is_record(element, model):

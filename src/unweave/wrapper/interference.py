@@ -28,8 +28,9 @@ def interference(
     read = record_reader(plain, path)
     now = read(Records(places), Visit(document))
     without = read(Records([_without(place, additions) for place in places]), Visit(document))
-    # What leaves a field empty was its own element, under a new class.
-    if any(new[name] and not old[name] for new, old in zip(now, without, strict=True) for name in new):
+    # What leaves a usual field empty was its own element, under a new class.
+    usual = [field.name for field in plain if field.filled == 1]
+    if any(new[name] and not old[name] for new, old in zip(now, without, strict=True) for name in usual):
         return
     for field in plain:
         pairs = [(new[field.name], old[field.name]) for new, old in zip(now, without, strict=True) if old[field.name]]
