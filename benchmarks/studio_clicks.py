@@ -13,6 +13,7 @@ import json
 import re
 import time
 from collections import Counter, defaultdict
+from itertools import chain
 from statistics import fmean, median, quantiles
 from typing import NamedTuple
 
@@ -119,14 +120,14 @@ class Site:
         names = {name for page in self.pages for holder in self.holders(page) for name in holder}
         return sorted(name for name in names if name.partition("|")[0] == fact)
 
-    def place_of(self, page, fact):
+    def place_of(self, page, fact, holder):
         """Where a person would click for a fact."""
         choices = []
         for spelling in self.spellings(fact):
             shown, support = defaultdict(list), Counter()
             for other in self.pages:
                 # Of a list of values, a person would click one that has several.
-                lists = sorted((holder.get(spelling, []) for holder in self.holders(other)), key=len, reverse=True)
+                lists = sorted((each.get(spelling, []) for each in self.holders(other)), key=len, reverse=True)
                 for value in [value for values in lists for value in values][:VALUES_SOUGHT]:
                     found = self.index[other].occurrences(value)
                     support.update({each.lineage for each in found})
@@ -138,7 +139,11 @@ class Site:
                 order = not is_in_menu, spelling == fact or len(value) < LONG_TEXT, support[lineage], not each.attribute
                 choices.append(((*order, each.is_whole, bool(each.element.closest("h1"))), each, value))
         choices.sort(key=lambda choice: choice[0], reverse=True)
-        return next(filter(None, (self.offer(page, *choice[1:]) for choice in choices[:ELEMENTS_TRIED])), None)
+        places = filter(None, (self.offer(page, *choice[1:]) for choice in choices[:ELEMENTS_TRIED]))
+        first = next(places, None)
+        # A fact of the records is clicked in a record, and not in a filter beside the list that has the same words.
+        in_records = (each for each in chain([first], places) if self.bench.pick(page, each.node).holder == holder)
+        return next(in_records, first) if first and holder else first
 
     def offer(self, page, occurrence, value):
         node = list(self.bench.document(page).tree.iter_elements()).index(occurrence.element)
@@ -183,12 +188,12 @@ def try_site(site, seconds, show_misses):
     for fact in facts:
         if not any(site.values(other, fact) for other in site.pages if other != page) or not site.values(page, fact):
             continue
-        if (place := site.place_of(page, fact)) is None:
-            scores[fact] = None
-            continue
         has_list = any(field.fields for field in bench.sheet(page).template.fields)
         is_listed = any(fact in record for record in records)
         holder = ("items",) if has_list and is_listed else ()
+        if (place := site.place_of(page, fact, holder)) is None:
+            scores[fact] = None
+            continue
         shape = "records" if is_listed and not has_list else "one" if is_single[fact] else "many"
         start = time.process_time()
         try:
