@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 import click
 
 from unweave.core.wording import counted
-from unweave.run.inputs import Progress, unwatched
+from unweave.run import Progress, unwatched
 from unweave.sources import Pages
 from unweave.upkeep import ProblemTally
 

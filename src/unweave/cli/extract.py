@@ -13,7 +13,7 @@ from unweave import sinks
 from unweave.cli import options
 from unweave.cli.console import passed_over, progress_over, say
 from unweave.cli.writing import report, write_results, write_rows
-from unweave.run.choosing import Matching, of_template, with_template
+from unweave.run import Matching, of_template, with_template
 from unweave.sources import Pages
 
 if TYPE_CHECKING:
@@ -98,7 +98,7 @@ def extract(
     if markdown:
         wrapper = wrapper.with_markdown()
     if cluster and output:
-        from unweave.run.cluster import extract_on_cluster
+        from unweave.run import extract_on_cluster
 
         tally, notes = extract_on_cluster(cluster, pages, wrapper, output, types=types, table=table, watch=_with_bar)
         report(tally, notes, wrapper, is_saved=True)

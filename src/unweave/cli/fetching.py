@@ -9,7 +9,7 @@ from typing import Any, cast
 import click
 
 from unweave.cli import options
-from unweave.run.crawling import Manners
+from unweave.run import Manners
 from unweave.sources.crawler import DEFAULT_DELAY, DEFAULT_TIMEOUT
 
 _MANNERS = (

@@ -10,7 +10,7 @@ import unweave
 from unweave.cli import options
 from unweave.cli.console import EXIT_PROBLEMS, passed_over, progress_over, say
 from unweave.cli.writing import save_wrapper
-from unweave.run.inputs import pages_for
+from unweave.run import pages_for
 from unweave.upkeep import LOSSES
 
 

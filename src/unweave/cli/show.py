@@ -9,8 +9,8 @@ import unweave
 from unweave.cli import options
 from unweave.cli.console import show_text
 from unweave.core.files import replacing
-from unweave.run.inputs import pages_for
-from unweave.sinks import outline
+from unweave.run import pages_for
+from unweave.sinks import outline_of
 
 
 @click.command()
@@ -37,7 +37,7 @@ def show(wrapper_file: Path, inputs: tuple[str, ...], report_file: Path | None, 
     options.protect(report_file, wrapper_file, *inputs)
     wrapper = unweave.load(wrapper_file)
     if report_file is None:
-        show_text(json.dumps(outline(wrapper.templates), ensure_ascii=False, indent=2) if as_json else str(wrapper))
+        show_text(json.dumps(outline_of(wrapper.templates), ensure_ascii=False, indent=2) if as_json else str(wrapper))
         return
     from unweave.sinks.report import render_report
 

@@ -42,7 +42,7 @@ def cents(before: str, digits: str, after: str) -> str | None:
 
 
 def _is_currency(words: str, nearest: int) -> bool:
-    from unweave.core.values.vocabulary import currencies  # Few pages need it.
+    from unweave.core.values import currencies  # Few pages need it.
 
     word = (words.split() or [""])[nearest].strip(".*")
     return word in currencies() or any(unicodedata.category(char) == "Sc" for char in word)

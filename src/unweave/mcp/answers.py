@@ -19,7 +19,7 @@ _FIELDS = 60
 
 def schema(wrapper: Wrapper) -> dict[str, Any]:
     """The templates with their fields. Where there are many, each shows fewer."""
-    templates = sinks.outline(wrapper.templates)["templates"]
+    templates = sinks.outline_of(wrapper.templates)["templates"]
     most = max(_FIELDS // len(templates[:_TEMPLATES]), _FIELDS // 4)
     return {"templates": _first([_with_fields(template, most) for template in templates], _TEMPLATES)}
 

@@ -13,7 +13,7 @@ from unweave.core.errors import InputError
 from unweave.core.schema import main_path, values_at
 from unweave.mcp import answers
 from unweave.mcp.access import Access
-from unweave.run.examples import as_examples
+from unweave.run import as_examples
 from unweave.sources import Pages
 from unweave.upkeep import Tally, drift_lines, field_reports, notice_lines
 

@@ -69,13 +69,13 @@ class Results:
 
     def to_pandas(self, table: str | None = None) -> Any:
         """The main list, or `table`, with its pages' fields as a pandas DataFrame."""
-        from unweave.sinks.frames import to_pandas
+        from unweave.sinks import to_pandas
 
         return to_pandas(self, self.wrapper.templates, types=self._types, table=table)
 
     def to_polars(self, table: str | None = None) -> Any:
         """The same as a polars DataFrame."""
-        from unweave.sinks.frames import to_polars
+        from unweave.sinks import to_polars
 
         return to_polars(self, self.wrapper.templates, types=self._types, table=table)
 

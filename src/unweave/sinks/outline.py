@@ -8,7 +8,7 @@ from unweave.core.schema import Field, main_path
 from unweave.wrapper import method_of
 
 
-def outline(templates: Sequence[Template]) -> dict[str, Any]:
+def outline_of(templates: Sequence[Template]) -> dict[str, Any]:
     return {"templates": [_template(template) for template in templates]}
 
 

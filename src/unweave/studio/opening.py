@@ -15,11 +15,7 @@ from unweave.core.html import Document
 from unweave.core.page import Page
 from unweave.core.wording import counted
 from unweave.rules import AutoTemplate
-from unweave.run.crawling import Manners
-from unweave.run.example_pages import ExamplePages
-from unweave.run.inputs import repeatable
-from unweave.run.learning import learn
-from unweave.run.sampling import even_sample
+from unweave.run import ExamplePages, Manners, even_sample, learn, repeatable
 from unweave.sources import as_page
 from unweave.studio.candidates import Candidates
 from unweave.studio.sheet import Sheet

@@ -18,7 +18,7 @@ from unweave.run.extraction import Results
 from unweave.run.scraping.alignment import fuller
 from unweave.run.scraping.items import Item
 from unweave.run.scraping.store import Store
-from unweave.sinks.frames import to_pandas, to_polars
+from unweave.sinks import to_pandas, to_polars
 from unweave.upkeep import Report, check_results
 from unweave.wrapper import Wrapper, results_html, stand_in, unreadable
 

@@ -13,8 +13,8 @@ from unweave.features.pager import Control, next_control
 from unweave.run.scraping.items import Items
 from unweave.run.scraping.lists import ListReader
 from unweave.run.scraping.site import Site
+from unweave.sources import says_gone
 from unweave.sources.crawler import Visit, page_key, requested
-from unweave.sources.responses import says_gone
 
 # Some pagers never end, and go on to pages that are empty or repeat the last. So many in a row end the list.
 _FRUITLESS_PAGES = 4

@@ -5,11 +5,30 @@ A reader raises where the archive breaks off, after yielding what came before.
 
 from collections.abc import Callable, Container
 from dataclasses import dataclass
-from typing import IO, NamedTuple
+from typing import IO, TYPE_CHECKING, NamedTuple
 
+from unweave.core.lazy import lazy_exports
 from unweave.sources.limits import Allowance
 from unweave.sources.names import is_listed, is_listed_json
 from unweave.sources.responses import is_json, is_page
+
+__all__ = [
+    "FAILURE_CODE_HEADER",
+    "FAILURE_HEADER",
+    "Attachments",
+    "Member",
+    "Unpacking",
+    "page_of_record",
+    "warc_records",
+]
+
+# The crawler reads its own archive with these.
+if TYPE_CHECKING:
+    from unweave.sources.archives.warc import FAILURE_CODE_HEADER, FAILURE_HEADER, page_of_record, warc_records
+else:
+    __getattr__ = lazy_exports(
+        __name__, {"warc": ["FAILURE_CODE_HEADER", "FAILURE_HEADER", "page_of_record", "warc_records"]}
+    )
 
 type Attachments = Callable[[str], bytes | None]
 """The content of a file that stands beside a HAR file, by its name."""

@@ -30,7 +30,7 @@ _HTTP_PARSER = StatusAndHeadersParser([], verify=False)
 
 
 def read(stream: io.BufferedReader, source: str, unpacking: Unpacking) -> Iterator[Page]:
-    for record, body in _joined(records(stream)):
+    for record, body in _joined(warc_records(stream)):
         if page := page_of_record(record, body, unpacking):
             is_too_large = page.problem and page.problem.code == "too_large"
             unpacking.allowance.spend(MAX_PAGE_BYTES if is_too_large else len(page.content))
@@ -60,7 +60,7 @@ def _joined(found: Iterator[tuple[Any, bytes]]) -> Iterator[tuple[Any, bytes]]:
     yield from ((first, b"") for first, _, _ in unfinished.values())
 
 
-def records(stream: io.BufferedIOBase) -> Iterator[tuple[Any, bytes]]:
+def warc_records(stream: io.BufferedIOBase) -> Iterator[tuple[Any, bytes]]:
     """Each whole record of an unpacked WARC, with its body up to one byte past the limit for a page.
 
     warcio's own iterator takes a break in the file for its end, and so would hide lost pages.

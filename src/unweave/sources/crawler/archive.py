@@ -21,7 +21,7 @@ from warcio.warcwriter import WARCWriter
 from unweave.core.errors import InputError, Problem
 from unweave.core.files import Failure, has_content, replacing
 from unweave.core.page import Page
-from unweave.sources.archives.warc import FAILURE_CODE_HEADER, FAILURE_HEADER, page_of_record, records
+from unweave.sources.archives import FAILURE_CODE_HEADER, FAILURE_HEADER, page_of_record, warc_records
 from unweave.sources.crawler.messages import Answer, Failed
 
 # Marks a page as a browser showed it, and says how many further states of it follow.
@@ -138,7 +138,7 @@ def _earlier_visits(path: Path, start: str) -> Iterator[tuple[Visit, list[tuple[
     stored: list[tuple[Any, bytes]] = []
     pages: list[Page] = []
     with gzip.open(path) as earlier, suppress(*_DAMAGE):
-        for record, body in records(earlier):
+        for record, body in warc_records(earlier):
             if record.rec_type == "warcinfo" and f"start: {start}".encode() not in body.splitlines():
                 raise InputError(f"{path} holds a crawl that started elsewhere. Delete it, or write another file.")
             if _redirect_in(record):
@@ -157,7 +157,7 @@ def redirects_in(path: Path) -> dict[str, str]:
     """Where each address in a WARC file redirects to. What cannot be read is for the reader of its pages to report."""
     found = {}
     with suppress(OSError, *_DAMAGE), gzip.open(path) if is_packed(path) else path.open("rb") as file:
-        for record, _ in records(file):
+        for record, _ in warc_records(file):
             if target := _redirect_in(record):
                 found[_address_in(record)] = target
     return found

@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 
 from unweave.core.errors import InputError
 from unweave.core.schema import Record
-from unweave.core.values.numbers import read_number
-from unweave.core.values.readings import ANY_FORMAT
+from unweave.core.values import ANY_FORMAT, read_number
 from unweave.upkeep.diff.times import differ_only_in_times
 
 _LINK = re.compile(r"[^\s?;]*+[?;][^\s=]*+=\S*+")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from os.path import commonprefix
 
-from unweave.core.values.vocabulary import ages
+from unweave.core.values import ages
 from unweave.features.words import words_for
 
 # Chinese, Japanese and Korean join their words, so each of their characters counts as one.
