@@ -17,7 +17,7 @@ NUMBERS = ["1", "2", "5", "12", "21", "7", "24", "9"]
 
 
 def offered(html):
-    """The columns that discovery offers for the same spot of some pages."""
+    """The columns that discovery offers for the same place of some pages."""
     documents = [Document(Page(f"<main><div class=fact>{each}</div></main>")) for each in html]
     with learning_memory():
         return [[slot.values.get(page) for page in range(len(html))] for slot in candidates(documents).slots]

@@ -1,4 +1,4 @@
-"""Strays among the samples, hostile text, large pages, and the same wrapper every time."""
+"""Outliers among the samples, hostile text, large pages, and the same wrapper every time."""
 
 import os
 import random
@@ -119,15 +119,15 @@ def test_deeply_nested_replies_do_not_crash():
 
 
 def test_an_error_page_and_a_bot_wall_among_the_samples_spoil_nothing():
-    check(book_site, strays=[ERROR_PAGE, BOT_WALL])
+    check(book_site, outliers=[ERROR_PAGE, BOT_WALL])
 
 
 def test_a_shell_among_few_samples_spoils_nothing():
-    check(book_site, samples=4, strays=[SHELL])
+    check(book_site, samples=4, outliers=[SHELL])
 
 
 def test_a_sample_that_comes_several_times_spoils_nothing():
-    check(book_site, strays=pages(book_site, [0] * 6))
+    check(book_site, outliers=pages(book_site, [0] * 6))
 
 
 def test_data_under_hundreds_of_ancestors():

@@ -74,8 +74,8 @@ def test_a_null_that_contradicts_the_rest_is_named():
 
 
 def test_a_field_that_no_rule_gives_stays_empty_unless_it_is_the_only_one():
-    spots = ["name", "price", "maker", "weight", "story"]
-    odd = [line(number, odd=tool(number)[spot]) for number, spot in enumerate(spots)]
+    fields = ["name", "price", "maker", "weight", "story"]
+    odd = [line(number, odd=tool(number)[field]) for number, field in enumerate(fields)]
     with pytest.raises(LearnError, match="No one rule gives the examples for odd"):
         unweave.learn(products(range(6)), examples=odd)
     wrapper = unweave.learn(products(range(6)), examples=[*odd, line(5, name=tool(5)["name"])])

@@ -146,9 +146,9 @@ def pages(site, numbers):
     return [woven(site, number)[0] for number in numbers]
 
 
-def check(site, samples=8, *, exactly=True, strays=(), **options):
+def check(site, samples=8, *, exactly=True, outliers=(), **options):
     """Learn from pages 0 and up, and demand the data of pages 100 to 105: with `exactly`, that and nothing else."""
-    wrapper = unweave.learn([*pages(site, range(samples)), *strays], **options)
+    wrapper = unweave.learn([*pages(site, range(samples)), *outliers], **options)
     unseen = [woven(site, number) for number in range(100, 106)]
     assert_data([wrapper.extract(page) for page, _ in unseen], [data for _, data in unseen], exactly)
     return wrapper

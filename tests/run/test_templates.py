@@ -64,7 +64,7 @@ def test_a_sample_without_records_shows_that_the_list_may_be_empty():
 
 
 @pytest.mark.parametrize(
-    "strays",
+    "outliers",
     [
         [SHELL],
         [b"", b"GIF89a"],
@@ -73,8 +73,8 @@ def test_a_sample_without_records_shows_that_the_list_may_be_empty():
         [BOT_WALL.format(number) for number in range(9)],
     ],
 )
-def test_stray_samples_change_nothing(strays):
-    wrapper = unweave.learn([*products(range(3)), *strays])
+def test_outliers_among_the_samples_change_nothing(outliers):
+    wrapper = unweave.learn([*products(range(3)), *outliers])
     assert wrapper.dumps() == unweave.learn(products(range(3))).dumps()
     assert any(note.startswith(("Did not learn from", "Left out")) for note in wrapper.notes)
 

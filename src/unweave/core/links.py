@@ -6,6 +6,9 @@ from urllib.parse import urljoin
 
 LINK_ATTRIBUTES = frozenset({"href", "src", "poster", "data-src", "data-original", "data-lazy-src", "data-href"})
 
+VISIT_PARAMETERS = r"utm_\w+|(?:g|fb)clid|j?session_?id|(?:php)?sess_?id"
+"""A pattern for the parameters that tell of a session or a campaign, and never of the page."""
+
 # A browser that saves a complete page points its pictures at a local folder, which the site does not have.
 SAVED_BESIDE = re.compile(r"(?:\./)?[^/:]+_files/[^/]+$")
 # A way to a folder, and a rest in which resolving changes nothing. A page's links share a few such ways.

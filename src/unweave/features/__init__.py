@@ -1,1 +1,1 @@
-"""Facts about nodes and values, each defined once."""
+"""Facts about nodes and pages, each defined once. What the model sees is in `auto/select/features/`."""

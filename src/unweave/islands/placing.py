@@ -81,7 +81,8 @@ def place_single(records: Sequence[Given]) -> list[Placed]:
             for page in pages
         ]
         spans = [span for _, span in chosen]
-        attempts.append((fmean(cost for cost, _ in chosen) + _AMBIGUOUS * _is_ambiguous(records, spans), spans))
+        mean_cost = fmean(cost for cost, _ in chosen)
+        attempts.append((mean_cost + _AMBIGUOUS if _is_ambiguous(records, spans) else mean_cost, spans))
     return [dict.fromkeys(record.values, span) for record, span in zip(records, min(attempts)[1], strict=True)]
 
 
@@ -155,7 +156,7 @@ class _Placer:
         total, placed = 0.0, {anchor: span}
         for name in sorted(record.values.keys() - {anchor}, key=lambda name: (self._commonness(record, name), name)):
             options = [
-                (cost + _ALREADY_TAKEN * any(_overlap(option, other) for other in placed.values()), option)
+                (cost + _ALREADY_TAKEN if any(_overlap(option, other) for other in placed.values()) else cost, option)
                 for near in (min(placed.values()), span, max(placed.values()))
                 for is_after in (True, False)
                 for cost, option in self._neighbours(record, name, near, is_after)
@@ -210,7 +211,7 @@ def _sequence_cost(span: Span, taken: Sequence[Span]) -> float:
     if any(_overlap(span, other) for other in taken):
         return _ALREADY_TAKEN
     distance = _RECORD_DISTANCE_WEIGHT * log1p(abs(span[0] - taken[-1][0]))
-    return distance + _BEFORE_THE_LAST_RECORD * (span < taken[-1])
+    return distance + _BEFORE_THE_LAST_RECORD if span < taken[-1] else distance
 
 
 def _overlap(one: Span, other: Span) -> bool:

@@ -21,15 +21,15 @@ _MOST_QUOTED = 6
 _LONGEST_QUOTE = 40
 
 
-def poor_spots(grammar: Region, parts: Sequence[Part], names: Mapping[str, str]) -> list[str]:
-    """A sentence for each spot. `names` gives the name of each label that the user has kept."""
-    spots = list(_poor_patterns(grammar, parts, names))
+def poor_places(grammar: Region, parts: Sequence[Part], names: Mapping[str, str]) -> list[str]:
+    """A sentence for each place where the samples show too little. `names` names the labels that are kept."""
+    sentences = list(_poor_patterns(grammar, parts, names))
     if constants := list(dict.fromkeys(_constants(parts) + _texts(grammar))):
         quoted = ", ".join(map(_quote, constants[:_MOST_QUOTED]))
         if len(constants) > _MOST_QUOTED:
             quoted += f" and {len(constants) - _MOST_QUOTED} more"
-        spots.append(f"Never varied, so taken for template: {quoted}. If one is data, add a page where it differs.")
-    return spots
+        sentences.append(f"Never varied, so taken for template: {quoted}. If one is data, add a page where it differs.")
+    return sentences
 
 
 def _poor_patterns(region: Region, parts: Sequence[Part], names: Mapping[str, str]) -> Iterator[str]:

@@ -13,7 +13,7 @@ from unweave.roadrunner.grammar import And, Hook, PCData, Plus
 from unweave.roadrunner.notation import read_grammar, write_grammar
 from unweave.roadrunner.outline import Part, outline, schema_of
 from unweave.roadrunner.parsing import Derivation, parse
-from unweave.roadrunner.richness import poor_spots
+from unweave.roadrunner.richness import poor_places
 from unweave.roadrunner.tokens import tokenize
 
 # `show` prints a grammar of up to about ten lines. That of a real page is better read in the wrapper file.
@@ -60,7 +60,7 @@ class MatchTemplate(Template, kw_only=True, tag="match"):
         lines = [f"Schema: {schema_of(self.expression)}"]
         if len(printed := str(self.expression)) <= _LONGEST_SHOWN_GRAMMAR:
             lines.append(f"Grammar: {printed}")
-        return lines + poor_spots(self.expression, self._parts, dict(_names(self.fields)))
+        return lines + poor_places(self.expression, self._parts, dict(_names(self.fields)))
 
 
 def _fields(parts: Sequence[Part]) -> Iterator[MatchField]:

@@ -144,7 +144,9 @@ def _cost(text: str, tag: str, count: int, known: str) -> float | None:
         return None
     if label.endswith(COLONS) or tag in _LABEL_TAGS or (known and label_key(label) == label_key(known)):
         return MARKED_LABEL if count > 1 or label.endswith(COLONS) or known else PLAIN_WORDS
-    return PLAIN_WORDS - LARGE * (count >= BEYOND_CHANCE) if count > 1 else None
+    if count >= BEYOND_CHANCE:
+        return PLAIN_WORDS - LARGE
+    return PLAIN_WORDS if count > 1 else None
 
 
 def _worded_before(element: Element) -> Iterator[Node]:

@@ -77,7 +77,8 @@ def short_selectors(targets: Targets) -> Iterator[Step]:
         return
     own = own_steps(tuple(chain[0] for chain in targets.chains))
     for step in own:
-        yield Step(step.cost + WHOLE_PAGE * (targets.in_page and step.cost >= TELLING), step.css)
+        is_weak_in_page = targets.in_page and step.cost >= TELLING
+        yield Step(step.cost + WHOLE_PAGE if is_weak_in_page else step.cost, step.css)
     bare = next(step for step in own if step.css == tag_of([chain[0] for chain in targets.chains]))
     for anchor in _anchors(targets.chains):
         for step in dict.fromkeys([*own[:2], bare]):
@@ -113,7 +114,7 @@ def _marks(ancestors: tuple[Element, ...]) -> dict[str, float]:
         for name in classes_of(element):
             marks.setdefault(f".{escape_identifier(name)}", class_cost(name) + reach)
         if element.tag in ("h1", "h2", "h3", "h4", "time", "cite", "address"):
-            marks.setdefault(element.tag, MAIN_HEADING + LARGE * (element.tag != "h1") + reach)
+            marks.setdefault(element.tag, (MAIN_HEADING if element.tag == "h1" else MAIN_HEADING + LARGE) + reach)
     return marks
 
 

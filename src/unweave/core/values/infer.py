@@ -13,7 +13,7 @@ TEXT = ("text", ANY_FORMAT)
 # Columns of numbers hold words such as "n/a" and "free". Past this share of the values, it is a column of words.
 PLACEHOLDER_SHARE = 1 / 3
 # The share of values with digits that may be of another kind, such as a range among prices.
-STRAY_SHARE = 0.05
+OUTLIER_SHARE = 0.05
 # Currencies that are divided into a thousand.
 _THOUSANDTHS = frozenset({"BHD", "IQD", "JOD", "KWD", "LYD", "OMR", "TND"})
 # Currencies whose amounts are written with a decimal point wherever they are at home.
@@ -45,11 +45,11 @@ def infer_type(values: Iterable[str]) -> tuple[str, str]:
 def _read_column(texts: Sequence[str], reader: Callable[[str], Readings[Any]]) -> dict[str, Readings[Any]]:
     """The readings of each text that has some, or nothing as soon as too many have none."""
     read = {}
-    strays = 0
+    outliers = 0
     for text in texts:
         if len(text) <= LONGEST_VALUE and (readings := reader(text)):
             read[text] = readings
-        elif (strays := strays + 1) > STRAY_SHARE * len(texts):
+        elif (outliers := outliers + 1) > OUTLIER_SHARE * len(texts):
             return {}
     return read
 

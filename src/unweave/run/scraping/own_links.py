@@ -137,14 +137,14 @@ def _judged(css: str, records: Mapping[Element, int]) -> _Candidate | None:
         links
     ):
         return None
-    likeness = fmean(_likeness_to_title(link, record) for record, link in links.items())
+    similarity = fmean(_similarity_to_title(link, record) for record, link in links.items())
     # A title may come again on another page, as in a list that has shifted.
-    if likeness <= 0 or (likeness < _LIKE_A_TITLE and len(set(targets.values())) < _LEAST_DISTINCT * len(links)):
+    if similarity <= 0 or (similarity < _LIKE_A_TITLE and len(set(targets.values())) < _LEAST_DISTINCT * len(links)):
         return None
-    return _Candidate(css, [*map(targets.get, records)], (1 + likeness) * len(links) / len(records))
+    return _Candidate(css, [*map(targets.get, records)], (1 + similarity) * len(links) / len(records))
 
 
-def _likeness_to_title(link: Element, record: Element) -> float:
+def _similarity_to_title(link: Element, record: Element) -> float:
     twins = links_to(_address_in(link), record) or [link]
     marks = mark_words(*twins, *(twin.parent for twin in twins if isinstance(twin.parent, Element) and twin != record))
     signs = {

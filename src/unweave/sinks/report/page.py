@@ -120,7 +120,7 @@ def _tree(fields: Sequence[Field], path: FieldPath, hues: Mapping[FieldPath, int
             swatch = '<i class="swatch holder"></i>'
             samples, inner = "", _tree(field.fields, place, hues, shown)
         else:
-            swatch = f'<i class="swatch{" shown" * (place in shown)}" style="--hue: {hues[place]}"></i>'
+            swatch = f'<i class="swatch{" shown" if place in shown else ""}" style="--hue: {hues[place]}"></i>'
             samples, inner = f'<span class="aside samples">{escape(" · ".join(field.samples))}</span>', ""
         items.append(
             f'<li><div class="field-line">{swatch}<code>{escape(field.name)}</code>'

@@ -7,7 +7,7 @@ from urllib.parse import unquote, urldefrag, urlsplit
 from w3lib.url import canonicalize_url, safe_url_string
 
 from unweave.core.html import Document
-from unweave.core.links import absolute
+from unweave.core.links import VISIT_PARAMETERS, absolute
 from unweave.features.navigation import says
 from unweave.sources.crawler.job import Job
 from unweave.sources.responses import without_password
@@ -17,7 +17,7 @@ type Site = tuple[str, int | None]
 _USUAL_PORTS = (None, 80, 443)
 # Parameters that tell of the visitor and not of the page. The short names are a session's only with a long value.
 _OF_THE_VISIT = re.compile(
-    r"(?<=[?&;])(?:(?:\w*sess(?:ion)?_?id\w*|oscsid|zenid|cfid|cftoken|utm_\w+|[gf]b?clid|srsltid)=[^&;/?]*"
+    rf"(?<=[?&;])(?:(?:{VISIT_PARAMETERS}|\w*sess(?:ion)?_?id\w*|oscsid|zenid|cfid|cftoken|[gf]b?clid|srsltid)=[^&;/?]*"
     r"|(?:sid|s|sess|session)=[0-9a-z]{16,}(?![^&;]))&?|/\(S\(\w+\)\)",
     re.IGNORECASE,
 )

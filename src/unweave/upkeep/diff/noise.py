@@ -8,6 +8,7 @@ from decimal import Decimal, InvalidOperation
 from typing import Any, NamedTuple
 
 from unweave.core.errors import InputError
+from unweave.core.links import VISIT_PARAMETERS
 from unweave.core.schema import Record
 from unweave.core.values import ANY_FORMAT, read_number
 from unweave.upkeep.diff.times import differ_only_in_times
@@ -16,7 +17,7 @@ _LINK = re.compile(r"[^\s?;]*+[?;][^\s=]*+=\S*+")
 _PARAMETER = re.compile(r"[?&;]([^=?&;#]+)=([^?&;#]*)")
 # These never say what a link leads to, so one link is enough to tell.
 _TRACKING = re.compile(
-    r"utm_\w+|(?:g|fb|ms)clk?id|j?session_?id|(?:php)?sess_?id|csrf\w*|x-(?:amz|goog)-[\w-]+|signature|expires|_",
+    rf"{VISIT_PARAMETERS}|(?:g|fb|ms)clk?id|csrf\w*|x-(?:amz|goog)-[\w-]+|signature|expires|_",
     re.IGNORECASE,
 )
 # Fewer links than this may all have changed by chance.
