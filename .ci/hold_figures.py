@@ -1,28 +1,32 @@
-"""Fail if the scorer's output, on standard input, is clearly below the figures in docs/quality.md."""
+"""Fail if a scorer's output, on standard input, is clearly below figures.json. With --record, write it there instead.
+
+The model was trained on these sites, so the figures only guard against regressions. docs/quality.md has the real ones.
+"""
 
 import json
-import re
 import sys
 from pathlib import Path
 
-HEADINGS = {"auto": "## Without labels", "teach": "## From examples"}
-# One column lost on one site costs its set about this much.
-TOLERANCE = 0.015
+FIGURES = Path(__file__).with_name("figures.json")
+HELD = ("f1", "table", "found")
+# One column lost on one site costs a small set about this much.
+TOLERANCE = 0.02
 
 
-def recorded(mode: str) -> dict[str, float]:
-    manual = (Path(__file__).parents[1] / "docs/quality.md").read_text("utf-8")
-    section = manual.split(HEADINGS[mode])[1].split("\n## ")[0]
-    return {name: float(f1) for name, f1 in re.findall(r"^\| `(\w+)` \| \d+ \| ([\d.]+) \|", section, re.MULTILINE)}
-
-
-def main(mode: str) -> None:
-    figures = recorded(mode)
-    for name, measured in json.loads(sys.stdin.read().splitlines()[-1]).items():
-        print(f"{mode} {name}: F1 {measured['f1']}, recorded {figures[name]}, {measured['errors']} errors")
-        if measured["errors"] or measured["f1"] < figures[name] - TOLERANCE:
+def main(scorer: str, *options: str) -> None:
+    measured = json.loads(sys.stdin.read().splitlines()[-1])
+    recorded = json.loads(FIGURES.read_text("utf-8"))
+    if "--record" in options:
+        recorded[scorer] = {name: {key: own[key] for key in HELD if key in own} for name, own in measured.items()}
+        FIGURES.write_text(json.dumps(recorded, indent=2) + "\n", "utf-8")
+    for name, own in measured.items():
+        figures = recorded[scorer].get(name, {})
+        print(
+            scorer, name, *(f"{key} {own[key]} (recorded {figures[key]})" for key in figures), f"{own['errors']} errors"
+        )
+        if own["errors"] or any(own[key] < figure - TOLERANCE for key, figure in figures.items()):
             sys.exit(f"The set {name} is worse than recorded.")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])

@@ -213,7 +213,10 @@ def fit_worth(sites: Sequence[Site], only_wanted: bool) -> tuple[WordScores, Tre
     pairs = [(site, column) for site in sites for column in site.pages.all_columns()]
     words, rows = Rows(), Rows()
     for site, column in pairs:
-        share = fact_of(site, column, site.wanted if only_wanted else None)[1]
+        fact, share = fact_of(site, column, site.wanted if only_wanted else None)
+        if only_wanted and fact:
+            # Of two columns that give a fact, the one that gives it whole must come first.
+            share *= (share / max(each.get(fact, 0) for each in site.gives.values())) ** 3
         words.add(site, column.words, share, site.is_whole and site.is_real)
     scores, of_words = fit_words(words)
     for (site, column), own, share in zip(pairs, of_words, words.targets, strict=True):
@@ -248,7 +251,7 @@ def fit_main(sites: Sequence[Site]) -> Trees:
                 site,
                 scoring.list_features(inner),
                 inner is main,
-                (site.weight if site.is_real else 1) * (main is not None or not site.is_list),
+                (site.weight if site.is_real else 0.5) * (main is not None or not site.is_list),
             )
             lists.append(inner)
     trees, shares = fit_trees(rows, 150, trends.MAIN, num_leaves=6, min_data_in_leaf=15, lambda_l2=3)

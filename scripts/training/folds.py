@@ -8,7 +8,7 @@ import sys
 from hashlib import sha256
 from pathlib import Path
 
-FOLDS = 5
+FOLDS = 4
 # Folders with one of these in their name are of one site, or of sites with one maker.
 RELATED = re.compile(
     "amazon|ceramikaac|douban|elnorteno|hudsonvalley|imdb|jobs-cz|myanimelist|ozon|redash|-reference|tainan|wik|yahoo"

@@ -16,7 +16,7 @@ LABELLED = [
     ("<ul>{}</ul>", "<li>{label}: {value}</li>"),
 ]
 BARE_TAGS = ["p", "div", "span", "small", "address", "em", "blockquote"]
-CLUTTER = ["frame", "menu", "advert", "share", "related", "related", "pager", "cart", "head", "copies", "crumbs"]
+CLUTTER = ["frame", "menu", "advert", "share", "related", "pager", "cart", "head", "copies", "crumbs", "tracker"]
 
 
 @dataclass
@@ -39,7 +39,7 @@ class InventedSite:
         self.seed, self.dice = seed, Values(seed, "site")
         self.samples = self.dice.choice([1, 2, 3, 4, 6, 8, 8, 12])
         self.is_list = self.dice.random() < 0.5 or self.samples == 1
-        self.clutter = set(self.dice.sample(CLUTTER, self.dice.randint(0, 6)))
+        self.clutter = set(self.dice.sample(CLUTTER, self.dice.randint(0, 7)))
         self.names: dict[str, list[str]] = {}
         self.wanted: set[str] = set()
         self.shape = self._shape(0, self.is_list + self.dice.choice([0, 0, 0, 1, 1, 2]))
@@ -123,7 +123,7 @@ class InventedSite:
             "".join(extras.get(name, "") for name in names)
             for names in (
                 ("frame", "menu", "advert", "crumbs"),
-                ("pager" if self.is_list else "cart", "share", "related"),
+                ("pager" if self.is_list else "cart", "share", "related", "tracker"),
             )
         )
         content = f"<main>{content}</main>" if self.seed % 3 else content
@@ -253,7 +253,7 @@ def _clutter(name: str, values: Values, title: str, number: int) -> str:
     def links(texts: list[Any], folder: str) -> str:
         return "".join(f'<li><a href="/{folder}/{text}">{text}</a></li>' for text in dict.fromkeys(texts))
 
-    tag = values.one_of(1, name)[0] > "L"
+    tag = values.one_of(1, name)[0] > "P"
     match name:
         case "frame":
             return f"<header><nav><ul>{links(['Home', 'News', 'Help'], 'site')}</ul></nav></header>"
@@ -264,10 +264,11 @@ def _clutter(name: str, values: Values, title: str, number: int) -> str:
             link = (
                 f'<a href="https://ads.example/{values.code()}"><img src="https://ads.example/{values.code()}.png"></a>'
             )
+            mark = ("ad-box", "banner", "promo")[values.site % 3]
             return (
                 f"<aside>{link}<p>{values.sentence()}</p></aside>"
                 if tag
-                else f'<div class="ad-box"><b>Advertisement</b>{link}<p>{values.sentence()}</p></div>'
+                else f'<div class="{mark}"><b>Advertisement</b>{link}<p>{values.sentence()}</p></div>'
             )
         case "share":
             return f'<div class="share"><a href="https://social.example/?u=/page/{number}">Share</a></div>'
@@ -286,6 +287,8 @@ def _clutter(name: str, values: Values, title: str, number: int) -> str:
             return f'<ul class="pager">{numbers}<li><a rel="next" href="/page/{number + 2}">Next</a></li></ul>'
         case "cart":
             return f'<a class="button" href="/cart/add?item={values.code()}">Add to cart</a>'
+        case "tracker":
+            return f'<script>window.{values.one_of(1, name).lower()} = {{id: "{values.getrandbits(48):x}"}};</script>'
         case "crumbs":
             return f'<nav><a href="/">Home</a> › <span>{title}</span></nav>'
     return ""

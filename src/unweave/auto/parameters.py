@@ -349,6 +349,7 @@ PLAIN_PAGE = 16
 # A name that is less likely gives way to a plain one. A label or a heading of a table counts for this much more.
 NAME_ABOVE = 0.08
 LABEL_PREFERENCE = 0.2
+CLASS_PREFERENCE = 0.1
 # A name that is asked for stays empty unless a column is this likely to be it.
 ASKED_ABOVE = 0.12
 # How much the summary and --explain show.

@@ -14,6 +14,8 @@ from unweave.rules import objects, parse_json, type_of
 
 _FALLBACK = "page"
 _ASKED_PAGES = 3
+# A page with so many values beside its list is an author's or a team's, and is named for that.
+_FACTS_OF_A_SUBJECT = 5
 # The last word of "Recipe", "https://schema.org/Recipe" or "video.tv_show".
 _TYPE_NAME = re.compile(r"(?:^|[/.:])([A-Za-z_]{3,30})$")
 _WORD = re.compile(r"[a-z]{3,20}")
@@ -29,13 +31,14 @@ _VAGUE = re.compile(
 
 def name_for(template: Template, documents: Sequence[Document], taken: Collection[str]) -> str:
     """A short name that is not among those `taken`."""
-    if records := main_list(template.fields):
+    records = main_list(template.fields)
+    if records and sum(not field.fields for field in template.fields) < _FACTS_OF_A_SUBJECT:
         name = f"{records.name}_page"
     else:
         asked = documents[:_ASKED_PAGES]
         votes = Counter(name for document in asked for name in dict.fromkeys(_self_descriptions(document)))
         agreed = (name for name, total in votes.items() if total == len(asked) and not _VAGUE.search(name))
-        name = next(agreed, _FALLBACK)
+        name = next(agreed, f"{records.name}_page" if records else _FALLBACK)
     return next(free for free in numbered(name) if free not in taken)
 
 

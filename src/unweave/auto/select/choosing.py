@@ -65,7 +65,7 @@ def _is_protected(column: Column, is_plain_page: bool) -> bool:
     is_own_text = features["is_text"] and features["pieces"] < 2 and not column.parts
     if is_plain_page and is_own_text and not features["in_link"] and features["inside_better"] < MOST:
         return not features["is_set_aside"]
-    is_labelled = is_own_text and (column.label or column.header)
+    is_labelled = is_own_text and not features["is_set_aside"] and (column.label or column.header)
     is_identifier = (
         features["in_main_list"]
         and (features["attribute_data"] or features["attribute_id"])

@@ -76,13 +76,16 @@ def _probes(column: Column) -> list[tuple[int, _Text]]:
 
 
 def overlap(column: Column, other: Column) -> Overlap:
-    """Columns of one list are compared record by record, and others page by page."""
+    """Columns of one list are compared record by record, and others page by page. An initial is a cut copy too."""
     equal = inside = words = 0.0
     probes = _probes(column)
     for record, own in probes:
         theirs = _in_record(other, record) if other.pages is column.pages else _on_page(other, column.pages[record])
         if theirs.joined and own.joined:
-            is_start = column.values[record].endswith(ELLIPSES) and theirs.joined.startswith(own.joined)
+            value = column.values[record]
+            is_start = (value.endswith(ELLIPSES) or (len(value) == 1 and value.isalpha())) and theirs.joined.startswith(
+                own.joined
+            )
             equal += own.values <= theirs.values or own.joined == theirs.joined or is_start
             inside += own.joined[:_TELLING_START] in theirs.joined
             words += len(own.words & theirs.words) / (len(own.words) or 1)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from itertools import chain
 
 from unweave.auto.parameters import (
+    CLASS_PREFERENCE,
     GUESS_ABOVE,
     HALF,
     LABEL_PREFERENCE,
@@ -120,6 +121,11 @@ def _choices(column: Column) -> Choices:
             and not best.startswith(name)
         ):
             choices[name] = choices[best] + NAME_ABOVE
+    marks = column.evidence["marks"].texts
+    for name in class_names(marks[0], column.table.shared_words) if len(marks) == 1 else ():
+        # An author who gives an element one class has named it.
+        if name in choices and not best.startswith(name):
+            choices[name] += CLASS_PREFERENCE
     is_label = column.label.endswith(COLONS) or not column.cut_words
     for name in map(label_name, (column.header, column.label if is_label else "")):
         if name and column.features["is_text"]:

@@ -82,7 +82,7 @@ def of_rivals(column: Column, better: Sequence[Column]) -> Features:
         raise_to("same_kind_like_better", weight * max(own.words, theirs.words) if is_same_kind else 0)
         raise_to("same_kind_as_better", weight if is_same_kind and rival.table is column.table else 0)
         raise_to("inside_better_text", weight * own.inside if rival.kind == "prose" else 0)
-        if _share_record(column, rival):
+        if rival.facts and _share_record(column, rival):
             same_fact = sumprod(column.facts.values(), rival.facts.values())
             raise_to("same_fact_as_better", weight * same_fact)
             raise_to("same_fact_like_better", weight * same_fact * max(own.words, theirs.words))
