@@ -2,17 +2,18 @@
 
 from collections.abc import Sequence
 
-from unweave.auto.discover import discover
-from unweave.auto.discover.constants import drop_constants
-from unweave.auto.discover.cutting import cut_slots
-from unweave.auto.discover.scripts import add_script_data, json_candidates
-from unweave.auto.discover.tables import read_headers
-from unweave.auto.discover.variants import join_variants
-from unweave.auto.discover.wholes import (
+from unweave.auto.discover import (
+    add_script_data,
+    cut_slots,
+    discover,
+    drop_constants,
     drop_needless_wholes,
     drop_pieces_of_texts,
     drop_templates_as_texts,
+    join_variants,
+    json_candidates,
     keep_paragraphs,
+    read_headers,
 )
 from unweave.auto.locate import locate
 from unweave.auto.slots import Scope

@@ -5,44 +5,118 @@
 # tuning would fit only the sites that it was tuned on.
 
 FEW = 0.1
+MINORITY = 0.2
 SOME = 0.3
 HALF = 0.5
+MAJORITY = 0.6
 MOST = 0.7
 USUALLY = 0.8
+REGULAR = 0.85
 NEARLY_ALL = 0.9
+ALL_BUT_ACCIDENTS = 0.95
 
 
 # Discover ------------------------------------------------------------------------------------------------------------
 # Which nodes of the samples are one slot, and which are the records of a list.
 
-# Nodes this alike are of one kind.
-ONE_KIND = 0.5
-# Links or structures this alike are a list, whatever their places and classes suggest.
-TWINS = 0.75
-# So many nodes show the structure of all, and so many parents how their children stand.
+# How much is read. So many nodes show the structure of all, so many parents how their children stand, and so many lines
+# how their inline markup does.
 PROFILE_NODES = 16
 ROWS_COMPARED = 24
+LINES_READ = 200
+LINE_TEXTS_READ = 12
+PLACE_NODES_COMPARED = 4
 # Comparing every kind with every other is quadratic, and the large ones come first.
 KINDS_TRIED = 30
-# More siblings than this are not written out one by one in a template, except for a table's cells.
+
+# Similarity of structure, from 0 to 1. Records in a variant of their markup still share this much of it.
+VARIANT_SIMILARITY = 0.45
+# Nodes this alike are of one kind.
+ONE_KIND = 0.5
+# Structures this alike come from one template, whatever their classes.
+ONE_TEMPLATE = 0.55
+# Cells this alike are records that a table only lays out.
+GRID_SIMILARITY = 0.65
+# Links or structures this alike are a list, whatever their places and classes suggest.
+TWINS = 0.75
+
+# Fields or a list? More siblings than this are not written out one by one in a template, except for a table's cells.
 MOST_FIELDS = 8
-# Where rows are this much more like those two or three further down than like the next, a record has several.
-TABLE_RHYTHM = 0.2
-# A field with an icon has a label and a value at most, and one with a unit has this many words. The first letters of a
-# unit are the same in the singular and the plural.
-MARKED_TEXTS = 3
-UNIT_WORDS = 3
-UNIT_LETTERS = 4
-# Two markups of one fact have an ancestor in common within this many levels.
-VARIANT_DEPTH = 3
-# If chance would put two things into this many records together and none has both, they exclude each other.
-BEYOND_CHANCE = 3
+# So many plain siblings or lines in every parent are fields, even if nothing tells them apart.
+FEW_FIELDS = 4
+# How much more a node must resemble those in its place in other records than its neighbours, to be a field.
+PLACE_ADVANTAGE = 0.2
+# Texts that start alike for so long are made by one template.
+OPENING_LENGTH = 40
+# A list has this many records in the average parent, and a heading stands over this many.
+LIST_SIZE = 1.5
+GROUP_SIZE = 1.3
+# No record is in nearly every parent this much longer than all the others together, or longer by a whole page's text.
+CONTENT_RATIO = 3
+PAGE_LENGTH = 1500
 # A section has a heading and a text. A record with this many regular fields, such as an answer, is the template's.
 RECORD_FIELDS = 3
+# The parts of one list, or two markups of one fact, meet within this many ancestors.
+NEAR_LEVELS = 3
+# If chance would put two things into this many records together and none has both, they exclude each other.
+EXCLUSIVE_RECORDS = 3
+# So few characters beside a link are brackets or a bullet.
+PUNCTUATION_LENGTH = 3
+
+# Records of several siblings. A part that fewer records have stands between them, as an advert does.
+RUN_PART_SHARE = 0.25
+# Pictures that are further apart than this many records are adverts among them.
+ADVERT_DISTANCE = 3
+# A part weighs as much as its text is long, and an empty one still counts for this.
+EMPTY_PART_LENGTH = 10
+# What counts against a part as the start of each record, beside a regularity from 0 to 1.
+LEADER_LEAVES_PARTS_OUT = 4
+LEADER_SOMETIMES_MISSING = 2
+LEADER_NOT_FIRST = 0.3
+
+# Labels. A line with more texts than this is a record or a section.
+TEXTS_IN_A_LINE = 3
+# How often a label is found again in the other parents. Words that are marked as labels need less proof.
+LABEL_RECURRENCE = 0.45
+MARKED_LABEL_RECURRENCE = 0.12
+# The share of pages that must have a label, for its value to be a fact wherever it stands.
+LABELLED_SHARE = 0.4
+# A line's label, and even more a section's, stands about once in a parent. More often, it is part of a list's records.
+LINE_REPEATS = 1.5
+SECTION_REPEATS = 1.2
+# More words before a colon, or around a count, are a sentence.
+LABEL_WORDS = 4
+UNIT_WORDS = 3
+# The first letters of a unit are the same in the singular and the plural.
+UNIT_LETTERS = 4
+# After a label, a longer text is a section of the page: among like siblings, anywhere, and where a colon marks it.
+LABELLED_LINE_LENGTH = 200
+LONGEST_FACT = 300
+LONGEST_LABELLED_WHOLE = 600
+
+# An author's text. No price, date or measure is longer than this.
+SINGLE_VALUE_LENGTH = 40
+# A shorter link is "more" or a footnote, and a shorter last line does not go on from the one before.
+SHORTEST_TITLE = 10
+SHORT_LINE_LENGTH = 20
 # A text of this many characters has several sentences.
 PROSE_LENGTH = 200
-# A heading stands over this many records on average.
-GROUP_SIZE = 1.3
+# Where links make up more of a line than this leaves, they are its fields and the words only join them.
+LEAST_SHARE_OF_WORDS = 0.4
+# Fewer texts say too little about how their number of paragraphs varies.
+MANY_MESSAGES = 8
+# A line with fewer words is a name or a figure. People write those too, but in under this share of their lines.
+SENTENCE_WORDS = 4
+TERSE_SHARE = 0.4
+# A document repeats this many kinds of block.
+DOCUMENT_TAGS = 4
+
+# The template's own words. A shorter text that never changes may be the caption of a link or picture that does.
+CAPTION_LENGTH = 60
+# A badge such as "Sponsored" is no longer than this.
+BADGE_LENGTH = 30
+# In so few records, one value is as much as an optional field can be expected to show.
+FEW_RECORDS = 4
 
 
 # Cuts and attributes -------------------------------------------------------------------------------------------------

@@ -2,21 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from enum import IntEnum
+from itertools import islice
 from typing import Any
 
 from unweave.core.html import Element
 from unweave.rules import Cut, Reading, Rule, Run, Thread
 
-
-class Boilerplate(IntEnum):
-    """What the markup around a slot says about its being part of the page's boilerplate."""
-
-    NO = 0
-    LIKELY = 1
-    ELSEWHERE = 2
-    """It is about other pages, as "related items" are."""
-    CERTAIN = 3
+_SHOWN_VALUES = 3
+_SHOWN_LENGTH = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +37,6 @@ class Slot:
     """The words above its column, in a table."""
     section: str = ""
     """The nearest label before it, which may be that of several values."""
-    boilerplate: Boilerplate = Boilerplate.NO
     is_unseen: bool = False
     """It comes from the page's head or its JSON, not from what the reader sees."""
     has_parts: bool = False
@@ -54,13 +46,16 @@ class Slot:
     cost: float = 0
     """How likely `rule` is to fail on pages not yet seen. Only its size beside others means anything."""
     cut: Cut | None = None
-    hints: list[str] = field(default_factory=list)
-    """Names that other places of the page give to the same values."""
 
     @property
     def element(self) -> Element:
         """The element of its first value. A slot that `is_unseen` has none."""
         return next(iter(self.locations.values())).element
+
+    def __str__(self) -> str:
+        what = f"{len(self.values)} x {self.attribute or self.read}"
+        samples = " | ".join(value[:_SHOWN_LENGTH] for value in islice(self.values.values(), _SHOWN_VALUES))
+        return f"{_line(what, self.header or self.label, self.rule)}: {samples}"
 
 
 @dataclass(eq=False)
@@ -78,11 +73,11 @@ class Scope:
     """The enclosing records for which `anchors` is whole, if that is not all of them."""
     run: Run | None = None
     columns: tuple[str | None, ...] = ()
+    """The headings that identify the columns, if the records are rows of a table."""
     thread: Thread | None = None
     headings: Scope | None = None
     label: str = ""
     section: str = ""
-    boilerplate: Boilerplate = Boilerplate.NO
     slots: list[Slot] = field(default_factory=list)
     lists: list[Scope] = field(default_factory=list)
     rule: Rule | None = None
@@ -95,3 +90,16 @@ class Scope:
         yield self
         for inner in (*self.lists, *filter(None, [self.headings])):
             yield from inner.nested()
+
+    def __str__(self) -> str:
+        """A line for each slot and list, so that one can see what a step has made."""
+        lines = [str(slot) for slot in self.slots]
+        for kind, inner in (*(("list", each) for each in self.lists), ("headings", self.headings)):
+            if inner:
+                lines.append(_line(f"{kind} of {len(inner.records)}", inner.label, inner.rule))
+                lines += (f"  {line}" for line in str(inner).splitlines())
+        return "\n".join(lines)
+
+
+def _line(what: str, label: str, rule: Rule | None) -> str:
+    return " ".join(filter(None, [what, label and f"[{label}]", rule.selector if rule else ""]))

@@ -1,4 +1,4 @@
-"""How alike elements are, by their structure and the look of their text."""
+"""How alike elements are, by their structure and the kind of their text."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Set
@@ -6,7 +6,7 @@ from itertools import islice
 
 from unweave.core.html import Element
 from unweave.features.markup import without_serials
-from unweave.features.texts import LOOKS, look
+from unweave.features.texts import COARSE_KINDS, coarse_kind
 
 # The first elements of a subtree tell its kind, and reading on only costs time.
 _ELEMENTS_READ = 60
@@ -21,7 +21,7 @@ type Profile = dict[str, float]
 
 
 def shape_of(element: Element | None, text: str) -> Shape:
-    """The features of an element that shows `text`, or of loose text. Those of a leaf are only the look of its text."""
+    """The features of an element that shows `text`, or of loose text. Those of a leaf are just its kind of text."""
     found: set[str] = set()
     cells = 0
     for inner in islice(element.iter_elements(), _ELEMENTS_READ) if element else ():
@@ -38,7 +38,7 @@ def shape_of(element: Element | None, text: str) -> Shape:
         else:
             found.add(f">{tag}")
     if len(found) < RICH_FEATURES:
-        found.add(look(text))
+        found.add(coarse_kind(text))
     return frozenset(found)
 
 
@@ -62,7 +62,7 @@ def similarity(a: Profile, b: Profile) -> float:
 
 def overlap(a: Profile, b: Profile) -> float:
     """How much of the smaller structure the larger has, so that optional parts do not count against it."""
-    a, b = ({feature: share for feature, share in each.items() if feature not in LOOKS} for each in (a, b))
+    a, b = ({feature: share for feature, share in each.items() if feature not in COARSE_KINDS} for each in (a, b))
     return round(_shared(a, b) / min(sum(a.values()), sum(b.values())), 6) if a and b else 0
 
 

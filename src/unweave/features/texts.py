@@ -5,7 +5,7 @@ import re
 # Text of this length is a sentence rather than a name.
 SENTENCE_LENGTH = 80
 ELLIPSES = ("...", "…")
-LOOKS = ("empty", "words", "number", "measure")
+COARSE_KINDS = ("empty", "words", "number", "measure")
 
 # A character of Chinese, Japanese or Korean says as much as three letters.
 _DENSE = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
@@ -14,7 +14,7 @@ _LETTER = re.compile(r"[^\W\d_]")
 _DIGIT = re.compile(r"\d")
 
 
-def look(text: str) -> str:
+def coarse_kind(text: str) -> str:
     """A coarse kind of text, on which the values of one field tend to agree."""
     if not text:
         return "empty"

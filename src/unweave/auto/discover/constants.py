@@ -2,19 +2,13 @@
 
 from collections.abc import Sequence
 
-from unweave.auto.parameters import SOME
+from unweave.auto.parameters import BADGE_LENGTH, FEW_RECORDS, SOME, USUALLY
 from unweave.auto.slots import Scope, Slot
 from unweave.core.html import Element
 from unweave.features.labels import COLONS, label_key
 from unweave.features.markup import classes_of, is_meaningful
 from unweave.features.memory import seen_text
 from unweave.features.texts import SENTENCE_LENGTH, has_letters_or_digits
-
-# A mark such as "sponsored" is short, and is a mark only if this share of the records or fewer have it.
-_MARK_LENGTH = 30
-_MARK_SHARE = 0.8
-# In so few records, one value is as much as an optional field can be expected to show.
-_FEW_RECORDS = 4
 
 
 def drop_constants(scope: Scope) -> None:
@@ -50,11 +44,11 @@ def _varies(slot: Slot, scope: Scope, labels: set[str]) -> bool:
         return (
             len(scope.records) == 1
             or is_called_a_fact(slot)
-            or (len(scope.records) <= _FEW_RECORDS and (bool(scope.anchors) or _is_written(slot, value)))
+            or (len(scope.records) <= FEW_RECORDS and (bool(scope.anchors) or _is_written(slot, value)))
         )
-    is_optional = len(slot.values) < _MARK_SHARE * len(scope.records)
+    is_optional = len(slot.values) < USUALLY * len(scope.records)
     return len(distinct) > 1 or (
-        bool(scope.anchors) and not slot.attribute and is_optional and len(value) < _MARK_LENGTH
+        bool(scope.anchors) and not slot.attribute and is_optional and len(value) < BADGE_LENGTH
     )
 
 

@@ -55,7 +55,7 @@ def _piece(slot: Slot, cut: Cut, outer_label: str) -> Slot:
     values = _cut_values(slot, cut)
     own = _piece_label(cut.words[cut.piece], cut.words[cut.piece + 1], values)
     label = f"{outer_label} {own}".strip() or (slot.label if cut.piece == 0 else "")
-    return replace(slot, values=values, cut=cut, label=label, hints=list(slot.hints))
+    return replace(slot, values=values, cut=cut, label=label)
 
 
 def _whole(slot: Slot, found: Words) -> Slot:

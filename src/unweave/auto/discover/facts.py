@@ -9,24 +9,17 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from unweave.auto.discover.landmarks import boilerplate_around
-from unweave.auto.parameters import USUALLY
+from unweave.auto.parameters import LABELLED_SHARE, LONGEST_FACT, USUALLY
 from unweave.auto.slots import Location, Scope, Slot
 from unweave.core.html import Element, escape_identifier
 from unweave.core.text import UNSEEN_TAGS, collapse
 from unweave.features.counting import commonest
-from unweave.features.labels import COLONS, LONGEST_LABEL, could_be_label, label_key
+from unweave.features.labels import COLONS, KEY_TAGS, LONGEST_LABEL, could_be_label, label_key
 from unweave.features.markup import classes_of, is_meaningful, is_within, without_numbers
 from unweave.features.memory import seen_text
 from unweave.features.texts import has_letters_or_digits
 from unweave.rules import Rule, reader, selector
 
-# A label says by itself that a fact follows, so fewer pages need to have it than a class.
-_LABELLED_SHARE = 0.4
-_NAMED_SHARE = 0.8
-# A longer text after a label is a section of the page.
-_LONGEST_FACT = 300
-_KEY_TAGS = frozenset({"th", "dt", "label"})
 _WORDED = selector(Rule(xpath="/html/body//*[text()[normalize-space()]]"))
 _UNSEEN = ",".join(sorted({*UNSEEN_TAGS, "select"}))
 
@@ -50,17 +43,17 @@ def missed_facts(pages: Scope) -> list[Slot]:
         is_free = element.tag == "h1" or not is_within(element, records)
         return (
             _Occurrence(Location(element), text)
-            if is_free and len(text := seen_text(element)) <= _LONGEST_FACT
+            if is_free and len(text := seen_text(element)) <= LONGEST_FACT
             else None
         )
 
     found = []
-    for key_of, share, sight in ((_label_of, _LABELLED_SHARE, _after_label), (_name_of, _NAMED_SHARE, whole)):
+    for key_of, share, sight in ((_label_of, LABELLED_SHARE, _after_label), (_name_of, USUALLY, whole)):
         for elements in _once_a_page(worded, key_of, share):
             occurrences = {page: seen for page, element in elements.items() if (seen := sight(element))}
             varies = len({seen.value for seen in occurrences.values()}) > 1
             if varies and len(occurrences) >= share * len(worded) and not holders.cover(occurrences):
-                found.append(slot := _slot(occurrences, pages))
+                found.append(slot := _slot(occurrences))
                 slot.has_parts = any(
                     holders.inside.get(seen.location.element)
                     for seen in occurrences.values()
@@ -105,22 +98,22 @@ def _name_of(element: Element) -> str:
 
 def _after_label(element: Element) -> _Occurrence | None:
     label = seen_text(element)
-    is_marked = label.endswith(COLONS) or element.tag in _KEY_TAGS
+    is_marked = label.endswith(COLONS) or element.tag in KEY_TAGS
     parent: Any = element.parent
     while type(parent.parent) is Element and parent.text.strip() == element.text.strip():
         element, parent = parent, parent.parent
-        is_marked |= element.tag in _KEY_TAGS
+        is_marked |= element.tag in KEY_TAGS
     following = next((node for node in element.next_siblings if _is_worded(node)), None)
     if following is None or not (is_marked or _is_pair(element, following)):
         return None
     stop = escape_identifier(element.tag)
     line = reader(Rule(read="after", stop=stop))(element)
     if type(following) is Element and line in ("", value := seen_text(following)):
-        is_value = following.tag not in _KEY_TAGS and not value.endswith(COLONS)
+        is_value = following.tag not in KEY_TAGS and not value.endswith(COLONS)
         seen = _Occurrence(Location(following), value if is_value else "", label)
     else:
         seen = _Occurrence(Location(parent, is_loose=True, after=element), line or "", label, stop)
-    return seen if 0 < len(seen.value) <= _LONGEST_FACT else None
+    return seen if 0 < len(seen.value) <= LONGEST_FACT else None
 
 
 def _is_pair(label: Element, value: Any) -> bool:
@@ -151,19 +144,17 @@ def _is_worded(node: Any) -> bool:
     return getattr(node, "tag", "") not in UNSEEN_TAGS and has_letters_or_digits(node.text)
 
 
-def _slot(occurrences: dict[int, _Occurrence], pages: Scope) -> Slot:
+def _slot(occurrences: dict[int, _Occurrence]) -> Slot:
     is_loose = any(seen.location.is_loose for seen in occurrences.values())
     usual = {page: seen for page, seen in occurrences.items() if seen.location.is_loose == is_loose}
     label, _ = commonest(seen.label for seen in usual.values())
-    slot = Slot(
+    return Slot(
         {page: seen.location for page, seen in usual.items()},
         {page: seen.value for page, seen in usual.items()},
         stop=next(iter(usual.values())).stop,
         label=label,
         section=label,
     )
-    slot.boilerplate = boilerplate_around(slot.element, pages)
-    return slot
 
 
 class _Holders:

@@ -6,7 +6,21 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from unweave.auto.discover.nodes import Node, Row, is_rich, repeats, similarity_of
-from unweave.auto.parameters import MOST_FIELDS, NEARLY_ALL, SOME, USUALLY
+from unweave.auto.parameters import (
+    LABEL_RECURRENCE,
+    LABEL_WORDS,
+    LINE_REPEATS,
+    LINE_TEXTS_READ,
+    MAJORITY,
+    MARKED_LABEL_RECURRENCE,
+    MOST_FIELDS,
+    NEARLY_ALL,
+    SECTION_REPEATS,
+    SOME,
+    TEXTS_IN_A_LINE,
+    UNIT_WORDS,
+    USUALLY,
+)
 from unweave.core.html import Element, Text
 from unweave.core.text import UNSEEN_TAGS, collapse
 from unweave.core.values import is_single_value
@@ -14,22 +28,6 @@ from unweave.features.counting import glance, grouped, mean
 from unweave.features.labels import COLONS, KEY_TAGS, could_be_label, label_key, leading_label
 from unweave.features.markup import HEADING_TAGS, HEADINGS, without_numbers
 from unweave.rules import TEXT
-
-# A line with more texts than this is a record or a section.
-_TEXTS_IN_A_LINE = 3
-_TEXTS_READ = 12
-# How often a label is found again in the other parents. Words that are marked as labels need less proof.
-_RECURRENCE = 0.45
-_MARKED_RECURRENCE = 0.12
-# Lines of labels are often missing or doubled, so a bare majority must do.
-_MAJORITY = 0.6
-# A line's label, and even more a section's, stands about once in a parent. More often, it is part of a list's records.
-_LINE_REPEATS = 1.5
-_SECTION_REPEATS = 1.2
-# More words before a colon, or around a count, are a sentence.
-_LABEL_WORDS = 4
-_COUNT_WORDS = 3
-_LINKS_READ = 3
 
 
 class _Label(NamedTuple):
@@ -45,10 +43,11 @@ def visible_texts(element: Element) -> Iterator[str]:
 
 
 def labelled_lines(nodes: Sequence[Node]) -> tuple[list[tuple[str, list[Node]]], list[Node]]:
-    """The lines of a family by the label inside each, and those without one. All are without, if it is a list."""
+    """The lines of a cluster by the label inside each, and those without one. All are without, if it is a list."""
     rows = len({node.row for node in nodes})
     texts = {
-        node: [node.text] if node.tag == TEXT else [*islice(visible_texts(node.element), _TEXTS_READ)] for node in nodes
+        node: [node.text] if node.tag == TEXT else [*islice(visible_texts(node.element), LINE_TEXTS_READ)]
+        for node in nodes
     }
     # Records may recur on other pages, but not in most parents of one page.
     are_records = rows < MOST_FIELDS * len({node.page for node in nodes}) and _are_records(nodes, texts)
@@ -68,7 +67,7 @@ def labelled_lines(nodes: Sequence[Node]) -> tuple[list[tuple[str, list[Node]]],
     kept = [
         (best[line[0]].words if _names_line(best[line[0]], texts[line[0]]) else "", line)
         for line in grouped(best, lambda node: label_key(best[node].words)).values()
-        if len(line) < _LINE_REPEATS * len({node.row for node in line})
+        if len(line) < LINE_REPEATS * len({node.row for node in line})
         and (best[line[0]].is_marked or _is_proven(best[line[0]], line, rows))
     ]
     taken = {node for _, line in kept for node in line}
@@ -79,25 +78,25 @@ def _are_records(nodes: Sequence[Node], texts: dict[Node, list[str]]) -> bool:
     """Whether the nodes are alike and say several things each. Two pages may then share some by chance."""
     some = glance(nodes)
     has_parts = mean(
-        len(texts[node]) >= _TEXTS_IN_A_LINE
+        len(texts[node]) >= TEXTS_IN_A_LINE
         or _starts_linked(node, texts[node])
         or (node.tag != TEXT and bool(node.element.select_one("a img, a[href] ~ *")))
         for node in some
     )
-    return has_parts >= USUALLY and mean(similarity_of(a, b) for a, b in pairwise(some)) >= _MAJORITY
+    return has_parts >= USUALLY and mean(similarity_of(a, b) for a, b in pairwise(some)) >= MAJORITY
 
 
 def _score(found: dict[Node, _Label], rows: int) -> float:
     keys = {node: label_key(label.words) for node, label in found.items()}
     in_row = Counter((key, node.row) for node, key in keys.items())
-    if mean(in_row[key, node.row] == 1 for node, key in keys.items()) < _MAJORITY:
+    if mean(in_row[key, node.row] == 1 for node, key in keys.items()) < MAJORITY:
         return 0
-    is_marked = mean(label.is_marked for label in found.values()) >= _MAJORITY
+    is_marked = mean(label.is_marked for label in found.values()) >= MAJORITY
     if rows == 1:
-        return float(mean(label.words.endswith(COLONS) for label in found.values()) >= _MAJORITY)
+        return float(mean(label.words.endswith(COLONS) for label in found.values()) >= MAJORITY)
     rows_with = Counter(key for key, _ in in_row)
     recurrence = mean((rows_with[key] - 1) / (rows - 1) for key in keys.values())
-    if recurrence < (_MARKED_RECURRENCE if is_marked else _RECURRENCE):
+    if recurrence < (MARKED_LABEL_RECURRENCE if is_marked else LABEL_RECURRENCE):
         return 0
     # The same record on several pages also repeats its first words, but then the rest repeats too.
     recurring = [line for line in grouped(keys, keys.__getitem__).values() if len(line) > 1]
@@ -109,7 +108,7 @@ def _starts_linked(node: Node, texts: Sequence[str]) -> bool:
     if node.tag == TEXT or not texts:
         return False
     return node.tag == "a" or any(
-        collapse(link.text).startswith(texts[0]) for link in islice(node.element.iter_elements("a"), _LINKS_READ)
+        collapse(link.text).startswith(texts[0]) for link in islice(node.element.iter_elements("a"), TEXTS_IN_A_LINE)
     )
 
 
@@ -119,16 +118,16 @@ def _first_words(node: Node, texts: Sequence[str]) -> _Label | None:
         return None
     first, is_linked = texts[0], _starts_linked(node, texts)
     has_colon = len(texts) > 1 and texts[1].startswith(COLONS)
-    label = leading_label(first + ":" * has_colon)
-    if label and (has_colon or label == first or (not is_linked and len(label.split()) <= _LABEL_WORDS)):
-        return _Label(label, is_marked=label.startswith(first) or len(texts) < _TEXTS_IN_A_LINE)
+    label = leading_label(f"{first}:" if has_colon else first)
+    if label and (has_colon or label == first or (not is_linked and len(label.split()) <= LABEL_WORDS)):
+        return _Label(label, is_marked=label.startswith(first) or len(texts) < TEXTS_IN_A_LINE)
     if not could_be_label(first):
         return None
     if len(texts) == 1:
         masked = without_numbers(first)
         return (
             _Label(masked)
-            if masked != first and len(first.split()) <= _COUNT_WORDS and not is_single_value(first)
+            if masked != first and len(first.split()) <= UNIT_WORDS and not is_single_value(first)
             else None
         )
     marker = next(node.element.iter_elements(KEY_TAGS), None)
@@ -156,9 +155,9 @@ def _recurring_words(texts: dict[Node, list[str]], rows: int) -> dict[Node, _Lab
     return {node: _Label(text) for node, text in found.items() if text}
 
 
-def sections(rows: Sequence[Row], families: Sequence[Sequence[Node]]) -> list[tuple[str, list[Row]]]:
+def sections(rows: Sequence[Row], clusters: Sequence[Sequence[Node]]) -> list[tuple[str, list[Row]]]:
     """`rows` split at labels that stand among the children, each section with its label. Empty if there are none."""
-    heads = _heads(families, len(rows))
+    heads = _heads(clusters, len(rows))
     found: dict[str, tuple[str, list[Row]]] = {}
     for row in rows if heads else ():
         section: Row = []
@@ -170,35 +169,31 @@ def sections(rows: Sequence[Row], families: Sequence[Sequence[Node]]) -> list[tu
             else:
                 section.append(node)
     split = [(label, filled) for label, parts in found.values() if (filled := [part for part in parts if part])]
-    if sum(bool(label) for label, _ in split) < 2 or _are_groups(split, families):
+    if sum(bool(label) for label, _ in split) < 2 or _are_groups(split, clusters):
         return []
     return split
 
 
-def _heads(families: Sequence[Sequence[Node]], rows: int) -> set[Node]:
+def _heads(clusters: Sequence[Sequence[Node]], rows: int) -> set[Node]:
     heads: set[Node] = set()
-    for family in families:
-        tag = family[0].tag
-        short = [node for node in family if could_be_label(node.text) and tag not in ("a", "li", "option", "tr")]
+    for cluster in clusters:
+        tag = cluster[0].tag
+        short = [node for node in cluster if could_be_label(node.text) and tag not in ("a", "li", "option", "tr")]
         lines = grouped(short, lambda node: label_key(node.text)).values()
-        unique = [line for line in lines if len(line) < _SECTION_REPEATS * len({node.row for node in line})]
+        unique = [line for line in lines if len(line) < SECTION_REPEATS * len({node.row for node in line})]
         recurring = [node for line in unique if len(line) >= max(2, rows * SOME) for node in line]
         heads.update(node for line in unique for node in line if node.text.endswith(COLONS))
         # A heading may share a box with a fixed link, such as "See more".
         heads.update(node for node in recurring if tag != TEXT and node.element.select_one(HEADINGS))
-        if len(recurring) < SOME * len(family):
+        if len(recurring) < SOME * len(cluster):
             continue
         if tag in KEY_TAGS:
             heads.update(node for line in unique for node in line)
         elif tag in HEADING_TAGS:
             heads.update(recurring)
-        elif repeats(family):
+        elif repeats(cluster):
             bare = {
-                node
-                for line in unique
-                if len(line) >= max(2, rows * _MAJORITY)
-                for node in line
-                if _is_bare_label(node)
+                node for line in unique if len(line) >= max(2, rows * MAJORITY) for node in line if _is_bare_label(node)
             }
             # Common tags recur as labels do, but they also stand side by side.
             places = {(node.row, node.place) for node in bare}
@@ -215,13 +210,13 @@ def _is_bare_label(node: Node) -> bool:
     )
 
 
-def _are_groups(split: Sequence[tuple[str, list[Row]]], families: Sequence[Sequence[Node]]) -> bool:
+def _are_groups(split: Sequence[tuple[str, list[Row]]], clusters: Sequence[Sequence[Node]]) -> bool:
     """Whether the labels head groups of one list's records, such as the courses of a menu."""
     parts = [part for label, parts in split if label for part in parts]
-    largest = max((family for family in families if family[0].tag != TEXT), key=len, default=[])
+    largest = max((cluster for cluster in clusters if cluster[0].tag != TEXT), key=len, default=[])
     members = set(largest)
     counts = [sum(node in members for node in part) for part in parts]
-    return mean(counts) >= 2 and mean(map(bool, counts)) > _MAJORITY and is_rich(largest)
+    return mean(counts) >= 2 and mean(map(bool, counts)) > MAJORITY and is_rich(largest)
 
 
 def _is_count(label: _Label, texts: Sequence[str]) -> bool:
@@ -238,7 +233,7 @@ def _is_proven(label: _Label, line: Sequence[Node], rows: int) -> bool:
 def _is_item(node: Node, text: str) -> bool:
     """Whether `text` is the first item of a list inside the node. Common items recur just as labels do."""
     return node.tag != TEXT and any(
-        collapse(item.text) == text for item in islice(node.element.iter_elements("li"), _TEXTS_READ)
+        collapse(item.text) == text for item in islice(node.element.iter_elements("li"), LINE_TEXTS_READ)
     )
 
 

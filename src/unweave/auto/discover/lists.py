@@ -8,19 +8,12 @@ from typing import Any
 from unweave.auto.discover.nodes import Node, is_rich, profile
 from unweave.auto.discover.runs import Listing
 from unweave.auto.discover.tables import by_table, have_like_headings
-from unweave.auto.parameters import HALF
+from unweave.auto.parameters import HALF, MAJORITY, NEAR_LEVELS, PUNCTUATION_LENGTH, USUALLY
 from unweave.auto.slots import Scope, Slot
 from unweave.core.html import Element
 from unweave.features.counting import glance, grouped
 from unweave.features.markup import HEADING_TAGS, HEADINGS, element_before, is_generated, is_within, own_selector
 from unweave.features.similarity import similarity
-
-# The records of one list are this alike. Without a shared container to vouch for them, they must be twins.
-_ALIKE = 0.6
-_TWINS = 0.8
-# The parts of one list meet within this many ancestors.
-_NEAR = 3
-_MARKS_LENGTH = 3
 
 
 def by_kind_of_table(listing: Listing) -> list[Listing]:
@@ -40,7 +33,7 @@ def are_one_list(one: Listing, other: Listing) -> bool:
     a, b = one.anchors, other.anchors
     if a[0].tag != b[0].tag or bool(one.run) != bool(other.run) or not have_like_headings(a[0].element, b[0].element):
         return False
-    if similarity(profile(a), profile(b)) < _ALIKE and not _differ_in_hashes(a, b):
+    if similarity(profile(a), profile(b)) < MAJORITY and not _differ_in_hashes(a, b):
         return False
     mine, theirs = grouped(a, lambda node: node.owner), grouped(b, lambda node: node.owner)
     both = [owner for owner in mine if owner in theirs]
@@ -58,12 +51,12 @@ def _differ_in_hashes(some: Sequence[Node], others: Sequence[Node]) -> bool:
     """Whether lists of different pages are alike but for generated classes, which some sites change on each page."""
     mine, theirs = ({name: 1.0 for name in profile(nodes) if not is_generated(name)} for nodes in (some, others))
     are_apart = {node.page for node in some}.isdisjoint(node.page for node in others)
-    return are_apart and bool(mine) and similarity(mine, theirs) >= _TWINS
+    return are_apart and bool(mine) and similarity(mine, theirs) >= USUALLY
 
 
 def _side_by_side(some: Sequence[Element], others: Sequence[Element]) -> bool:
     """Whether the two groups are near each other, with no heading between them."""
-    ways = [[element, *element.ancestors][: _NEAR + 1] for element in (some[-1], others[0])]
+    ways = [[element, *element.ancestors][: NEAR_LEVELS + 1] for element in (some[-1], others[0])]
     meeting = next((node for node in ways[0] if node in ways[1]), None)
     if meeting is None:
         return False
@@ -91,7 +84,7 @@ def outliers(listing: Listing, taken: set[Element]) -> list[Node]:
         for element in surroundings.select(select):
             node = Node(element, owner)
             is_free = not is_within(element, taken) and not element.select_one(select)
-            if is_free and similarity(model, profile([node])) >= _ALIKE and _side_by_side(members, [element]):
+            if is_free and similarity(model, profile([node])) >= MAJORITY and _side_by_side(members, [element]):
                 found.append(node)
     return found
 
@@ -112,14 +105,13 @@ def lifted(scope: Scope) -> Scope | None:
         headings=cells.headings and moved(cells.headings),
         label=scope.label,
         section=scope.section,
-        boilerplate=max(scope.boilerplate, cells.boilerplate),
     )
 
 
 def _way_up(element: Element) -> list[str]:
     return [
         f"{node.tag}.{node.attr('class')}"
-        for node in islice((element, *element.ancestors), _NEAR)
+        for node in islice((element, *element.ancestors), NEAR_LEVELS)
         if type(node) is Element
     ]
 
@@ -129,7 +121,7 @@ def group_headings(one: Listing, other: Listing) -> list[Node]:
     anchors = [*one.anchors, *other.anchors]
     if one.run or other.run or _way_up(anchors[0].element) != _way_up(anchors[-1].element):
         return []
-    if not all(map(_is_entry, glance(anchors))) or similarity(profile(one.anchors), profile(other.anchors)) < _TWINS:
+    if not all(map(_is_entry, glance(anchors))) or similarity(profile(one.anchors), profile(other.anchors)) < USUALLY:
         return []
     headings: dict[Element, int] = {}
     for container, owner in {node.element.parent: node.owner for node in anchors}.items():
@@ -145,7 +137,7 @@ def group_headings(one: Listing, other: Listing) -> list[Node]:
 def _is_entry(node: Node) -> bool:
     """Whether a record has a link, and says more than that and a few marks."""
     link = node.element.select_one("a")
-    return link is not None and len(node.text) - len(link.text.strip()) > _MARKS_LENGTH
+    return link is not None and len(node.text) - len(link.text.strip()) > PUNCTUATION_LENGTH
 
 
 def first_picture(inner: Scope) -> Slot | None:

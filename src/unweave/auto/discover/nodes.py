@@ -68,8 +68,8 @@ class Node:
 type Row = list[Node]
 
 
-def children(parent: Node, row: int = 0, page: int = 0, flows: Callable[[Element], bool] | None = None) -> Row:
-    """The visible children of `parent`. Those for which `flows` holds are part of the text around them."""
+def children(parent: Node, row: int = 0, page: int = 0, decorates: Callable[[Element], bool] | None = None) -> Row:
+    """The visible children of `parent`. Those for which `decorates` holds are part of the text around them."""
     found: Row = []
     loose = ""
     previous: Element | None = None
@@ -87,7 +87,7 @@ def children(parent: Node, row: int = 0, page: int = 0, flows: Callable[[Element
             if (written := written_as(child)) is not None:
                 loose += written
                 continue
-            if child.tag in _TEXT_TAGS or (flows and flows(child)):
+            if child.tag in _TEXT_TAGS or (decorates and decorates(child)):
                 loose += marked_text([child])
                 continue
             if loose:

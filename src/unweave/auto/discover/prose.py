@@ -6,10 +6,25 @@ from itertools import pairwise
 from operator import itemgetter
 
 from unweave.auto.discover.align import align
-from unweave.auto.discover.flow import REGULAR, ROWS_READ
 from unweave.auto.discover.nodes import Node, Row, children, repeats
 from unweave.auto.discover.repetition import Group
-from unweave.auto.parameters import HALF, MOST, NEARLY_ALL, PROSE_LENGTH, ROWS_COMPARED, SOME, USUALLY
+from unweave.auto.parameters import (
+    DOCUMENT_TAGS,
+    HALF,
+    LINES_READ,
+    MANY_MESSAGES,
+    MINORITY,
+    MOST,
+    NEARLY_ALL,
+    PROSE_LENGTH,
+    REGULAR,
+    ROWS_COMPARED,
+    SENTENCE_WORDS,
+    SHORTEST_TITLE,
+    SOME,
+    TERSE_SHARE,
+    USUALLY,
+)
 from unweave.auto.slots import Scope
 from unweave.core.html import Element
 from unweave.core.text import paragraphs_of
@@ -20,17 +35,6 @@ from unweave.features.memory import seen_text
 from unweave.features.texts import SENTENCE_LENGTH, is_sentence
 from unweave.rules import TEXT
 
-# Fewer texts say too little about how their number of paragraphs varies.
-_MANY_MESSAGES = 8
-# A line with fewer words is a name or a figure. People write those too, but in under this share of their lines.
-_SENTENCE_WORDS = 4
-_TERSE_SHARE = 0.4
-# Of the texts that an author writes, this share at least has several paragraphs, and of messages just one.
-_MINORITY = 0.2
-# A document repeats this many kinds of block.
-_DOCUMENT_TAGS = 4
-# A shorter link is "more" or a footnote, and not the title of an entry.
-_TITLE_LENGTH = 10
 _WRITTEN_TAGS = frozenset({"p", "ul", "ol", "table", "blockquote", "pre"})
 _ITEM_TAGS = frozenset({"li", "tr", "td", "th", "tbody", "thead", "dt", "dd", "option"})
 _TEMPLATE_TAGS = HEADING_TAGS | {"header", "footer", "time", "small", "address"}
@@ -43,7 +47,7 @@ def is_prose(rows: Sequence[Row]) -> bool:
     candidates = [node for node in nodes if node.tag in (TEXT, "p") or _is_bare_leaf(node)]
     if len(candidates) <= len(some):
         return False
-    if _is_message(spread([row for row in rows if row], ROWS_READ)):
+    if _is_message(spread([row for row in rows if row], LINES_READ)):
         return True
     paragraphs = [node for node in candidates if _is_paragraph(node)]
     amount = sum(len(node.text) for node in paragraphs)
@@ -61,7 +65,7 @@ def is_prose(rows: Sequence[Row]) -> bool:
     labels = Counter(filter(None, (leading_label(node.text) for node in paragraphs)))
     is_labelled = 2 * sum(count for count in labels.values() if count > 1) > len(paragraphs)
     return (
-        sum(count > 1 for count in counts.values()) >= _MINORITY * len(some)
+        sum(count > 1 for count in counts.values()) >= MINORITY * len(some)
         and not is_labelled
         and not _are_records(nodes, paragraphs)
     )
@@ -69,10 +73,10 @@ def is_prose(rows: Sequence[Row]) -> bool:
 
 def is_document(rows: Sequence[Row]) -> bool:
     """Whether the rows are an author's headings, paragraphs and lists, in an order that no template keeps."""
-    orders = [[node.tag for node in row if node.tag != TEXT] for row in spread(rows, ROWS_READ)]
+    orders = [[node.tag for node in row if node.tag != TEXT] for row in spread(rows, LINES_READ)]
     counts = Counter(tag for order in orders for tag in order)
     repeated = {tag for tag, count in counts.items() if count >= 2 * len(orders)}
-    if "p" not in repeated or repeated.isdisjoint(HEADING_TAGS) or len(repeated) < _DOCUMENT_TAGS:
+    if "p" not in repeated or repeated.isdisjoint(HEADING_TAGS) or len(repeated) < DOCUMENT_TAGS:
         return False
     turns = Counter(pair for order in orders for pair in pairwise(order))
     foreseen = sum(max(turns[pair] for pair in pairs) for pairs in grouped(turns, itemgetter(0)).values())
@@ -85,12 +89,12 @@ def _is_message(rows: Sequence[Row]) -> bool:
     plain = [[node for node in row if node.tag == TEXT or (node.tag == "p" and not node.element.attrs)] for row in rows]
     nodes = [node for row in plain for node in row]
     amount = sum(len(node.text) for node in nodes)
-    if len(rows) < _MANY_MESSAGES or amount < MOST * sum(len(node.text) for row in rows for node in row):
+    if len(rows) < MANY_MESSAGES or amount < MOST * sum(len(node.text) for row in rows for node in row):
         return False
-    terse = mean(bool(leading_label(node.text)) or len(node.text.split()) < _SENTENCE_WORDS for node in nodes)
+    terse = mean(bool(leading_label(node.text)) or len(node.text.split()) < SENTENCE_WORDS for node in nodes)
     lengths = Counter(map(len, plain))
     is_plain = mean(node.tag != TEXT and bool(node.element.select_one("a, b, strong")) for node in nodes) < SOME
-    return terse < _TERSE_SHARE and is_plain and len(lengths) > 2 and lengths[1] >= _MINORITY * len(rows)
+    return terse < TERSE_SHARE and is_plain and len(lengths) > 2 and lengths[1] >= MINORITY * len(rows)
 
 
 def _starts_with_link(row: Row) -> bool:
@@ -118,7 +122,7 @@ def _are_records(nodes: Sequence[Node], paragraphs: Sequence[Node]) -> bool:
     links = [
         node for node in nodes if node.tag == "a" or (node.tag in HEADING_TAGS and node.element.select_one("a[href]"))
     ]
-    if len(links) >= USUALLY * len(paragraphs) > 2 and mean(len(node.text) for node in links) > _TITLE_LENGTH:
+    if len(links) >= USUALLY * len(paragraphs) > 2 and mean(len(node.text) for node in links) > SHORTEST_TITLE:
         return True
     starts = [children(node, 0)[0] for node in paragraphs if node.tag != TEXT]
     return (

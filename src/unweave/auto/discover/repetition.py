@@ -1,16 +1,16 @@
-"""Tell what siblings of one family are: the items of a list, or several fields that share their markup."""
+"""Tell what siblings of one cluster are: the items of a list, or several fields that share their markup."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
+from unweave.auto.discover.fields import by_column, by_mark, by_place, is_grid, is_tuple
 from unweave.auto.discover.labels import labelled_lines
-from unweave.auto.discover.marks import by_mark
 from unweave.auto.discover.nodes import Node, Row, by_row, by_structure, is_rich, profile, repeats
 from unweave.auto.discover.tables import by_headings
-from unweave.auto.discover.tuples import by_column, by_place, is_grid, is_tuple
 from unweave.auto.parameters import (
+    CONTENT_RATIO,
     FEW,
     HALF,
     KINDS_TRIED,
@@ -18,6 +18,8 @@ from unweave.auto.parameters import (
     MOST_FIELDS,
     NEARLY_ALL,
     ONE_KIND,
+    PAGE_LENGTH,
+    PROSE_LENGTH,
     ROWS_COMPARED,
     SOME,
     TWINS,
@@ -29,12 +31,6 @@ from unweave.features.markup import CELL_TAGS, HEADINGS, classes_of
 from unweave.features.similarity import Profile, overlap, similarity
 from unweave.rules import TEXT
 
-# No record of a list is in nearly every parent this much longer than all the others together.
-_BODY_RATIO = 3
-_BODY_LENGTH = 200
-# Nor does it exceed them by the text of a whole page.
-_PAGE_LENGTH = 1500
-
 
 @dataclass
 class Group:
@@ -45,15 +41,15 @@ class Group:
     label: str = ""
 
 
-def groups(family: Sequence[Node]) -> Iterator[Group]:
-    """The slots in a family."""
-    if not repeats(family):
-        yield Group(list(family))
+def groups(cluster: Sequence[Node]) -> Iterator[Group]:
+    """The slots in a cluster."""
+    if not repeats(cluster):
+        yield Group(list(cluster))
         return
-    if kinds := by_headings(family):
+    if kinds := by_headings(cluster):
         yield from (group for kind in kinds for group in groups(kind))
         return
-    lines, rest = labelled_lines(family)
+    lines, rest = labelled_lines(cluster)
     for label, line in lines:
         yield Group([row[0] for row in by_row(line)], label=label)
     if repeats(rest):
@@ -121,7 +117,7 @@ def _is_repeated(nodes: Sequence[Node]) -> bool:
     return mean(count > 1 for count in counts) >= FEW or max(counts) > 2
 
 
-def _is_variant(other: list[Node], kind: list[Node], model: Profile, family: Sequence[Node]) -> bool:
+def _is_variant(other: list[Node], kind: list[Node], model: Profile, cluster: Sequence[Node]) -> bool:
     """Whether `other` holds more items of the list `kind`, rather than parts of its records or things between them."""
     tag = other[0].tag
     if not any(node.holds_data() for node in glance(other)) or (len({node.text for node in other}) == 1 < len(other)):
@@ -129,14 +125,14 @@ def _is_variant(other: list[Node], kind: list[Node], model: Profile, family: Seq
     shared = overlap(model, profile(other))
     has_class = not set(classes_of(kind[0].element)).isdisjoint(classes_of(other[0].element))
     has_title = other[0].element.select_one(HEADINGS) is not None and kind[0].element.select_one(HEADINGS) is not None
-    # Texts of one class that differ only in their look take turns by chance, unless they do so without fail.
+    # Texts of one class that differ only in their kind take turns by chance, unless they do so without fail.
     may_be_chance = has_class and not is_rich(other) and len(other) != len(kind)
     if tag != "li" and not (may_be_chance or (has_title and shared >= TWINS)) and _alternate(kind, other):
         return False
     if tag == "tr" and _has_same_columns(other[0], kind[0]):
         return True
     if not is_rich(kind) and not is_rich(other) and tag != "tr":
-        return not _keeps_its_place(other, family)
+        return not _keeps_its_place(other, cluster)
     return shared >= (ONE_KIND if has_class or has_title or tag == "li" else MOST)
 
 
@@ -158,8 +154,8 @@ def _alternate(one: list[Node], other: list[Node]) -> bool:
     return mean(not second for first, second in turns if first) >= NEARLY_ALL
 
 
-def _keeps_its_place(nodes: list[Node], family: Sequence[Node]) -> bool:
-    rows, members = by_row(family), set(nodes)
+def _keeps_its_place(nodes: list[Node], cluster: Sequence[Node]) -> bool:
+    rows, members = by_row(cluster), set(nodes)
     at_an_end = max(mean(row[end] in members for row in rows) for end in (0, -1))
     return len(rows) > 2 and at_an_end >= USUALLY and not repeats(nodes)
 
@@ -192,7 +188,7 @@ def _bodies(rows: Sequence[Row]) -> list[Node]:
     def is_lopsided(row: Row) -> bool:
         *others, largest = sorted(len(node.text) for node in row)
         is_few = sum(map(bool, others)) < MOST_FIELDS
-        return is_few and largest > min(_BODY_RATIO * sum(others) + _BODY_LENGTH, sum(others) + _PAGE_LENGTH)
+        return is_few and largest > min(CONTENT_RATIO * sum(others) + PROSE_LENGTH, sum(others) + PAGE_LENGTH)
 
     if mean(is_lopsided(row) for row in spread(rows, ROWS_COMPARED)) < USUALLY:
         return []

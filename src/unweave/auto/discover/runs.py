@@ -7,27 +7,26 @@ from itertools import pairwise, permutations
 
 from unweave.auto.discover.nodes import SEPARATOR_TAGS, Node, Row, by_row
 from unweave.auto.discover.repetition import Group
-from unweave.auto.parameters import GROUP_SIZE, HALF, MOST, NEARLY_ALL, SOME
+from unweave.auto.parameters import (
+    ADVERT_DISTANCE,
+    ALL_BUT_ACCIDENTS,
+    EMPTY_PART_LENGTH,
+    GROUP_SIZE,
+    HALF,
+    LEADER_LEAVES_PARTS_OUT,
+    LEADER_NOT_FIRST,
+    LEADER_SOMETIMES_MISSING,
+    LIST_SIZE,
+    MAJORITY,
+    MOST,
+    NEARLY_ALL,
+    PROSE_LENGTH,
+    ROWS_COMPARED,
+    RUN_PART_SHARE,
+    SOME,
+)
 from unweave.features.counting import commonest, mean, spread
 from unweave.rules import TEXT, Run
-
-# A part that fewer records have is something that stands between them, such as an advert.
-_PART_SHARE = 0.25
-_NODES_READ = 24
-# A part's weight is the length of its text, which is capped, and an empty one still counts for something.
-_HEAVIEST = 200
-_EMPTY_WEIGHT = 10
-# What counts against a group as the start of each record, beside a regularity from 0 to 1.
-_LEAVES_PARTS_OUT = 4
-_IS_SOMETIMES_MISSING = 2
-_IS_NOT_FIRST = 0.3
-_ALL_BUT_ACCIDENTS = 0.95
-# A list has this many records in the average parent.
-_LIST_SIZE = 1.5
-# A part that has its usual count in fewer records comes any number of times.
-_EVEN = 0.6
-# Pictures that are further apart than this many records are adverts among them.
-_ADVERT_DISTANCE = 3
 
 
 @dataclass
@@ -43,9 +42,9 @@ class Listing:
 
 def carries_data(nodes: Sequence[Node]) -> bool:
     """Whether the nodes are more than separators, such as commas or "and"."""
-    filled = [node for node in spread(nodes, _NODES_READ) if node.holds_data()]
+    filled = [node for node in spread(nodes, ROWS_COMPARED) if node.holds_data()]
     if nodes[0].tag == TEXT:
-        return len(filled) > SOME * min(len(nodes), _NODES_READ) and len({node.text for node in filled}) > 1
+        return len(filled) > SOME * min(len(nodes), ROWS_COMPARED) and len({node.text for node in filled}) > 1
     return len({node.text for node in filled}) > 1 or any(_links_or_shows(node) for node in filled)
 
 
@@ -82,7 +81,7 @@ def largest_list(rows: Sequence[Row], repeated: Sequence[Group]) -> Listing | No
 
 
 def _weight(group: Group) -> float:
-    return mean(min(len(node.text), _HEAVIEST) + _EMPTY_WEIGHT for node in spread(group.nodes, _NODES_READ))
+    return mean(min(len(node.text), PROSE_LENGTH) + EMPTY_PART_LENGTH for node in spread(group.nodes, ROWS_COMPARED))
 
 
 def _segments(leader: Group, others: Sequence[Group]) -> tuple[list[Counter[int]], int]:
@@ -110,7 +109,7 @@ def _interleaved(group: Group, leader: Group) -> bool:
         for row in by_row(leader.nodes)
         for a, b in pairwise(row)
     ]
-    return mean(gaps) >= _PART_SHARE
+    return mean(gaps) >= RUN_PART_SHARE
 
 
 def _leader(parts: Sequence[Group]) -> Group:
@@ -125,8 +124,11 @@ def _leader(parts: Sequence[Group]) -> Group:
         left_out = max(0, before - leading) / sum(len(other.nodes) for other in parts)
         is_complete = mean(len(segment) for segment in segments) / (len(others) or 1)
         # A part that some records lack would divide the others into uneven heaps.
-        faults = _LEAVES_PARTS_OUT * left_out + _IS_SOMETIMES_MISSING * (len(group.nodes) < usual_count)
-        return round(regularity + is_complete - faults, 1) - _IS_NOT_FIRST * (before > leading / 2), -before
+        faults = LEADER_LEAVES_PARTS_OUT * left_out
+        if len(group.nodes) < usual_count:
+            faults += LEADER_SOMETIMES_MISSING
+        score = round(regularity + is_complete - faults, 1)
+        return score - LEADER_NOT_FIRST if before > leading / 2 else score, -before
 
     return max((group for group in parts if group.nodes[0].tag != TEXT), key=fitness)
 
@@ -137,7 +139,7 @@ def _record_count(parts: Sequence[Group]) -> int:
     most = max(len(group.nodes) for group in elements)
     fullest = [group for group in elements if len(group.nodes) == most and len(elements) > 2]
     turns = (_segments(one, [other])[0] for one, other in permutations(fullest, 2))
-    return most * any(all(segment[0] == 1 for segment in segments) for segments in turns)
+    return most if any(all(segment[0] == 1 for segment in segments) for segments in turns) else 0
 
 
 def _is_heading(leader: Group, others: Sequence[Group]) -> bool:
@@ -148,8 +150,8 @@ def _is_heading(leader: Group, others: Sequence[Group]) -> bool:
         counts = [segment[number] for segment in segments]
         if mean(counts) < GROUP_SIZE or commonest(counts)[1] > NEARLY_ALL:
             return False
-    is_plain = len(others) == 1 and not any(map(_has_parts, spread(others[0].nodes, _NODES_READ)))
-    return not is_plain and mean(map(bool, segments)) > _ALL_BUT_ACCIDENTS
+    is_plain = len(others) == 1 and not any(map(_has_parts, spread(others[0].nodes, ROWS_COMPARED)))
+    return not is_plain and mean(map(bool, segments)) > ALL_BUT_ACCIDENTS
 
 
 def _has_parts(node: Node) -> bool:
@@ -178,13 +180,14 @@ def _run(rows: Sequence[Row], leader: Group, repeated: Sequence[Group], headings
     tags = {node.tag for tail in tails for node in tail}
     lengths = sorted(sum(node.tag != TEXT for node in tail) for tail in tails)
     # The longest gaps hold more than a record: an advert, or the start of the next group.
-    longest = lengths[int(len(lengths) * _ALL_BUT_ACCIDENTS)] if lengths else 0
+    longest = lengths[int(len(lengths) * ALL_BUT_ACCIDENTS)] if lengths else 0
     taken = {*anchors, *headings, *(node for gap in gaps for node in gap)}
     taken.update(node for first in firsts for node in first[max(0, len(first) - len(lead)) :] if node.tag in lead)
     for last in lasts:
         room = longest
         for node in last:
-            room -= node.tag != TEXT
+            if node.tag != TEXT:
+                room -= 1
             if node.tag not in tags or room < 0:
                 break
             taken.add(node)
@@ -217,20 +220,20 @@ def _is_regular(leader: Group, parts: Sequence[Group]) -> bool:
     others = [group for group in parts if group is not leader]
     segments, before = _segments(leader, others)
     distance = mean(max(segment.values(), default=0) for segment in segments)
-    if distance > _ADVERT_DISTANCE and not any(node.text for node in leader.nodes):
+    if distance > ADVERT_DISTANCE and not any(node.text for node in leader.nodes):
         return False
     usual = {number for number in range(len(others)) if mean(number in segment for segment in segments) >= HALF}
     agreement = mean(len(usual & segment.keys()) / (len(usual | segment.keys()) or 1) for segment in segments)
     per_row = len(segments) / len({node.row for node in leader.nodes})
     # One part may be a list of its own, but where several come any number of times there is no pattern.
     uneven = sum(
-        commonest(segment[number] for segment in segments if number in segment)[1] < _EVEN
+        commonest(segment[number] for segment in segments if number in segment)[1] < MAJORITY
         for number in usual
         if others[number].nodes[0].tag != TEXT
     )
     return (
         (agreement >= MOST or (not usual and len(others) == 1))
         and uneven < 2
-        and per_row >= _LIST_SIZE
+        and per_row >= LIST_SIZE
         and before <= len(segments) * len(others)
     )

@@ -235,14 +235,11 @@ def _parent(slot: Slot) -> Path:
 
 
 def _without_copies(slots: Iterable[Slot], known: Sequence[Slot]) -> Iterator[Slot]:
-    """The `slots` that say something new. The key of a copy is a name for what it copies."""
+    """The `slots` that say something new."""
     by_values = {tuple(sorted(slot.values.items())): slot for slot in reversed(known)}
     for slot in slots:
-        first = by_values.setdefault(tuple(sorted(slot.values.items())), slot)
-        if first is slot:
+        if by_values.setdefault(tuple(sorted(slot.values.items())), slot) is slot:
             yield slot
-        else:
-            first.hints.append(slot.label.rpartition(" ")[2])
 
 
 def _is_new_list(inner: Scope) -> bool:

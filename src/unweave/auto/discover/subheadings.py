@@ -5,9 +5,10 @@ collects the items wherever the way to their list is the same.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
+from unweave.auto.discover.descent import scope_of
 from unweave.auto.discover.nodes import Node
 from unweave.auto.discover.runs import Listing
 from unweave.auto.parameters import GROUP_SIZE, HALF, NEARLY_ALL, SOME, USUALLY
@@ -15,14 +16,14 @@ from unweave.auto.slots import Scope
 from unweave.core.html import Element
 from unweave.features.counting import commonest, grouped, mean
 from unweave.features.labels import COLONS, could_be_label, label_key
-from unweave.features.markup import HEADING_TAGS, HEADINGS, classes_of, element_before, path_of
+from unweave.features.markup import HEADING_TAGS, HEADINGS, classes_of, element_before, is_within, path_of
 from unweave.features.memory import seen_text
 
 _BOLD = f"b, strong, {HEADINGS}"
 
 
-def grouped_lists(pages: Scope) -> Iterator[Listing]:
-    """The lists of `pages` that have subheadings which differ from page to page."""
+def join_groups(pages: Scope) -> None:
+    """Make one list of the groups under subheadings, where those differ from page to page."""
     containers = [
         Node(element, page)
         for page, tree in enumerate(pages.records)
@@ -33,7 +34,9 @@ def grouped_lists(pages: Scope) -> Iterator[Listing]:
         headings = _before(alike) or _among(items)
         if _head_groups(headings, items):
             taken = set(headings)
-            yield Listing([node for node in items if node not in taken], {*items, *headings}, headings=headings)
+            _put_in_place(
+                Listing([node for node in items if node not in taken], {*items, *headings}, headings=headings), pages
+            )
 
 
 def _before(containers: Sequence[Node]) -> list[Node]:
@@ -91,3 +94,28 @@ def _head_groups(headings: Sequence[Node], items: Sequence[Node]) -> bool:
         return False
     pages_with = Counter(key for key, _ in {(label_key(node.text), node.owner) for node in headings})
     return mean(pages_with[label_key(node.text)] >= max(2, USUALLY * len(on_page)) for node in headings) < HALF
+
+
+def _put_in_place(listing: Listing, pages: Scope) -> None:
+    """Add a list with headings in the place of the slots and lists that hold parts of it, unless one holds it all."""
+    items = {node.element for node in listing.anchors}
+    parts = {node.element for node in listing.taken}
+    around = {ancestor for item in items for ancestor in item.ancestors}
+    for inner in pages.lists:
+        records = set(inner.anchors)
+        held = mean(is_within(node.element, records) for node in (listing.headings if inner.run else listing.anchors))
+        is_whole = held == 1 and (not inner.run or len(inner.anchors) >= len({item.parent for item in items}))
+        # A record with several fields of its own is more than a group.
+        if (is_whole and (inner.headings or records.isdisjoint(items))) or (
+            held >= HALF and records.isdisjoint(items) and len(inner.slots) > 2
+        ):
+            return
+    whole = scope_of(listing.anchors, pages)
+    whole.headings = scope_of(listing.headings, pages)
+    pages.lists = [
+        inner
+        for inner in pages.lists
+        if not all(anchor in parts or (anchor in around and len(inner.slots) <= 1) for anchor in inner.anchors)
+    ]
+    pages.slots = [slot for slot in pages.slots if not (slot.locations and is_within(slot.element, parts))]
+    pages.lists.append(whole)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from unweave.auto.discover.nodes import Node, Row, by_row, children
-from unweave.auto.parameters import HALF, MOST, MOST_FIELDS, NEARLY_ALL, ROWS_COMPARED, TABLE_RHYTHM, USUALLY
+from unweave.auto.parameters import HALF, MOST, MOST_FIELDS, NEARLY_ALL, PLACE_ADVANTAGE, ROWS_COMPARED, USUALLY
 from unweave.auto.slots import Scope, Slot
 from unweave.core.html import Element
 from unweave.core.html import Node as TreeNode
@@ -73,7 +73,7 @@ def data_rows(rows: Sequence[Row]) -> list[Node]:
         for distance in (1, 2, 3)
     )
     # The rows of a record that has several are more like those of the next record than like each other.
-    return found if beside >= HALF and max(apart) - beside < TABLE_RHYTHM else []
+    return found if beside >= HALF and max(apart) - beside < PLACE_ADVANTAGE else []
 
 
 def _only_continue(rows: Sequence[Node], grid: dict[Element, GridRow]) -> bool:

@@ -244,7 +244,7 @@ def _forget(scope: Scope, comments: set[Element], thread: Scope) -> int:
     if not replaced:
         return len(scope.lists)
     first = replaced[0]
-    thread.label, thread.section, thread.boilerplate = first.label, first.section, first.boilerplate
+    thread.label, thread.section = first.label, first.section
     place = scope.lists.index(first)
     scope.lists = [inner for inner in scope.lists if inner not in replaced]
     return place

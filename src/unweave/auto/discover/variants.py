@@ -5,7 +5,7 @@ from itertools import dropwhile, takewhile
 
 from msgspec.structs import replace
 
-from unweave.auto.parameters import BEYOND_CHANCE, MOST, NEARLY_ALL, VARIANT_DEPTH
+from unweave.auto.parameters import EXCLUSIVE_RECORDS, MOST, NEAR_LEVELS, NEARLY_ALL
 from unweave.auto.slots import Scope, Slot
 from unweave.core.html import Element
 from unweave.core.text import BREAKING_TAGS
@@ -50,7 +50,7 @@ class _Traits:
         kind, share = commonest(map(kind_of, glance(list(slot.values.values()))))
         self.kind = kind if share >= MOST else "words"
         ways = [_way_up(slot, index, scope) for index in glance(list(slot.locations))]
-        self.holders = {_path(way[depth:]) for way in ways for depth in range(min(VARIANT_DEPTH, len(way)) + 1)}
+        self.holders = {_path(way[depth:]) for way in ways for depth in range(min(NEAR_LEVELS, len(way)) + 1)}
         # A link or a bold face around a text leaves it at the same spot.
         self.spots = {_path([*dropwhile(lambda element: element.tag not in BREAKING_TAGS, way)]) for way in ways}
         self.cell = _path(ways[0][-1:]) if ways[0] and ways[0][-1].tag == "td" else ()
@@ -112,12 +112,12 @@ def _take_turns(one: _Traits, other: _Traits, scope: Scope) -> bool:
         # Any two texts of two layouts of a record take turns, so their markup must call them the same.
         return (
             fill_all
-            and expected_together >= BEYOND_CHANCE
+            and expected_together >= EXCLUSIVE_RECORDS
             and bool((one.words & other.words) - LAYOUT_WORDS or one.spots & other.spots)
         )
     if one.kind == "words":
         return False
-    return fill_all or (one.kind == "money" and expected_together >= BEYOND_CHANCE)
+    return fill_all or (one.kind == "money" and expected_together >= EXCLUSIVE_RECORDS)
 
 
 def _is_reduced_from(reduced: _Traits, regular: _Traits) -> bool:

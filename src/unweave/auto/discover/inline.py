@@ -6,7 +6,19 @@ from collections.abc import Sequence
 from itertools import islice
 
 from unweave.auto.discover.nodes import Node, Row
-from unweave.auto.parameters import HALF, MOST, SOME, USUALLY
+from unweave.auto.parameters import (
+    FEW_FIELDS,
+    HALF,
+    LEAST_SHARE_OF_WORDS,
+    LINES_READ,
+    LONGEST_LABELLED_WHOLE,
+    MOST,
+    REGULAR,
+    SHORT_LINE_LENGTH,
+    SINGLE_VALUE_LENGTH,
+    SOME,
+    USUALLY,
+)
 from unweave.core.html import Element, Text, escape_identifier
 from unweave.core.values import is_single_value
 from unweave.features.counting import commonest, glance, grouped, mean, spread
@@ -16,17 +28,6 @@ from unweave.features.texts import SENTENCE_LENGTH, has_letters_or_digits
 from unweave.features.words import words_for
 from unweave.rules import TEXT, Reading
 
-ROWS_READ = 200
-# The template's markup stands in the same way in this share of the lines that have it.
-REGULAR = 0.85
-# No price, date or measure is longer.
-_VALUE_LENGTH = 40
-# Where links make up more of a line than this leaves, they are its fields and the words only join them.
-_WORDS_SHARE = 0.4
-# A template gives a few lines each its own meaning. More short lines are a list.
-_MOST_FIELD_LINES = 4
-_SHORT_LINE = SENTENCE_LENGTH / 4
-_LONGEST_FACT = 600
 _UNIT_TAGS = HEADING_TAGS | {"a", "dd", "time", "address"}
 _BLOCKS = "div, p, ul, table"
 _WORDS = re.compile(r"[^\W\d_]{2}")
@@ -40,9 +41,9 @@ def inline_kind(element: Element) -> str:
     return f"{element.tag}.{escape_identifier(classes[0])}" if classes else escape_identifier(element.tag)
 
 
-def flowing_kinds(rows: Sequence[Row]) -> set[str]:
+def decorating_kinds(rows: Sequence[Row]) -> set[str]:
     """The kinds of inline element that only decorate the text around them, such as highlights and links in prose."""
-    rows = spread(rows, ROWS_READ)
+    rows = spread(rows, LINES_READ)
     counts = Counter(node.text for row in rows for node in row if node.tag == TEXT)
     if not counts:
         return set()
@@ -63,18 +64,18 @@ def flowing_kinds(rows: Sequence[Row]) -> set[str]:
             patterns.setdefault(kind, []).append(tuple((prose[place], prose[place + 2]) for place, _ in found))
             members.setdefault(kind, []).extend(node for _, node in found)
             lengths.setdefault(kind, []).append(sum(len(node.text) for node in line if is_prose(node)))
-    return {kind for kind in patterns if _flows(members[kind], patterns[kind], mean(lengths[kind]), len(rows))}
+    return {kind for kind in patterns if _decorates(members[kind], patterns[kind], mean(lengths[kind]), len(rows))}
 
 
-def stop_selector(rows: Sequence[Row], flowing: set[str]) -> str:
-    """A selector for the inline elements at which loose text ends. It must not match the kinds that are `flowing`."""
+def stop_selector(rows: Sequence[Row], decorating: set[str]) -> str:
+    """A selector for the inline elements at which loose text ends. It matches no kind that is `decorating`."""
     if not any(node.tag == TEXT for row in rows for node in row):
         return ""
-    flowing_tags = {kind.partition(".")[0] for kind in flowing}
+    decorating_tags = {kind.partition(".")[0] for kind in decorating}
 
     def selector(kind: str) -> str:
         tag, has_class, _ = kind.partition(".")
-        if tag not in flowing_tags:
+        if tag not in decorating_tags:
             return tag
         return kind if has_class else f"{tag}:not([class])"
 
@@ -92,7 +93,7 @@ def _lines(row: Row) -> list[Row]:
     return lines
 
 
-def _flows(nodes: list[Node], patterns: list[tuple[tuple[bool, bool], ...]], prose: float, rows: int) -> bool:
+def _decorates(nodes: list[Node], patterns: list[tuple[tuple[bool, bool], ...]], prose: float, rows: int) -> bool:
     sides = [side for pattern in patterns for side in pattern]
     first = nodes[0]
     if mean(map(any, sides)) < SOME or mean(node.text.endswith(COLONS) for node in nodes) > HALF:
@@ -114,7 +115,7 @@ def _flows(nodes: list[Node], patterns: list[tuple[tuple[bool, bool], ...]], pro
     if class_words and first.tag != "a":
         return is_enclosed and regularity < REGULAR
     text_share = prose / (prose + sum(len(node.text) for node in nodes) / len(patterns))
-    return regularity < REGULAR and (is_enclosed or not is_everywhere) and text_share > _WORDS_SHARE
+    return regularity < REGULAR and (is_enclosed or not is_everywhere) and text_share > LEAST_SHARE_OF_WORDS
 
 
 def _is_mid_sentence(node: Node) -> bool:
@@ -124,19 +125,19 @@ def _is_mid_sentence(node: Node) -> bool:
 
 def is_one_value(parents: Sequence[Node], rows: Sequence[Row]) -> bool:
     """Whether each parent shows one value, however its children divide it."""
-    texts = [[node for node in row if node.text] for row in spread(rows, ROWS_READ)]
+    texts = [[node for node in row if node.text] for row in spread(rows, LINES_READ)]
     if all(len(row) <= 1 for row in texts):
         tags = {row[0].tag for row in texts if row}
         return TEXT in tags and all(row[0].tag == TEXT or _is_plain(row[0]) for row in texts if row)
-    divided = [parent for parent, row in zip(spread(parents, ROWS_READ), texts, strict=True) if len(row) > 1]
-    single = mean(len(parent.text) < _VALUE_LENGTH and is_single_value(parent.text) for parent in glance(divided))
+    divided = [parent for parent, row in zip(spread(parents, LINES_READ), texts, strict=True) if len(row) > 1]
+    single = mean(len(parent.text) < SINGLE_VALUE_LENGTH and is_single_value(parent.text) for parent in glance(divided))
     # Some records show a range or a note where the others show one price.
     return single >= MOST and all(map(_is_spread_value, glance([row for row in texts if len(row) > 1])))
 
 
 def may_be_one_value(parents: Sequence[Node], rows: Sequence[Row], label: str) -> bool:
     """Whether the children may be parts of one value, as the pieces of a name or of an address are."""
-    some = spread(rows, ROWS_READ)
+    some = spread(rows, LINES_READ)
     parts = [
         [node for node in row if has_letters_or_digits(node.text) and node.text != label and not _is_label(node)]
         for row in some
@@ -159,7 +160,7 @@ def may_be_one_value(parents: Sequence[Node], rows: Sequence[Row], label: str) -
     ):
         return False
     if label.endswith(COLONS) or (label and first.tag in ("td", "dd")):
-        return mean(len(parent.text) for parent in glance(parents)) <= _LONGEST_FACT
+        return mean(len(parent.text) for parent in glance(parents)) <= LONGEST_LABELLED_WHOLE
     if not all(
         node.is_inline and (node.tag == TEXT or not node.element.select_one(_BLOCKS))
         for row in glance(divided)
@@ -200,16 +201,16 @@ def reading_of_lines(rows: Sequence[Row]) -> Reading | None:
     if not counts:
         return None
     usual, share = commonest(counts)
-    if share >= USUALLY and 1 < usual <= _MOST_FIELD_LINES and len(counts) > 1 and not _is_wrapped(rows):
+    if share >= USUALLY and 1 < usual <= FEW_FIELDS and len(counts) > 1 and not _is_wrapped(rows):
         return None
     is_short = mean(len(node.text) for row in rows for node in row if node.tag == TEXT) < SENTENCE_LENGTH / 2
-    return "lines" if is_short and mean(counts) > _MOST_FIELD_LINES else "text"
+    return "lines" if is_short and mean(counts) > FEW_FIELDS else "text"
 
 
 def _is_wrapped(rows: Sequence[Row]) -> bool:
     """Whether the line breaks only wrap a long text."""
     starts_long = mean(len(row[0].text) for row in rows if row) > MOST * SENTENCE_LENGTH
-    return starts_long and mean(len(row[-1].text) > _SHORT_LINE for row in rows if row) > HALF
+    return starts_long and mean(len(row[-1].text) > SHORT_LINE_LENGTH for row in rows if row) > HALF
 
 
 def _line_counts(rows: Sequence[Row]) -> list[int] | None:

@@ -6,22 +6,17 @@ from dataclasses import dataclass, replace
 from heapq import heappop, heappush
 from itertools import count
 
-from unweave.auto.discover import flow, prose, tables
+from unweave.auto.discover import inline, prose, tables
 from unweave.auto.discover.align import align
 from unweave.auto.discover.attributes import attribute_slots
 from unweave.auto.discover.constants import is_main_content
-from unweave.auto.discover.facts import missed_facts
-from unweave.auto.discover.landmarks import boilerplate_in, is_navigation
 from unweave.auto.discover.lists import are_one_list, by_kind_of_table, first_picture, group_headings, lifted, outliers
-from unweave.auto.discover.metadata import metadata_slots
 from unweave.auto.discover.nodes import Node, Row, children, profile
 from unweave.auto.discover.repetition import Group
 from unweave.auto.discover.runs import Listing
-from unweave.auto.discover.subheadings import grouped_lists
-from unweave.auto.discover.threads import join_threads
-from unweave.auto.parameters import HALF, SOME
-from unweave.auto.slots import Boilerplate, Scope, Slot
-from unweave.core.html import Document, Element
+from unweave.auto.parameters import CAPTION_LENGTH, FEW_RECORDS, LABELLED_LINE_LENGTH, SOME
+from unweave.auto.slots import Scope, Slot
+from unweave.core.html import Element
 from unweave.features.counting import glance, mean
 from unweave.features.labels import label_key
 from unweave.features.markup import is_within, own_selector
@@ -29,52 +24,12 @@ from unweave.features.similarity import similarity
 from unweave.features.texts import has_letters_or_digits
 from unweave.rules import TEXT, Reading, Rule, Run, Thread, reader, records_of
 
-# A shorter text that never changes may be the caption of a link or picture that does.
-_CAPTION_LENGTH = 60
-# Among this many records, what only one has is taken for that record's own markup, unless it has a label.
-_MANY_RECORDS = 5
-# A label names what follows it only if that is about as short as a line.
-_LINE_LENGTH = 200
 
-
-def discover(documents: Sequence[Document], focus: set[Element] | None = None) -> Scope:
-    """The slots of the template that made `documents`, or only those that have a node in `focus`."""
-    pages = Scope([document.tree for document in documents], list(range(len(documents))))
+def descend(pages: Scope, focus: set[Element] | None) -> None:
+    """Fill `pages` with slots and lists, or only with those that have a node in `focus`."""
     bodies = [Node(body, page) for page, tree in enumerate(pages.records) if (body := tree.select_one("body"))]
     if bodies:
-        _Explorer(pages, focus).explore(bodies, _Context())
-    if focus is None:
-        for listing in grouped_lists(pages):
-            _put_in_place(listing, pages)
-        pages.lists += [scope_of(rows, pages) for rows in tables.missed_tables(pages)]
-        pages.slots += [*missed_facts(pages), *metadata_slots(documents)]
-    join_threads(pages, lambda nodes, outer, thread: scope_of(nodes, outer, thread=thread))
-    return pages
-
-
-def _put_in_place(listing: Listing, pages: Scope) -> None:
-    """Add a list with headings in the place of the slots and lists that hold parts of it, unless one holds it all."""
-    items = {node.element for node in listing.anchors}
-    parts = {node.element for node in listing.taken}
-    around = {ancestor for item in items for ancestor in item.ancestors}
-    for inner in pages.lists:
-        records = set(inner.anchors)
-        held = mean(is_within(node.element, records) for node in (listing.headings if inner.run else listing.anchors))
-        is_whole = held == 1 and (not inner.run or len(inner.anchors) >= len({item.parent for item in items}))
-        # A record with several fields of its own is more than a group.
-        if (is_whole and (inner.headings or records.isdisjoint(items))) or (
-            held >= HALF and records.isdisjoint(items) and len(inner.slots) > 2
-        ):
-            return
-    whole = scope_of(listing.anchors, pages)
-    whole.headings = scope_of(listing.headings, pages)
-    pages.lists = [
-        inner
-        for inner in pages.lists
-        if not all(anchor in parts or (anchor in around and len(inner.slots) <= 1) for anchor in inner.anchors)
-    ]
-    pages.slots = [slot for slot in pages.slots if not (slot.locations and is_within(slot.element, parts))]
-    pages.lists.append(whole)
+        _Descent(pages, focus).start_at(bodies, _Context())
 
 
 def scope_of(nodes: Sequence[Node], outer: Scope, run: Run | None = None, thread: Thread | None = None) -> Scope:
@@ -85,7 +40,7 @@ def scope_of(nodes: Sequence[Node], outer: Scope, run: Run | None = None, thread
     records = list(records_of(anchors, Rule(run=run, columns=columns, thread=thread)))
     pages = [outer.pages[owner] for owner in owners]
     inner = Scope(records, pages, anchors, owners, run=run, columns=columns, thread=thread)
-    _Explorer(inner).explore([Node(record, index) for index, record in enumerate(records)], _Context())
+    _Descent(inner).start_at([Node(record, index) for index, record in enumerate(records)], _Context())
     return inner
 
 
@@ -97,13 +52,12 @@ class _Context:
     """The nearest label, which may be that of a whole section."""
     is_labelled: bool = False
     """The label is that of this slot alone."""
-    boilerplate: Boilerplate = Boilerplate.NO
     is_read: bool = False
     """Its text is already part of a value."""
     order: tuple[float, ...] = ()
 
 
-class _Explorer:
+class _Descent:
     """Fills one scope with slots and lists."""
 
     def __init__(self, scope: Scope, focus: set[Element] | None = None) -> None:
@@ -114,12 +68,12 @@ class _Explorer:
         self.listings: list[tuple[Listing, _Context]] = []
         self.orders: dict[Slot | Scope, tuple[float, ...]] = {}
 
-    def explore(self, roots: list[Node], context: _Context) -> None:
+    def start_at(self, roots: list[Node], context: _Context) -> None:
         self._enqueue(roots, context)
         while self.queue:
             _, _, nodes, context = heappop(self.queue)
             if nodes := [node for node in nodes if node.element not in self.claimed]:
-                nodes = sorted(nodes + self._strays(nodes), key=lambda node: node.owner)
+                nodes = sorted(nodes + self._elsewhere(nodes), key=lambda node: node.owner)
                 self.claimed.update(node.element for node in nodes)
                 self._visit(nodes, context)
         self._add_lists()
@@ -129,13 +83,13 @@ class _Explorer:
     def _enqueue(self, nodes: list[Node], context: _Context) -> None:
         if not self._is_wanted(nodes):
             return
-        # The fullest slots go first, so that they claim their strays before those are seen as slots of their own.
+        # The fullest slots go first, and claim their nodes elsewhere before those become slots of their own.
         heappush(self.queue, (-len(nodes), next(self.tickets), nodes, context))
 
     def _is_wanted(self, nodes: Iterable[Node]) -> bool:
         return self.focus is None or any(node.element in self.focus for node in nodes)
 
-    def _strays(self, nodes: Sequence[Node]) -> list[Node]:
+    def _elsewhere(self, nodes: Sequence[Node]) -> list[Node]:
         """The same element in the records where it stands under other ancestors."""
         records = self.scope.records
         if len(nodes) == len(records) or not (select := own_selector([node.element for node in glance(nodes)])):
@@ -143,29 +97,28 @@ class _Explorer:
         if any(len(records[node.owner].select(select)) != 1 for node in glance(nodes)):
             return []
         having, model = {node.owner for node in nodes}, profile(nodes)
-        strays = [
+        others = [
             Node(found[0], owner)
             for owner, record in enumerate(records)
             if owner not in having and len(found := record.select(select)) == 1 and found[0] not in self.claimed
         ]
-        return [node for node in strays if "#" in select or similarity(model, profile([node])) >= SOME]
+        return [node for node in others if "#" in select or similarity(model, profile([node])) >= SOME]
 
     def _visit(self, nodes: list[Node], context: _Context) -> None:
-        if self._is_barren(nodes, context):
+        if self._holds_no_data(nodes, context):
             return
-        context = replace(context, boilerplate=max(context.boilerplate, boilerplate_in(nodes, self.scope)))
         is_record = bool(self.scope.anchors) and _stands_for_record(nodes, self.scope)
         for slot in attribute_slots(nodes, is_record):
             self._add(slot, context)
         rows = self._rows(nodes)
         if nodes[0].tag == "table":
             rows = tables.with_row_groups_opened(rows)
-        if flowing := flow.flowing_kinds(rows):
-            rows = self._rows(nodes, lambda child: flow.inline_kind(child) in flowing)
+        if decorating := inline.decorating_kinds(rows):
+            rows = self._rows(nodes, lambda child: inline.inline_kind(child) in decorating)
         if not context.is_read:
             is_fact = context.is_labelled or nodes[0].tag == "dd"
-            is_one = flow.is_one_value(nodes, rows) or (is_fact and flow.are_measures(nodes, rows))
-            if reading := "text" if is_one else flow.reading_of_lines(rows):
+            is_one = inline.is_one_value(nodes, rows) or (is_fact and inline.are_measures(nodes, rows))
+            if reading := "text" if is_one else inline.reading_of_lines(rows):
                 self._add_value(nodes, context, reading)
                 context = replace(context, is_read=True)
             elif prose.is_document(rows):
@@ -175,20 +128,20 @@ class _Explorer:
                 rows = self._read_prose(nodes, rows, context)
             elif prose.may_be_prose(nodes, rows):
                 self._add_text(nodes, prose.template_parts(nodes, rows), context, has_parts=True)
-            elif flow.may_be_one_value(nodes, rows, context.label if context.is_labelled else ""):
+            elif inline.may_be_one_value(nodes, rows, context.label if context.is_labelled else ""):
                 self._add_value(nodes, context, "text", has_parts=True)
         if context.is_read:
             rows = [[node for node in row if node.tag not in (TEXT, "br")] for row in rows]
-        self._descend(rows, flow.stop_selector(rows, flowing), context)
+        self._descend(rows, inline.stop_selector(rows, decorating), context)
 
-    def _is_barren(self, nodes: Sequence[Node], context: _Context) -> bool:
+    def _holds_no_data(self, nodes: Sequence[Node], context: _Context) -> bool:
         """Whether the nodes never change, or only one of many records has them and nothing calls them data."""
         if len(nodes) > 1:
             return _is_constant(nodes) and (bool(self.scope.anchors) or not is_main_content([nodes[0].element]))
-        return len(self.scope.records) >= _MANY_RECORDS and not context.is_labelled and not _is_classed_leaf(nodes[0])
+        return len(self.scope.records) > FEW_RECORDS and not context.is_labelled and not _is_classed_leaf(nodes[0])
 
-    def _rows(self, nodes: Sequence[Node], flows: Callable[[Element], bool] | None = None) -> list[Row]:
-        return [children(node, row, self.scope.pages[node.owner], flows) for row, node in enumerate(nodes)]
+    def _rows(self, nodes: Sequence[Node], decorates: Callable[[Element], bool] | None = None) -> list[Row]:
+        return [children(node, row, self.scope.pages[node.owner], decorates) for row, node in enumerate(nodes)]
 
     def _descend(self, rows: Sequence[Row], stop: str, context: _Context) -> None:
         parts = list(align(rows))
@@ -197,7 +150,9 @@ class _Explorer:
         for part in parts:
             members = part.nodes if isinstance(part, Group) else part.anchors
             place = mean(node.place for node in members)
-            is_labelled = sizes[part.label] == 1 and len(_first(part).text) <= _LINE_LENGTH if part.label else is_alone
+            is_labelled = (
+                sizes[part.label] == 1 and len(_first(part).text) <= LABELLED_LINE_LENGTH if part.label else is_alone
+            )
             inner = replace(
                 context, label=part.label or context.label, is_labelled=is_labelled, order=(*context.order, place)
             )
@@ -243,7 +198,7 @@ class _Explorer:
             self._add(slot, context)
 
     def _add(self, slot: Slot, context: _Context) -> None:
-        slot.section, slot.boilerplate = context.label, context.boilerplate
+        slot.section = context.label
         slot.label = context.label if context.is_labelled else ""
         self.scope.slots.append(slot)
         # An element's text comes before its attributes, and both before its children.
@@ -252,11 +207,7 @@ class _Explorer:
     def _add_lists(self) -> None:
         joined: list[tuple[Listing, _Context]] = []
         for listing, context in sorted(self.listings, key=lambda pair: pair[1].order):
-            alike = (
-                other
-                for other, theirs in joined
-                if theirs.boilerplate == context.boilerplate and _may_be_one(theirs, context)
-            )
+            alike = (other for other, theirs in joined if _may_be_one(theirs, context))
             if whole := next((other for other in alike if are_one_list(other, listing)), None):
                 whole.anchors, whole.headings = whole.anchors + listing.anchors, whole.headings + listing.headings
             elif joined and (headings := group_headings(joined[-1][0], listing)):
@@ -284,10 +235,8 @@ class _Explorer:
 
     def _add_list(self, listing: Listing, context: _Context) -> None:
         inner = scope_of(listing.anchors, self.scope, listing.run)
-        inner.label, inner.boilerplate = context.label if context.is_labelled else "", context.boilerplate
+        inner.label = context.label if context.is_labelled else ""
         inner.section = context.label
-        if all(map(is_navigation, glance(inner.anchors))):
-            inner.boilerplate = Boilerplate.CERTAIN
         if listing.headings:
             inner.headings = scope_of(listing.headings, self.scope)
         inner = lifted(inner) or inner
@@ -299,13 +248,13 @@ class _Explorer:
 
 def _is_constant(nodes: Sequence[Node]) -> bool:
     first = nodes[0].element.text
-    return len(nodes[0].text) > _CAPTION_LENGTH and all(node.element.text == first for node in nodes)
+    return len(nodes[0].text) > CAPTION_LENGTH and all(node.element.text == first for node in nodes)
 
 
 def _may_be_one(one: _Context, other: _Context) -> bool:
-    return not (one.label and other.label and (one.is_labelled or other.is_labelled)) or label_key(
-        one.label
-    ) == label_key(other.label)
+    """Whether two lists may be parts of one, as far as their labels can tell."""
+    are_named = bool(one.label and other.label) and (one.is_labelled or other.is_labelled)
+    return not are_named or label_key(one.label) == label_key(other.label)
 
 
 def _stands_for_record(nodes: Sequence[Node], scope: Scope) -> bool:
