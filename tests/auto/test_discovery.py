@@ -22,6 +22,6 @@ def test_discovery_can_be_run_and_printed_alone():
 
 
 def test_no_parameter_is_defined_twice():
-    statements = ast.parse(Path(parameters.__file__).read_text("utf-8")).body
-    names = Counter(each.targets[0].id for each in statements if isinstance(each, ast.Assign))
+    nodes = ast.walk(ast.parse(Path(parameters.__file__).read_text("utf-8")))
+    names = Counter(node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store))
     assert [name for name, count in names.items() if count > 1] == []
