@@ -60,8 +60,6 @@ RECORD_FIELDS = 3
 NEAR_LEVELS = 3
 # If chance would put two things into this many records together and none has both, they exclude each other.
 EXCLUSIVE_RECORDS = 3
-# So few characters beside a link are brackets or a bullet.
-PUNCTUATION_LENGTH = 3
 
 # Records of several siblings. A part that fewer records have stands between them, as an advert does.
 RUN_PART_SHARE = 0.25
@@ -96,18 +94,12 @@ LONGEST_LABELLED_WHOLE = 600
 
 # An author's text. No price, date or measure is longer than this.
 SINGLE_VALUE_LENGTH = 40
-# A shorter link is "more" or a footnote, and a shorter last line does not go on from the one before.
+# A shorter link is "more" or a footnote, and not the title of an entry.
 SHORTEST_TITLE = 10
-SHORT_LINE_LENGTH = 20
 # A text of this many characters has several sentences.
 PROSE_LENGTH = 200
 # Where links make up more of a line than this leaves, they are its fields and the words only join them.
 LEAST_SHARE_OF_WORDS = 0.4
-# Fewer texts say too little about how their number of paragraphs varies.
-MANY_MESSAGES = 8
-# A line with fewer words is a name or a figure. People write those too, but in under this share of their lines.
-SENTENCE_WORDS = 4
-TERSE_SHARE = 0.4
 # A document repeats this many kinds of block.
 DOCUMENT_TAGS = 4
 

@@ -48,11 +48,7 @@ def align(rows: Sequence[Row], label: str = "") -> Iterator[Group | Listing]:
     if not any(map(repeats, found)):
         yield from (Group(cluster, label=label) for cluster in found)
         return
-    distinct = [cluster for cluster in found if _is_distinct(cluster)]
-    apart = {node for cluster in distinct for node in cluster}
-    others = [cluster for cluster in found if cluster[0] not in apart]
-    if not label and (split := sections([[node for node in row if node not in apart] for row in rows], others)):
-        yield from map(Group, distinct)
+    if not label and (split := sections(rows, found)):
         for words, parts in split:
             yield from _slots(parts, _groups(by_markup([node for part in parts for node in part])), words)
     else:
@@ -61,13 +57,6 @@ def align(rows: Sequence[Row], label: str = "") -> Iterator[Group | Listing]:
 
 def _groups(found: Sequence[Sequence[Node]]) -> list[Group]:
     return _with_variants([group for cluster in found for group in groups(cluster)])
-
-
-def _is_distinct(cluster: Sequence[Node]) -> bool:
-    """Whether its own markup tells this slot from its siblings, so that no label is needed."""
-    first = cluster[0]
-    is_marked = first.tag != TEXT and bool(first.element.attr("class") or first.element.attr("id"))
-    return is_marked and not repeats(cluster) and len({node.text for node in cluster}) > 1
 
 
 def _slots(rows: Sequence[Row], pending: list[Group], label: str) -> Iterator[Group | Listing]:

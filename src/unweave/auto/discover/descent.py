@@ -10,7 +10,7 @@ from unweave.auto.discover import inline, prose, tables
 from unweave.auto.discover.align import align
 from unweave.auto.discover.attributes import attribute_slots
 from unweave.auto.discover.constants import is_main_content
-from unweave.auto.discover.lists import are_one_list, by_kind_of_table, first_picture, group_headings, lifted, outliers
+from unweave.auto.discover.lists import are_one_list, by_kind_of_table, first_picture, lifted, outliers
 from unweave.auto.discover.nodes import Node, Row, children, profile
 from unweave.auto.discover.repetition import Group
 from unweave.auto.discover.runs import Listing
@@ -210,10 +210,6 @@ class _Descent:
             alike = (other for other, theirs in joined if _may_be_one(theirs, context))
             if whole := next((other for other in alike if are_one_list(other, listing)), None):
                 whole.anchors, whole.headings = whole.anchors + listing.anchors, whole.headings + listing.headings
-            elif joined and (headings := group_headings(joined[-1][0], listing)):
-                whole, whole_context = joined.pop()
-                whole.anchors, whole.headings, whole.label = whole.anchors + listing.anchors, headings, ""
-                joined.append((whole, replace(whole_context, label="")))
             else:
                 joined.append((listing, context))
         taken = {node.element for listing, _ in joined for node in listing.anchors}

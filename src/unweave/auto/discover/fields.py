@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from unweave.auto.discover.nodes import Node, Row, by_row, by_structure, is_rich, similarity_of
+from unweave.auto.discover.nodes import Node, Row, by_row, is_rich, similarity_of
 from unweave.auto.parameters import (
     FEW,
     FEW_FIELDS,
@@ -52,10 +52,8 @@ def is_tuple(rows: Sequence[Row]) -> bool:
         return False
     usual = [row for row in rows if len(row) == count]
     nodes = [node for row in usual for node in row]
-    if share == 1 and (_has_fixed_middle(usual) or _values_keep_their_place(usual)):
+    if share == 1 and _values_keep_their_place(usual):
         return True
-    if count >= FEW_FIELDS and _has_repeating_kind(usual):
-        return False
     alike = _neighbour_likeness(usual)
     are_linked = all(node.tag == "a" or node.element.select_one("a[href]") for node in spread(nodes, ROWS_COMPARED))
     if nodes[0].tag == "a" and share < 1 and len({node.element.attr("class") for node in nodes}) == 1:
@@ -114,13 +112,6 @@ def _neighbour_likeness(rows: Sequence[Row]) -> float:
     return mean(similarity_of(a, b) for row in spread(rows, ROWS_COMPARED) for a, b in pairwise(row[:ROWS_COMPARED]))
 
 
-def _has_fixed_middle(rows: Sequence[Row]) -> bool:
-    """Whether the template's words stand between the first node and the last, where a list has only items."""
-    middles = zip(*(row[1:-1] for row in rows), strict=True)
-    is_fixed = (place[0].text and len({node.text for node in place}) == 1 for place in middles)
-    return len(rows) > 2 and len({row[0].text for row in rows}) > 1 and any(is_fixed)
-
-
 def _values_keep_their_place(rows: Sequence[Row]) -> bool:
     """Whether texts recur, and only ever in one place. An item of a list may come first here and second there."""
     places = [Counter(node.text for node in place) for place in zip(*rows, strict=True)]
@@ -128,11 +119,6 @@ def _values_keep_their_place(rows: Sequence[Row]) -> bool:
     are_apart = sum(map(len, places)) == len({text for texts in places for text in texts})
     is_short = all(len(text) < SENTENCE_LENGTH for texts in places for text in texts)
     return are_apart and is_short and len(rows) > MOST_FIELDS and max(recurring, default=0) >= len(rows) / 3
-
-
-def _has_repeating_kind(rows: Sequence[Row]) -> bool:
-    kinds = by_structure([node for row in spread(rows, ROWS_COMPARED) for node in row])
-    return any(len(kind) >= 3 * min(len(rows), ROWS_COMPARED) and is_rich(kind) for kind in kinds)
 
 
 def _place_tells(rows: Sequence[Row]) -> bool:

@@ -14,7 +14,6 @@ from unweave.auto.parameters import (
     LONGEST_LABELLED_WHOLE,
     MOST,
     REGULAR,
-    SHORT_LINE_LENGTH,
     SINGLE_VALUE_LENGTH,
     SOME,
     USUALLY,
@@ -32,7 +31,6 @@ _UNIT_TAGS = HEADING_TAGS | {"a", "dd", "time", "address"}
 _BLOCKS = "div, p, ul, table"
 _WORDS = re.compile(r"[^\W\d_]{2}")
 _MEASURE = re.compile(r"(\d[\d.,]{0,9} ?[^\W\d_]{1,10}\.? ?){1,3}")
-_SENTENCE_GOES_ON = re.compile(r",?\s+[a-zà-ÿа-я]+\s+[a-zà-ÿа-я]")
 
 
 def inline_kind(element: Element) -> str:
@@ -110,17 +108,12 @@ def _decorates(nodes: list[Node], patterns: list[tuple[tuple[bool, bool], ...]],
         is_single = mean(len(pattern) == 1 for pattern in patterns) >= REGULAR
         keeps_a_side = any(mean(side) <= 1 - REGULAR for side in zip(*sides, strict=True))
         return not (is_everywhere and is_single and keeps_a_side and not is_enclosed)
-    if is_enclosed and (prose >= SENTENCE_LENGTH or mean(map(_is_mid_sentence, glance(nodes))) >= MOST):
+    if is_enclosed and prose >= SENTENCE_LENGTH:
         return True
     if class_words and first.tag != "a":
         return is_enclosed and regularity < REGULAR
     text_share = prose / (prose + sum(len(node.text) for node in nodes) / len(patterns))
     return regularity < REGULAR and (is_enclosed or not is_everywhere) and text_share > LEAST_SHARE_OF_WORDS
-
-
-def _is_mid_sentence(node: Node) -> bool:
-    following = node.element.next_sibling
-    return type(following) is Text and bool(_SENTENCE_GOES_ON.match(following.data))
 
 
 def is_one_value(parents: Sequence[Node], rows: Sequence[Row]) -> bool:
@@ -201,16 +194,10 @@ def reading_of_lines(rows: Sequence[Row]) -> Reading | None:
     if not counts:
         return None
     usual, share = commonest(counts)
-    if share >= USUALLY and 1 < usual <= FEW_FIELDS and len(counts) > 1 and not _is_wrapped(rows):
+    if share >= USUALLY and 1 < usual <= FEW_FIELDS and len(counts) > 1:
         return None
     is_short = mean(len(node.text) for row in rows for node in row if node.tag == TEXT) < SENTENCE_LENGTH / 2
     return "lines" if is_short and mean(counts) > FEW_FIELDS else "text"
-
-
-def _is_wrapped(rows: Sequence[Row]) -> bool:
-    """Whether the line breaks only wrap a long text."""
-    starts_long = mean(len(row[0].text) for row in rows if row) > MOST * SENTENCE_LENGTH
-    return starts_long and mean(len(row[-1].text) > SHORT_LINE_LENGTH for row in rows if row) > HALF
 
 
 def _line_counts(rows: Sequence[Row]) -> list[int] | None:

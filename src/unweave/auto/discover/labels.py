@@ -58,7 +58,7 @@ def labelled_lines(nodes: Sequence[Node]) -> tuple[list[tuple[str, list[Node]]],
         if nodes[0].tag in ("li", "a"):
             found = {node: label for node, label in found.items() if [label.words] != texts[node]}
         if are_records:
-            found = {node: label for node, label in found.items() if label.is_marked or _is_count(label, texts[node])}
+            found = {node: label for node, label in found.items() if label.is_marked}
         if (
             len(found) >= (2 if nodes[0].tag == TEXT else len(nodes) * SOME)
             and (score := _score(found, rows)) > best_score
@@ -217,10 +217,6 @@ def _are_groups(split: Sequence[tuple[str, list[Row]]], clusters: Sequence[Seque
     members = set(largest)
     counts = [sum(node in members for node in part) for part in parts]
     return mean(counts) >= 2 and mean(map(bool, counts)) > MAJORITY and is_rich(largest)
-
-
-def _is_count(label: _Label, texts: Sequence[str]) -> bool:
-    return len(texts) == 1 and "#" in label.words and not label.is_marked
 
 
 def _is_proven(label: _Label, line: Sequence[Node], rows: int) -> bool:

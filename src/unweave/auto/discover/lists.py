@@ -8,11 +8,11 @@ from typing import Any
 from unweave.auto.discover.nodes import Node, is_rich, profile
 from unweave.auto.discover.runs import Listing
 from unweave.auto.discover.tables import by_table, have_like_headings
-from unweave.auto.parameters import HALF, MAJORITY, NEAR_LEVELS, PUNCTUATION_LENGTH, USUALLY
+from unweave.auto.parameters import HALF, MAJORITY, NEAR_LEVELS, USUALLY
 from unweave.auto.slots import Scope, Slot
 from unweave.core.html import Element
 from unweave.features.counting import glance, grouped
-from unweave.features.markup import HEADING_TAGS, HEADINGS, element_before, is_generated, is_within, own_selector
+from unweave.features.markup import HEADING_TAGS, HEADINGS, is_generated, is_within, own_selector
 from unweave.features.similarity import similarity
 
 
@@ -114,30 +114,6 @@ def _way_up(element: Element) -> list[str]:
         for node in islice((element, *element.ancestors), NEAR_LEVELS)
         if type(node) is Element
     ]
-
-
-def group_headings(one: Listing, other: Listing) -> list[Node]:
-    """The headings of two lists of like records that stand one after the other, each under its heading. Or []."""
-    anchors = [*one.anchors, *other.anchors]
-    if one.run or other.run or _way_up(anchors[0].element) != _way_up(anchors[-1].element):
-        return []
-    if not all(map(_is_entry, glance(anchors))) or similarity(profile(one.anchors), profile(other.anchors)) < USUALLY:
-        return []
-    headings: dict[Element, int] = {}
-    for container, owner in {node.element.parent: node.owner for node in anchors}.items():
-        heading = element_before(container) if container else None
-        if heading is None or heading.tag not in HEADING_TAGS:
-            return []
-        headings[heading] = owner
-    are_alike = len({(heading.tag, heading.attr("class")) for heading in headings}) == 1
-    are_siblings = len({heading.parent for heading in headings}) == len(set(headings.values())) < len(headings)
-    return [Node(*pair) for pair in headings.items()] if are_alike and are_siblings else []
-
-
-def _is_entry(node: Node) -> bool:
-    """Whether a record has a link, and says more than that and a few marks."""
-    link = node.element.select_one("a")
-    return link is not None and len(node.text) - len(link.text.strip()) > PUNCTUATION_LENGTH
 
 
 def first_picture(inner: Scope) -> Slot | None:

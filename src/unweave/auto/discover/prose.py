@@ -12,17 +12,14 @@ from unweave.auto.parameters import (
     DOCUMENT_TAGS,
     HALF,
     LINES_READ,
-    MANY_MESSAGES,
     MINORITY,
     MOST,
     NEARLY_ALL,
     PROSE_LENGTH,
     REGULAR,
     ROWS_COMPARED,
-    SENTENCE_WORDS,
     SHORTEST_TITLE,
     SOME,
-    TERSE_SHARE,
     USUALLY,
 )
 from unweave.auto.slots import Scope
@@ -47,8 +44,6 @@ def is_prose(rows: Sequence[Row]) -> bool:
     candidates = [node for node in nodes if node.tag in (TEXT, "p") or _is_bare_leaf(node)]
     if len(candidates) <= len(some):
         return False
-    if _is_message(spread([row for row in rows if row], LINES_READ)):
-        return True
     paragraphs = [node for node in candidates if _is_paragraph(node)]
     amount = sum(len(node.text) for node in paragraphs)
     if len(paragraphs) < 2 or amount < HALF * sum(len(node.text) for node in nodes):
@@ -59,7 +54,7 @@ def is_prose(rows: Sequence[Row]) -> bool:
     )
     counts = Counter(node.row for node in max(kinds.values(), key=len))
     _, regularity = commonest(tuple(node.tag for node in row) for row in some)
-    is_template = regularity >= REGULAR or mean(_starts_with_link(row) for row in some) >= REGULAR
+    is_template = regularity >= REGULAR
     if max(counts.values()) < 2 or (is_template and len(some) > 2 and max(counts.values()) < 3):
         return False
     labels = Counter(filter(None, (leading_label(node.text) for node in paragraphs)))
@@ -82,25 +77,6 @@ def is_document(rows: Sequence[Row]) -> bool:
     foreseen = sum(max(turns[pair] for pair in pairs) for pairs in grouped(turns, itemgetter(0)).values())
     # In a list of records, each kind of block foretells the next.
     return foreseen < MOST * turns.total() and commonest(map(tuple, orders))[1] <= HALF
-
-
-def _is_message(rows: Sequence[Row]) -> bool:
-    """Whether the rows are plain paragraphs or lines, often one and sometimes more, as people write comments."""
-    plain = [[node for node in row if node.tag == TEXT or (node.tag == "p" and not node.element.attrs)] for row in rows]
-    nodes = [node for row in plain for node in row]
-    amount = sum(len(node.text) for node in nodes)
-    if len(rows) < MANY_MESSAGES or amount < MOST * sum(len(node.text) for row in rows for node in row):
-        return False
-    terse = mean(bool(leading_label(node.text)) or len(node.text.split()) < SENTENCE_WORDS for node in nodes)
-    lengths = Counter(map(len, plain))
-    is_plain = mean(node.tag != TEXT and bool(node.element.select_one("a, b, strong")) for node in nodes) < SOME
-    return terse < TERSE_SHARE and is_plain and len(lengths) > 2 and lengths[1] >= MINORITY * len(rows)
-
-
-def _starts_with_link(row: Row) -> bool:
-    first = next((node for node in row if node.text), row[0])
-    link = first.element.select_one("a[href]") if first.tag != TEXT else None
-    return link is not None and first.text.startswith(seen_text(link) or " ")
 
 
 def _is_bare_leaf(node: Node) -> bool:

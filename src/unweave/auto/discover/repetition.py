@@ -13,7 +13,6 @@ from unweave.auto.parameters import (
     CONTENT_RATIO,
     FEW,
     HALF,
-    KINDS_TRIED,
     MOST,
     MOST_FIELDS,
     NEARLY_ALL,
@@ -28,7 +27,7 @@ from unweave.auto.parameters import (
 from unweave.core.tables import MOST_HEADING_ROWS, span
 from unweave.features.counting import glance, mean, spread
 from unweave.features.markup import CELL_TAGS, HEADINGS, classes_of
-from unweave.features.similarity import Profile, overlap, similarity
+from unweave.features.similarity import Profile, overlap
 from unweave.rules import TEXT
 
 
@@ -74,32 +73,13 @@ def groups(cluster: Sequence[Node]) -> Iterator[Group]:
         yield from _by_kind(rest)
 
 
-def _joined_alternatives(kinds: Sequence[list[Node]]) -> list[list[Node]]:
-    """`kinds`, with those joined that never share a parent and resemble each other at all."""
-    joined: list[tuple[Profile, set[int], list[Node]]] = []
-    for kind in kinds:
-        own, rows = profile(kind), {node.row for node in kind}
-        scored = [
-            (overlap(own, model) + similarity(own, model), taken, members)
-            for model, taken, members in joined[:KINDS_TRIED]
-            if taken.isdisjoint(rows)
-        ]
-        score, taken, members = max(scored, key=lambda item: item[0], default=(0, rows, kind))
-        if score >= TWINS and not _is_repeated(kind):
-            members += kind
-            taken |= rows
-        else:
-            joined.append((own, rows, kind))
-    return [members for _, _, members in joined]
-
-
 def _by_kind(nodes: Sequence[Node]) -> Iterator[Group]:
-    kinds = _joined_alternatives(by_structure(nodes))
+    kinds = by_structure(nodes)
     while kinds:
         kind = kinds.pop(0)
         if _is_repeated(kind):
             model = profile(kind)
-            variants = [other for other in kinds if _is_variant(other, kind, model, nodes)]
+            variants = [other for other in kinds if _is_variant(other, kind, model)]
             kinds = [other for other in kinds if not any(other is variant for variant in variants)]
             kind = kind + [node for variant in variants for node in variant]
         rows = by_row(kind)
@@ -117,7 +97,7 @@ def _is_repeated(nodes: Sequence[Node]) -> bool:
     return mean(count > 1 for count in counts) >= FEW or max(counts) > 2
 
 
-def _is_variant(other: list[Node], kind: list[Node], model: Profile, cluster: Sequence[Node]) -> bool:
+def _is_variant(other: list[Node], kind: list[Node], model: Profile) -> bool:
     """Whether `other` holds more items of the list `kind`, rather than parts of its records or things between them."""
     tag = other[0].tag
     if not any(node.holds_data() for node in glance(other)) or (len({node.text for node in other}) == 1 < len(other)):
@@ -132,7 +112,7 @@ def _is_variant(other: list[Node], kind: list[Node], model: Profile, cluster: Se
     if tag == "tr" and _has_same_columns(other[0], kind[0]):
         return True
     if not is_rich(kind) and not is_rich(other) and tag != "tr":
-        return not _keeps_its_place(other, cluster)
+        return True
     return shared >= (ONE_KIND if has_class or has_title or tag == "li" else MOST)
 
 
@@ -152,12 +132,6 @@ def _alternate(one: list[Node], other: list[Node]) -> bool:
     others = set(other)
     turns = [(a in others, b in others) for row in by_row([*one, *other]) for a, b in pairwise(row)]
     return mean(not second for first, second in turns if first) >= NEARLY_ALL
-
-
-def _keeps_its_place(nodes: list[Node], cluster: Sequence[Node]) -> bool:
-    rows, members = by_row(cluster), set(nodes)
-    at_an_end = max(mean(row[end] in members for row in rows) for end in (0, -1))
-    return len(rows) > 2 and at_an_end >= USUALLY and not repeats(nodes)
 
 
 def _header(rows: Sequence[Row]) -> set[Node]:
