@@ -91,7 +91,9 @@ def tag_of(elements: Sequence[Element]) -> str:
 
 
 def class_cost(name: str) -> float:
-    return CLASS if is_meaningful(name) else STYLE_CLASS + SMALL * is_generated(name)
+    if is_meaningful(name):
+        return CLASS
+    return STYLE_CLASS + SMALL if is_generated(name) else STYLE_CLASS
 
 
 @remembered
@@ -133,6 +135,7 @@ def _by_class(tag: str, name: str) -> str:
 
 
 def _attribute_steps(tag: str, name: str, values: list[str]) -> Iterator[Step]:
+    """The selector that tests the attribute `name`, if it is one that selectors may use."""
     value = values[0]
     is_same = len(set(values)) == 1
     if name == "id" and is_same and value:
@@ -251,7 +254,8 @@ def _distinctions(elements: Sequence[Element], rivals: Sequence[Element]) -> Ite
         return
     second = max(ranked, key=lambda test: len(failing[test] - failing[best]))
     both = best + second if failing[second] - failing[best] else best
-    yield FEATURE + LARGE + FEATURE * (len(failing[best] | failing[second]) < len(rivals)), both
+    fails_all = len(failing[best] | failing[second]) >= len(rivals)
+    yield FEATURE + LARGE if fails_all else FEATURE + LARGE + FEATURE, both
 
 
 def _positions(elements: Sequence[Element], members: frozenset[Element]) -> Iterator[Step]:
