@@ -93,7 +93,7 @@ def extract(
         rows = rows.with_markdown() if markdown else rows
         write_rows(rows, output, is_saved=wrapper is not None, types=types, table=table, key=key)
         return
-    chosen: Any = Matching(pages, match) if match else pages
+    chosen = Matching(pages, match) if match else pages
     wrapper = wrapper or teaching.learn(chosen, jobs)
     if markdown:
         wrapper = wrapper.with_markdown()

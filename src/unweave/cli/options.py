@@ -1,7 +1,7 @@
 """Arguments and options that several commands share."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ import click
 
 import unweave
 from unweave.cli.console import printable, progress_over, say
-from unweave.sources import Pages, is_one_of_a_series, reads_file
+from unweave.sources import is_one_of_a_series, reads_file
 from unweave.wrapper import METHOD_NAMES
 
 Pairs = Sequence[tuple[str, str]]
@@ -87,7 +87,9 @@ class Teaching:
     def is_given(self) -> bool:
         return any(astuple(self)) or self.is_list is not None
 
-    def learn(self, pages: Pages, jobs: int | None, previous: unweave.Wrapper | None = None) -> unweave.Wrapper:
+    def learn(
+        self, pages: Iterable[object], jobs: int | None, previous: unweave.Wrapper | None = None
+    ) -> unweave.Wrapper:
         """Learn from `pages`, and print the summary."""
         from unweave.run.examples import as_examples, from_pairs
 

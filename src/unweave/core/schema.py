@@ -58,7 +58,7 @@ class Link(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown
     css: Sequence[str] = ()
     """Selectors for the link inside a record, of which the first that finds one counts."""
     field: str = ""
-    """The field that holds the address, in records that are no elements."""
+    """In records that are no elements: the field that holds the address, or its path in their JSON."""
     to: Sequence[str] = ()
     """The templates of those pages."""
 

@@ -35,6 +35,18 @@ class _Found(NamedTuple):
     data: Record
     anchor: Element | None = None
     element: Element | None = None
+    source: Record | None = None
+    """The object of JSON that it was read from."""
+
+    @property
+    def values(self) -> Record:
+        """Where to look for its link, which no field need hold."""
+        return dict(_leaves(self.source)) if self.source else self.data
+
+
+def _leaves(source: Record, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in source.items():
+        yield from _leaves(value, f"{prefix}{key}.") if isinstance(value, dict) else [(prefix + key, value)]
 
 
 class ListReader:
@@ -103,15 +115,21 @@ class ListReader:
         return bool(self.link) and not item.url and len(item.text) <= _LONGEST_DIVIDER and says(item.text, "related")
 
     def _item(self, found: _Found, document: Document) -> Item:
-        data, _, element = found
+        data, element = found.data, found.element
         source = document.page.source or document.page.url or ""
-        link = link_in(element, self.link.css) if self.link and element is not None else None
-        target = data.get(self.link.field) if self.link and link is None else None if link is None else target_of(link)
-        url = requested(target, document) if isinstance(target, str) else None
+        target = self._target_in(found)
+        url = requested(target, document) if target else None
         if url and page_key(url) == page_key(document.page.url or ""):
             url = None
         text = repr(data) if element is None else text_of(element)
         return Item(source, data, url, _name_of(found, target), text)
+
+    def _target_in(self, found: _Found) -> str | None:
+        if self.link is None:
+            return None
+        if found.element is not None and (link := link_in(found.element, self.link.css)) is not None:
+            return target_of(link)
+        return value if isinstance(value := found.values.get(self.link.field), str) else None
 
     @cached_property
     def _rules(self) -> tuple[Any, Any] | None:
@@ -130,7 +148,7 @@ class ListReader:
         records = find(document.tree)
         rows = read(records, Visit(document)) if records.places else []
         return [
-            _Found(data, anchor, place) if isinstance(place, Element) else _Found(data)
+            _Found(data, anchor, place) if isinstance(place, Element) else _Found(data, source=place)
             for data, anchor, place in zip(rows, records.anchors, records.places, strict=True)
         ]
 
@@ -143,15 +161,15 @@ class ListReader:
         elements = [[each.element for each in page if each.element is not None] for page in pages]
         if any(elements):
             return find_link(elements)
-        return find_link_field(self.records.fields, [each.data for page in pages for each in page])
+        return find_link_field([each.values for page in pages for each in page])
 
 
-def _name_of(found: _Found, target: object) -> str:
+def _name_of(found: _Found, target: str | None) -> str:
     """What a record is called: its heading, the text of its own link, or else the longest of its texts."""
     if (element := found.element) is not None:
         if (heading := element.select_one(HEADINGS)) is not None:
             return text_of(heading)
-        links = [link for link in links_to(str(target), element) if link != element]
+        links = [link for link in links_to(target, element) if link != element] if target else []
         text = max(map(text_of, links), key=len, default="")
         if len(text) > _LONGEST_CAPTION or (text and text in found.data.values()):
             return text

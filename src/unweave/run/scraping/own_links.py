@@ -7,11 +7,12 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from unweave.core.html import Element, css_string, escape_identifier
-from unweave.core.schema import Field, Link, Record
+from unweave.core.schema import Link, Record
 from unweave.core.text import text_of
 from unweave.features.markup import HEADINGS, classes_of
-from unweave.features.navigation import mark_words
+from unweave.features.navigation import captions_of, mark_words
 from unweave.rules import SELF
+from unweave.sources.crawler import names_a_file
 
 _ATTRIBUTES = ("href", "data-href", "data-url")
 _LINKS = ",".join(f"[{name}]:not(use, link, img)" for name in _ATTRIBUTES)
@@ -21,10 +22,10 @@ _JUDGED_RECORDS = 100
 _LEAST_DISTINCT = 0.85
 _LEAST_FILLED = 0.5
 _LEAST_AGREEMENT = 0.9
-# Following these would do something, or download something.
+# Following these would do something.
 _ACTION = re.compile(
     r"(?:^|[/?&=_.-])(?:(?:add[-_]?to[-_]?)?(?:cart|basket|bag)|wish[-_]?list|compare|checkout|vote|reply|share|sharer"
-    r"|log[-_]?in|delete|remove|unsubscribe)(?:\.\w+)?(?:$|[/?&=])|\.(?:jpe?g|png|gif|webp|svg)$",
+    r"|log[-_]?in|delete|remove|unsubscribe)(?:\.\w+)?(?:$|[/?&=])",
     re.IGNORECASE,
 )
 _TITLE_WORDS = frozenset({"title", "name", "headline", "heading", "subject"})
@@ -40,6 +41,7 @@ _WEIGHTS = {
     "picture": 0.5,
     "first": 0.5,
     "side": -2.0,
+    "file": -1.0,
     "query": -0.5,
 }
 _LIKE_A_TITLE = 1.5
@@ -68,13 +70,14 @@ def find_link(pages: Sequence[Sequence[Element]]) -> Link | None:
     return Link(css=[best.css, *(each.css for each in sorted(helpers, key=lambda each: -each.score)[:1])])
 
 
-def find_link_field(fields: Sequence[Field], records: Sequence[Record]) -> Link | None:
+def find_link_field(records: Sequence[Record]) -> Link | None:
     """The same by their values, for records that are no elements, such as those in a script's data."""
-    for field in sorted(fields, key=lambda field: field.name != "url"):
-        values = [value for record in records if isinstance(value := record.get(field.name), str)]
+    names = dict.fromkeys(name for record in records for name in record)
+    for name in sorted(names, key=lambda name: (name.count("."), "url" not in name.lower())):
+        values = [value for record in records if isinstance(value := record.get(name), str)]
         are_links = all(value.startswith(("http://", "https://", "/")) and _leads_on(value) for value in values)
-        if values and are_links and field.type != "image" and len(set(values)) >= _LEAST_DISTINCT * len(records):
-            return Link(field=field.name)
+        if are_links and not any(map(names_a_file, values)) and len(set(values)) >= _LEAST_DISTINCT * len(records) > 0:
+            return Link(field=name)
     return None
 
 
@@ -153,10 +156,11 @@ def _similarity_to_title(link: Element, record: Element) -> float:
         "repeats": len(twins) > 1,
         "picture": any(twin.select_one("img") for twin in twins),
         "first": link_in(record, [SELF, _LINKS]) in twins,
+        "file": names_a_file(_address_in(link)),
         "query": any(_is_same_without_query(other, link) for other in record.select("a[href]")),
         "side": bool(marks & _SIDE_WORDS or _is_to_remarks(link)),
     }
-    telling = min(max(len(text_of(twin)) for twin in twins) / _TELLING_LENGTH, 1)
+    telling = min(max((len(text) for twin in twins for text in captions_of(twin)), default=0) / _TELLING_LENGTH, 1)
     return _WEIGHTS["text"] * telling + sum(_WEIGHTS[sign] for sign, is_there in signs.items() if is_there)
 
 

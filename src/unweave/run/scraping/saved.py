@@ -19,7 +19,7 @@ from unweave.run.scraping.lists import ListReader
 from unweave.run.scraping.rows import Rows
 from unweave.run.scraping.store import Store
 from unweave.sources import Pages, as_page
-from unweave.sources.crawler import Visit, plain, redirects_in
+from unweave.sources.crawler import Visit, names_a_file, plain, redirects_in
 from unweave.wrapper import Wrapper
 
 
@@ -102,7 +102,7 @@ def _reach(reader: ListReader, urls: Sequence[str], store: Store) -> tuple[int, 
 
 def _report_missing(items: Sequence[Item], store: Store) -> None:
     """An item that lacks its page has a problem, unless the crawl was of the list alone."""
-    missing = [item for item in items if item.url and item.url not in store]
+    missing = [item for item in items if item.url and item.url not in store and not names_a_file(item.url)]
     if len(missing) < sum(bool(item.url) for item in items):
         for item in missing:
             message = f"Expected the item's own page among the pages, but {item.url} is not there."

@@ -18,7 +18,7 @@ from unweave.run.scraping.rows import Rows
 from unweave.run.scraping.site import Site
 from unweave.run.scraping.start import find_list
 from unweave.run.scraping.walk import Walk, Walked, shortfall
-from unweave.sources.crawler import Mode, NoBrowser, Visit, plain
+from unweave.sources.crawler import Mode, NoBrowser, Visit, names_a_file, plain
 from unweave.wrapper import Wrapper, stand_in
 
 _FIRST_ROWS = 3
@@ -128,8 +128,9 @@ class Scraper:
 
     def _with_pages(self, items: Sequence[Item]) -> list[Item]:
         site = self.site
-        linked = [item for item in items if item.url and site.may_fetch(item.url)]
-        if elsewhere := [item.url for item in items if item.url and not site.may_fetch(item.url)]:
+        with_page = [item for item in items if item.url and not names_a_file(item.url)]
+        linked = [item for item in with_page if item.url and site.may_fetch(item.url)]
+        if elsewhere := [item.url for item in with_page if item.url and not site.may_fetch(item.url)]:
             site.note(
                 f"Did not fetch {counted(len(elsewhere), 'item')} on other hosts, such as {elsewhere[0]}. "
                 "To let a host in, add --allow-host."

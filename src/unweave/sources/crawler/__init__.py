@@ -5,7 +5,7 @@ only once in each, and takes over signals and logging. `worker`, `visitor`, `cli
 `gateway` belong to that process.
 """
 
-from unweave.sources.crawler.addresses import page_key, plain, requested, signs_out, site_of, sites_of
+from unweave.sources.crawler.addresses import names_a_file, page_key, plain, requested, signs_out, site_of, sites_of
 from unweave.sources.crawler.archive import (
     Visit,
     check_archive_name,
@@ -37,6 +37,7 @@ __all__ = [
     "fetch",
     "is_unfinished_crawl",
     "mode_of",
+    "names_a_file",
     "open_session",
     "page_key",
     "plain",

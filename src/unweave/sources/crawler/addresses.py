@@ -23,6 +23,12 @@ _OF_THE_VISIT = re.compile(
 )
 # "dologout" and "user_logout.php", but not "catalogoutlet".
 _SIGN_OUT = re.compile(r"(?<!cata)(?<!/b)(?:log|sign)(?:out|off)(?!let|door|er|ice)", re.IGNORECASE)
+# Only endings that nothing else has: /wiki/Node.js and /company/character.ai are pages, and so is /wiki/File:A.png.
+_FILE = re.compile(
+    r"/[^/:]*\.(?:jpe?g|png|gif|webp|avif|svg|ico|bmp|tiff?|mp[34]|m4[av]|mpe?g|avi|webm|wav|ogg|flac|wm[av]"
+    r"|pdf|epub|(?:doc|xls|ppt)x?|od[tsp]|zip|7z|rar|tar|t?gz|bz2|xz|exe|msi|dmg|apk|iso|css|woff2?)$",
+    re.IGNORECASE,
+)
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
@@ -64,6 +70,10 @@ def page_key(url: str) -> str:
         return canonicalize_url(_OF_THE_VISIT.sub("", url).replace(";?", "?").rstrip("?&;"))
     except ValueError:
         return url
+
+
+def names_a_file(url: str) -> bool:
+    return _FILE.search(urlsplit(url).path) is not None
 
 
 def signs_out(url: str) -> bool:

@@ -4,21 +4,14 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from urllib.parse import urlsplit
 
 from unweave.core.html import Document
 from unweave.core.page import Page
 from unweave.features.navigation import captions_of, says
-from unweave.sources.crawler.addresses import page_key, plain, requested, signs_out, site_of, sites_of
+from unweave.sources.crawler.addresses import names_a_file, page_key, plain, requested, signs_out, site_of, sites_of
 from unweave.sources.crawler.archive import Visit
 from unweave.sources.crawler.job import Job
 
-# Only endings that nothing else has: /wiki/Node.js and /company/character.ai are pages, and so is /wiki/File:A.png.
-_FILE = re.compile(
-    r"/[^/:]*\.(?:jpe?g|png|gif|webp|avif|svg|ico|bmp|tiff?|mp[34]|m4[av]|mpe?g|avi|webm|wav|ogg|flac|wm[av]"
-    r"|pdf|epub|(?:doc|xls|ppt)x?|od[tsp]|zip|7z|rar|tar|t?gz|bz2|xz|exe|msi|dmg|apk|iso|css|woff2?)$",
-    re.IGNORECASE,
-)
 _LINKS = "a[href], area[href], link[rel~=next][href], frame[src]"
 # Longer addresses come from relative links that pile up without end.
 _LONGEST_URL = 2000
@@ -70,7 +63,7 @@ class Frontier:
             # With the user's credentials, a link that signs out would end their session.
             if self._is_signed_in and any(map(_says_sign_out, captions_of(link))):
                 self._known.add(page_key(url))
-            elif not _FILE.search(urlsplit(url).path):
+            elif not names_a_file(url):
                 self._add(url)
 
     def add_pages(self, urls: Iterable[str]) -> None:
