@@ -200,11 +200,10 @@ def test_pages_that_never_close_their_body_are_whole_after_an_element():
 
 def test_a_new_element_that_cuts_the_last_run_of_siblings_short_is_reported():
     def page(number):
-        run = '<h2 class="label">{name}</h2><p class="cost">{price}</p><div class="by">{maker}</div>'
+        run = '<h2 class="label">{name}</h2><p class="cost">{price}</p><div class="grams">{weight}</div>'
         return framed("Ironmongery", "".join(run.format(**each) for each in shelf_tools(number, 3 + number % 6)))
 
-    pages = [unweave.Page(page(number), source=str(number)) for number in range(1, 4)]
-    wrapper = unweave.learn(pages, examples=[{"source": "1", "data": {"tools": FIRST}}])
+    wrapper = unweave.learn([*map(page, range(1, 4))], all_fields=True)
     last = f"{TOOLS[-1]['price']}</p>"
     result = wrapper.result(page(9).replace(last, f"{last}<mark>Last one</mark>"))
-    assert [(problem.code, problem.field) for problem in result.problems] == [("competing_value", "tools.maker")]
+    assert (codes(wrapper.result(page(9))), codes(result)) == ([], ["competing_value"])

@@ -17,6 +17,8 @@ _USUAL_ENTRIES = 3
 _SHARE_OF_ENTRIES = 0.6
 # An article is so many times as long as an entry. A page with one shorter entry is the last page of the index.
 _LONGER = 2
+# In characters. Among a few words, one more value would double the length.
+_SHORTEST_ARTICLE = 200
 # Pages that share more single values than a heading and a breadcrumb are about one thing, with a list beside it.
 _MOST_SHARED_VALUES = 2
 
@@ -48,7 +50,7 @@ def _articles_by(slot: str, samples: Sequence[Sample], varying: set[str], shared
         return []
     entry = median(_length(shape, varying - shared) / shape.counts[slot] for shape in indexes)
     article = median(_length(sample.shape, varying - shared) for sample in single)
-    if article < _LONGER * entry and not _differ(single, indexes):
+    if article < max(_LONGER * entry, _SHORTEST_ARTICLE) and not _differ(single, indexes):
         return []
     of_index = set.intersection(*({*shape.contents} for shape in indexes)) & varying
     of_index = {own for own in of_index if 2 * sum(own in each.shape.contents for each in single) < len(single)}

@@ -7,9 +7,10 @@ from typing import TypeGuard
 from msgspec.structs import replace
 
 from unweave.core.schema import walk
-from unweave.rules import AutoField, AutoTemplate, Cut, Rule
+from unweave.rules import AutoField, AutoTemplate, Cut, Rule, each_of
 
 _WHOLE_PAGE = Rule("html")
+_FIELDS_OF_SMALL_RECORD = 5
 
 
 def with_alternatives(template: AutoTemplate, old_cuts: Sequence[Cut]) -> AutoTemplate:
@@ -17,6 +18,7 @@ def with_alternatives(template: AutoTemplate, old_cuts: Sequence[Cut]) -> AutoTe
     numbers = count()
     fields = _with_cuts(template.fields, old_cuts, numbers)
     others = [other for field in fields if field.many and field.fields for other in _other_depths(field)]
+    others += [other for field in fields if field.many and field.fields for other in _as_values(field)]
     return replace(template, fields=[*fields, *(_renamed(other, numbers) for other in others)])
 
 
@@ -58,6 +60,15 @@ def _other_depths(outer: AutoField) -> Iterator[AutoField]:
     for inner in outer.fields:
         if inner.many and inner.fields and _is_plain_css(inner.rule):
             yield replace(inner, rule=replace(outer.rule, within=inner.rule), backup=None)
+
+
+def _as_values(outer: AutoField) -> Iterator[AutoField]:
+    """Each field of a small record as a list of single values, which is all that a wrapper may have kept of it."""
+    if _is_plain_css(outer.rule) and not outer.rule.columns and len(outer.fields) <= _FIELDS_OF_SMALL_RECORD:
+        for inner in outer.fields:
+            if inner.rule and not (inner.many or inner.fields or inner.rule.heading or outer.rule.thread):
+                rule = each_of(outer.rule, inner.rule)
+                yield replace(inner, name=outer.name, label=outer.label, many=True, rule=rule, backup=None)
 
 
 def _is_plain_css(rule: Rule | None) -> TypeGuard[Rule]:

@@ -12,6 +12,8 @@ from unweave.upkeep.repair.similarity import label_words, name_words, similarity
 # A pair needs this many points, and must lead any rival with other values by the margin.
 LEAST_POINTS = 2.0
 _MARGIN = 0.4
+# Statistics of a few pages mislead, and a column that learning calls by the field's own name is seldom another fact.
+_LEAST_UNDER_SAME_NAME = 0.0
 # The same values for the same records outweigh all other signs together.
 _SAME_AS_EARLIER = 12.0
 # A field is compared with at most so many columns, which keeps the time linear in a wide table.
@@ -83,10 +85,14 @@ def _points(old: Sequence[Column], new: Sequence[Column]) -> _Points:
         first: {
             second: total
             for second, bonus in row.items()
-            if (total := bonus + similarity(first, second)) >= LEAST_POINTS
+            if (total := bonus + similarity(first, second)) >= _least_points(first.field, second.field)
         }
         for first, row in compared.items()
     }
+
+
+def _least_points(old: Field, new: Field) -> float:
+    return _LEAST_UNDER_SAME_NAME if old.name == new.name and name_words(old) else LEAST_POINTS
 
 
 def _is_rival(first: Column, best: Column, other: Column, points: _Points, owners: dict[Column, Column]) -> bool:

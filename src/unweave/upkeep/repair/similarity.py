@@ -50,6 +50,8 @@ type Signs = Iterator[tuple[str, float]]
 _TELLING_DIGITS = 3
 # Where a field has only such numbers, they count half.
 _NO_EVIDENCE = 0.5
+# Texts longer than this differ too much from page to page for their length to tell more.
+_LONG_TEXT = 500
 _NUMBERED = re.compile(r"_\d+(?= |$)")
 
 
@@ -86,7 +88,7 @@ def _signs_of_values(old: Field, new: Column) -> Signs:
     yield "same pattern", mean(closest)
     yield "other kind", mean(kind_of(sample) not in new.kinds for sample in old.samples)
     yield "odd values", new.odd_share(old.value_kind)
-    yield "length doubled", abs(log2((old.length + 2) / (new.field.length + 2)))
+    yield "length doubled", abs(log2(_length(old) / _length(new.field)))
     yield "other variety", abs(_variety(old) - _variety(new.field))
     yield "other fill", abs(old.filled - new.field.filled)
     if old.type == new.field.type:
@@ -138,6 +140,10 @@ def _is_heading(field: Field) -> bool:
 
 def _is_telling(text: str) -> bool:
     return len(text) >= _TELLING_DIGITS or not text.isdigit()
+
+
+def _length(field: Field) -> int:
+    return min(field.length, _LONG_TEXT) + 2
 
 
 def _variety(field: Field) -> float:
