@@ -115,13 +115,13 @@ def _class_words(values: Sequence[str]) -> Words:
 
 
 def _fitness(values: Sequence[str], words: tuple[str, ...], free: int) -> tuple[float, ...]:
-    """How well a piece suits to be the `free` one: no value strays or is cut apart, and it is like free text."""
+    """How well a piece suits to be the `free` one: no value is odd or cut apart, and it is like free text."""
     texts = spread(values, parameters.TEXTS_COMPARED)
     pieces = [[*filter(None, (cut_text(text, Cut(words, at, free)) for text in texts))] for at in range(len(words) - 1)]
-    strays = sum(round(len(found) * (1 - commonest(map(kind_of, found))[1])) for found in pieces if found)
+    outliers = sum(round(len(found) * (1 - commonest(map(kind_of, found))[1])) for found in pieces if found)
     whole = sum(len(value) for found in pieces for value in found if is_single_value(value))
     letters = mean(0 if is_single_value(value) else sum(map(str.isalpha, value)) for value in pieces[free])
-    return whole, -strays, letters
+    return whole, -outliers, letters
 
 
 def _piece_label(before: str, after: str, values: dict[int, str]) -> str:

@@ -54,7 +54,7 @@ def is_tuple(rows: Sequence[Row]) -> bool:
     nodes = [node for row in usual for node in row]
     if share == 1 and _values_keep_their_place(usual):
         return True
-    alike = _neighbour_likeness(usual)
+    alike = _neighbour_similarity(usual)
     are_linked = all(node.tag == "a" or node.element.select_one("a[href]") for node in spread(nodes, ROWS_COMPARED))
     if nodes[0].tag == "a" and share < 1 and len({node.element.attr("class") for node in nodes}) == 1:
         return False
@@ -95,7 +95,7 @@ def is_grid(rows: Sequence[Row]) -> bool:
     cells = [cell for row in filled for cell in row]
     if not cells or not (is_rich(cells) or all(cell.element.select_one("a[href], img, br") for cell in cells)):
         return False
-    return _neighbour_likeness(filled) >= GRID_SIMILARITY and not _place_tells(filled)
+    return _neighbour_similarity(filled) >= GRID_SIMILARITY and not _place_tells(filled)
 
 
 def by_column(rows: Sequence[Row]) -> list[list[Node]]:
@@ -108,7 +108,7 @@ def by_column(rows: Sequence[Row]) -> list[list[Node]]:
     return list(columns.values())
 
 
-def _neighbour_likeness(rows: Sequence[Row]) -> float:
+def _neighbour_similarity(rows: Sequence[Row]) -> float:
     return mean(similarity_of(a, b) for row in spread(rows, ROWS_COMPARED) for a, b in pairwise(row[:ROWS_COMPARED]))
 
 

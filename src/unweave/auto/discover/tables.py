@@ -181,7 +181,7 @@ def have_like_headings(one: Element, other: Element) -> bool:
 
 
 def by_table(rows: Sequence[Node]) -> list[list[Node]]:
-    """Records sorted by the headings above them, where one spot of the template holds tables of several kinds."""
+    """Records sorted by the headings above them, where one place of the template holds tables of several kinds."""
     if rows[0].tag != "tr" or None in columns_of([node.element for node in rows]):
         return [list(rows)]
     kinds: list[list[Node]] = []

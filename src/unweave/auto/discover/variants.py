@@ -28,7 +28,7 @@ _AMOUNTS = frozenset({"money", "number"})
 
 
 def join_variants(scope: Scope) -> None:
-    """Make one slot of those that take turns at one spot of the template. All have their rules by now."""
+    """Make one slot of those that take turns at one place of the template. All have their rules by now."""
     slots = sorted((slot for slot in scope.slots if slot.locations and slot.rule), key=lambda slot: -len(slot.values))
     traits = {slot: _Traits(slot, scope) for slot in slots}
     for slot in slots:
@@ -51,8 +51,8 @@ class _Traits:
         self.kind = kind if share >= MOST else "words"
         ways = [_way_up(slot, index, scope) for index in glance(list(slot.locations))]
         self.holders = {_path(way[depth:]) for way in ways for depth in range(min(NEAR_LEVELS, len(way)) + 1)}
-        # A link or a bold face around a text leaves it at the same spot.
-        self.spots = {_path([*dropwhile(lambda element: element.tag not in BREAKING_TAGS, way)]) for way in ways}
+        # A link or a bold face around a text leaves it at the same place.
+        self.places = {_path([*dropwhile(lambda element: element.tag not in BREAKING_TAGS, way)]) for way in ways}
         self.cell = _path(ways[0][-1:]) if ways[0] and ways[0][-1].tag == "td" else ()
         self.units = {
             word for value in glance(list(slot.values.values())) for word in words_in(value) if word.isalpha()
@@ -79,7 +79,7 @@ def _way_up(slot: Slot, index: int, scope: Scope) -> list[Element]:
 
 
 def _path(way: Sequence[Element]) -> tuple[tuple[str, str, int], ...]:
-    """A spot of the template, whatever state the later classes on the way to it tell."""
+    """A place of the template, whatever state the later classes on the way to it tell."""
     return tuple(
         (
             element.tag,
@@ -113,7 +113,7 @@ def _take_turns(one: _Traits, other: _Traits, scope: Scope) -> bool:
         return (
             fill_all
             and expected_together >= EXCLUSIVE_RECORDS
-            and bool((one.words & other.words) - LAYOUT_WORDS or one.spots & other.spots)
+            and bool((one.words & other.words) - LAYOUT_WORDS or one.places & other.places)
         )
     if one.kind == "words":
         return False
