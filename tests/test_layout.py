@@ -1,6 +1,7 @@
-"""Imports point only down the layout."""
+"""Imports point only down the layout, and use only what a package exports."""
 
 import ast
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -23,6 +24,8 @@ LEVELS = [
     {"rules"},
     {"core"},
 ]
+# Collections of independent modules, each of which is public.
+OPEN_PACKAGES = {ROOT / "core", ROOT / "features"}
 LEVEL_OF = {part: level for level, parts in enumerate(LEVELS) for part in parts}
 
 
@@ -47,3 +50,22 @@ def test_a_module_imports_only_from_its_own_part_and_those_below(path):
     parts = {part_of(module) for module in modules if module.partition(".")[0] == "unweave"} - {own}
     assert [part for part in parts if LEVEL_OF[part] <= LEVEL_OF[own]] == []
     assert path == ROOT / "core" / "html.py" or not any(module.startswith("turbohtml") for module in modules)
+
+
+def is_inside_another_package(importer, name):
+    steps = name.split(".")[1:]
+    modules = (ROOT.joinpath(*steps[:end]).with_suffix(".py") for end in range(1, len(steps) + 1))
+    module = next((each for each in modules if each.exists()), None)
+    return module is not None and module.parent not in {*importer.parents, *OPEN_PACKAGES}
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.rglob("*.py")), ids=lambda path: str(path.relative_to(ROOT)))
+def test_a_module_uses_only_what_another_package_exports(path):
+    names = [name for name in imported_by(path) if name.startswith("unweave.")]
+    assert [name for name in names if is_inside_another_package(path, name)] == []
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.rglob("__init__.py")), ids=lambda path: str(path.relative_to(ROOT)))
+def test_a_package_has_all_that_it_exports(path):
+    package = import_module(".".join(path.parent.relative_to(ROOT.parent).parts))
+    assert [name for name in getattr(package, "__all__", ()) if not hasattr(package, name)] == []

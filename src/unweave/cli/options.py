@@ -91,7 +91,7 @@ class Teaching:
         self, pages: Iterable[object], jobs: int | None, previous: unweave.Wrapper | None = None
     ) -> unweave.Wrapper:
         """Learn from `pages`, and print the summary."""
-        from unweave.run.examples import as_examples, from_pairs
+        from unweave.run import as_examples, from_pairs
 
         wrapper = unweave.learn(
             pages,
