@@ -140,3 +140,14 @@ def test_items_with_an_icon_each_stay_a_list():
         return f'<h1>{fake.title()}</h1><ul class="genres">{items}</ul>', {"_genres": genres}
 
     check_all(site)
+
+
+def test_amounts_under_other_labels_stay_apart_though_they_take_turns():
+    def site(fake):
+        homes = fake.records(_title=fake.title, _rent=fake.maybe(fake.price, 0.5))
+        homes = [home | {"_bid": None if home["_rent"] else fake.price()} for home in homes]
+        card = """<article><h3>{_title}</h3>[[<p class="let"><b>Rent:</b> <i>{_rent}</i></p>]]
+            [[<p class="auction"><b>Highest bid:</b> <i>{_bid}</i></p>]]</article>"""
+        return fill(card, homes), {"_homes": homes}
+
+    check_all(site, 4)

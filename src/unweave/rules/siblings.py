@@ -100,27 +100,35 @@ def _last_run(anchor: Element, run: Run) -> Iterator[Node]:
 def rows_under(columns: Columns, rows: Sequence[Element]) -> list[Element]:
     """Those of `rows` that hold data, in tables that have mostly these columns or have no headings."""
     left_out: set[Element] = set()
-    for group, row in {row.parent: row for row in rows}.items():
-        if group is None or (table := table_of(row)) is None:
-            continue
+    for table, groups in _groups_by_table(rows).items():
         headings = headings_of(table)
         known = [place for place in column_order(columns, headings) if place is not None and headings[place]]
-        left_out.update(rows_without_data(table) if 2 * len(known) >= sum(map(bool, headings)) else rows_in(group))
+        if 2 * len(known) >= sum(map(bool, headings)):
+            left_out.update(rows_without_data(table))
+        else:
+            left_out.update(row for group in groups for row in rows_in(group))
     return [row for row in rows if row not in left_out]
+
+
+def _groups_by_table(rows: Sequence[Element]) -> dict[Element, list[Node]]:
+    """The `tbody` elements, or their like, that hold `rows`."""
+    found: dict[Element, list[Node]] = {}
+    for group, row in {row.parent: row for row in rows}.items():
+        if group is not None and (table := table_of(row)) is not None:
+            found.setdefault(table, []).append(group)
+    return found
 
 
 def _whole_rows(rows: Sequence[Element], columns: Columns) -> Sequence[Element]:
     """`rows`, with one cell for each column, so that neither a span nor another order shifts a value."""
     filled: dict[Element, Element] = {}
-    for group, row in {row.parent: row for row in rows}.items():
-        if group is None or (table := table_of(row)) is None:
-            continue
-        has_spans = group.select_one(":scope > tr > :is([rowspan], [colspan])") is not None
-        headings = headings_of(table) if columns or has_spans else ()
+    for table, groups in _groups_by_table(rows).items():
+        with_spans = [group for group in groups if group.select_one(":scope > tr > :is([rowspan], [colspan])")]
+        headings = headings_of(table) if columns or with_spans else ()
         order = column_order(columns, headings) if columns and headings else []
         if order == [*range(len(headings))]:
             order = []
-        if order or has_spans:
+        for group in groups if order else with_spans:
             filled.update(_on_grid(rows_in(group), order, is_headed=bool(headings)))
     return [filled.get(row, row) for row in rows] if filled else rows
 

@@ -56,20 +56,23 @@ def data_rows(rows: Sequence[Row]) -> list[Node]:
     """The rows of tables with headings or shared cells, if they fill the columns alike so that each is a record."""
     nodes = [node for row in rows for node in row if node.tag == "tr"]
     groups = {node.element.parent: table for node in nodes if (table := table_of(node.element))}
-    is_data = (_headings_of(table) or table.select_one(":scope > * > tr > [rowspan]") for table in groups.values())
-    if mean(map(bool, is_data)) < MOST:
+    tables = {
+        table: bool(_headings_of(table) or table.select_one(":scope > * > tr > [rowspan]"))
+        for table in dict.fromkeys(groups.values())
+    }
+    if mean(tables[table] for table in groups.values()) < MOST:
         return []
     grid = {row: line for group in groups if group for row, line in _lines(group)}
-    others = {row for table in groups.values() for row in _rows_without_data(table)}
+    others = {row for table in tables for row in _rows_without_data(table)}
     found = [node for node in nodes if node.element not in others and _fills_columns(grid.get(node.element, []))]
     is_headed = any(map(_headings_of, groups.values()))
     if len(found) <= len(rows) or not (is_headed or len(groups) > len(rows)) or _only_continue(found, grid):
         return []
-    tables = [
+    compared = [
         [_own_cells(node.element, grid[node.element]) for node in row[:ROWS_COMPARED]] for row in glance(by_row(found))
     ]
     beside, *apart = (
-        mean(_agreement(a, b) for table in tables for a, b in zip(table, table[distance:], strict=False))
+        mean(_agreement(a, b) for table in compared for a, b in zip(table, table[distance:], strict=False))
         for distance in (1, 2, 3)
     )
     # The rows of a record that has several are more like those of the next record than like each other.

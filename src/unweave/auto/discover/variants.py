@@ -1,7 +1,7 @@
 """Join the slots that are one fact in several markups, such as a price with and without a reduction."""
 
 from collections.abc import Sequence
-from itertools import dropwhile, takewhile
+from itertools import dropwhile, permutations, takewhile
 
 from msgspec.structs import replace
 
@@ -31,12 +31,14 @@ def join_variants(scope: Scope) -> None:
     """Make one slot of those that take turns at one place of the template. All have their rules by now."""
     slots = sorted((slot for slot in scope.slots if slot.locations and slot.rule), key=lambda slot: -len(slot.values))
     traits = {slot: _Traits(slot, scope) for slot in slots}
-    for slot in slots:
-        for other in slots if slot in scope.slots and len(slot.values) < len(scope.records) else ():
-            if other is not slot and other in scope.slots and _take_turns(traits[slot], traits[other], scope):
-                _fall_back(slot, other)
-                scope.slots.remove(other)
-    prices = [traits[slot] for slot in slots if slot in scope.slots and traits[slot].kind in _AMOUNTS]
+    joined: set[Slot] = set()
+    optional = [slot for slot in slots if len(slot.values) < len(scope.records)]
+    for slot, other in permutations(optional, 2):
+        if slot not in joined and other not in joined and _take_turns(traits[slot], traits[other], scope):
+            _fall_back(slot, other)
+            joined.add(other)
+    scope.slots = [slot for slot in scope.slots if slot not in joined]
+    prices = [traits[slot] for slot in slots if slot not in joined and traits[slot].kind in _AMOUNTS]
     for reduced in (price for price in prices if price.is_reduced):
         if regular := next((price for price in prices if _is_reduced_from(reduced, price)), None):
             _fall_back(reduced.slot, regular.slot)
@@ -94,8 +96,11 @@ def _take_turns(one: _Traits, other: _Traits, scope: Scope) -> bool:
     a, b = one.slot, other.slot
     if a.attribute != b.attribute or "lines" in (a.read, b.read) or not a.values.keys().isdisjoint(b.values):
         return False
-    if a.label and b.label and label_key(a.label) != label_key(b.label) and one.kind != "money":
-        return False
+    if a.label and b.label and label_key(a.label) != label_key(b.label):
+        # "Sale price" is a variant of "Price", but "Rent" is another fact.
+        shares_word = not set(words_in(a.label)).isdisjoint(words_in(b.label))
+        if one.kind != "money" or not (shares_word or one.is_reduced or other.is_reduced):
+            return False
     if (
         one.cell != other.cell
         or one.kind != other.kind
