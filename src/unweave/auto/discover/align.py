@@ -15,6 +15,7 @@ from unweave.auto.parameters import EXCLUSIVE_RECORDS, KINDS_TRIED, MOST, ONE_TE
 from unweave.core.html import Element
 from unweave.core.values import kind_of
 from unweave.features.counting import grouped
+from unweave.features.labels import label_key, leading_label
 from unweave.features.markup import (
     CELL_TAGS,
     NAMING_ATTRIBUTES,
@@ -222,7 +223,8 @@ def _affinity(cluster: _Cluster, other: _Cluster, parents: int) -> float:
 
 def _differ_in_state(one: _Cluster, other: _Cluster, parents: int) -> bool:
     """Whether two plain kinds of node that never share a parent are one, whose class tells its state."""
-    if one.is_rich or other.is_rich:
+    labels = {label_key(leading_label(cluster.nodes[0].text)) for cluster in (one, other)} - {""}
+    if one.is_rich or other.is_rich or len(labels) > 1:
         return False
     if any(map(is_meaningful, one.classes & other.classes)):
         return True
