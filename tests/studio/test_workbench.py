@@ -278,3 +278,23 @@ def test_a_wrapper_of_another_method_or_site_is_refused():
         opened(pages, unweave.learn(pages, method="match"))
     with pytest.raises(UnweaveError, match="None of these pages fits"):
         opened(unweave.read(BOOKSHOP), unweave.learn(pages))
+
+
+def test_a_thread_is_built_by_clicks_and_keeps_its_numbers():
+    def comments(number, depth=0):
+        tools = shop.shelf_tools(number, 3 - depth)
+        items = (
+            f'<li class="comment"><b class="who">{tool["maker"]}</b><p class="said">{tool["story"]}</p>'
+            f"{comments(7 * number + 1, depth + 1) if index == 0 and depth < 2 else ''}</li>"
+            for index, tool in enumerate(tools)
+        )
+        return f'<ul class="comments">{"".join(items)}</ul>'
+
+    bench = opened([Page(shop.framed("Talk", comments(number))) for number in range(4)])
+    bench.edit(0, Keep([]))
+    bench.edit(0, Add(clicked(bench, 0, ".said"), "said", "records", "comments"))
+    bench.edit(0, Add(clicked(bench, 0, ".who", 1), "who"))
+    found = bench.verdict(1).data["comments"]
+    assert [each["depth"] for each in found] == [0, 1, 2, 1, 0, 0] and all(each["who"] for each in found)
+    with pytest.raises(UnweaveError, match="cannot be changed"):
+        bench.edit(0, Reject(("comments", 1, "depth")))

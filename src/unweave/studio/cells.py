@@ -116,6 +116,8 @@ def cell_at(fields: Sequence[AutoField], document: Document, data: Record, addre
     found = next((cell for cell in column(fields, document, data, path) if cell.address == address), None)
     if found is None or field_at(fields, path).fields:
         raise InputError("That value is no longer in the table.")
+    if field_at(fields, path).thread_number:
+        raise InputError("This number tells the record's place in its thread, so it cannot be changed.")
     return found
 
 
