@@ -107,3 +107,11 @@ def test_the_first_of_several_pictures_is_a_value_too():
         return html, {"_books": [{"_title": book["_title"], "_picture": book["pictures"][0]} for book in books]}
 
     check_all(site, 3)
+
+
+def test_a_value_that_one_of_two_samples_leaves_empty_is_a_field():
+    def site(fake):
+        data = {"_title": fake.title(), "_author": fake.person() if fake.number else None, "_date": fake.iso_date()}
+        return fill("<h1>{_title}</h1><div><p>[[{_author}]]</p><p>{_date}</p></div>", data), data
+
+    check_all(site, 2)

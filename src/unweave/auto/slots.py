@@ -39,6 +39,8 @@ class Slot:
     """The nearest label before it, which may be that of several values."""
     is_unseen: bool = False
     """It comes from the page's head or its JSON, not from what the reader sees."""
+    is_sometimes_empty: bool = False
+    """Some records have its element with no text in it, so even a single value is not the template's."""
     has_parts: bool = False
     """It is a whole text or line, and other slots and lists hold parts of it."""
     rule: Rule | None = None

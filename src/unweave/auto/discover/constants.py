@@ -44,7 +44,10 @@ def _varies(slot: Slot, scope: Scope, labels: set[str]) -> bool:
         return (
             len(scope.records) == 1
             or is_called_a_fact(slot)
-            or (len(scope.records) <= FEW_RECORDS and (bool(scope.anchors) or _is_written(slot, value)))
+            or (
+                len(scope.records) <= FEW_RECORDS
+                and (bool(scope.anchors) or slot.is_sometimes_empty or _is_written(slot, value))
+            )
         )
     is_optional = len(slot.values) < USUALLY * len(scope.records)
     return len(distinct) > 1 or (

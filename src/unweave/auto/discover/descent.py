@@ -194,6 +194,7 @@ class _Descent:
         for node in prose.outermost(nodes, self.scope) if read == "text" else nodes:
             if value := node.text if read == "text" else value_of(node.element):
                 slot.locations[node.owner], slot.values[node.owner] = node.location, value
+        slot.is_sometimes_empty = len(slot.values) < len(nodes)
         if slot.values:
             self._add(slot, context)
 
