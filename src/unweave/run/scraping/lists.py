@@ -13,6 +13,7 @@ from unweave.core.schema import Field, FieldPath, Link, Record, main_list, main_
 from unweave.core.text import text_of
 from unweave.features.markup import HEADINGS
 from unweave.features.navigation import says
+from unweave.features.page_numbers import step_between
 from unweave.features.pager import next_control
 from unweave.rules import AutoField, Visit, record_finder, record_reader
 from unweave.run.learning import learn
@@ -189,8 +190,15 @@ def reader_among(templates: Sequence[Template], pages: Iterable[Page]) -> ListRe
     """A reader with the template that finds the most on the first of `pages`."""
     readers = [ListReader(template, pages) for template in templates if main_list(template.fields)]
     first = [Document(page) for page in islice(pages, _LINK_PAGES)]
-    counts = {reader: sum(len(reader.items(document)) for document in first) for reader in readers}
+    counts = {reader: sum(_results_in(document, reader) for document in first) for reader in readers}
     return max((reader for reader in readers if counts[reader]), key=counts.__getitem__, default=None)
+
+
+def _results_in(document: Document, reader: ListReader) -> int:
+    """Where the learner has missed the records, it may have taken the pager for them."""
+    items = reader.items(document)
+    steps = (step_between(document.page.url or "", item.url) for item in items if item.url and item.text.isdecimal())
+    return 0 if 2 * sum(bool(step and step.counts_pages) for step in steps) > len(items) else len(items)
 
 
 def problems_in(path: FieldPath, problems: Iterable[Problem]) -> Iterator[Problem]:
