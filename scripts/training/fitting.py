@@ -1,5 +1,6 @@
 """Fit the model's stages in turn. A stage learns from what the earlier ones said about sites that they had not seen."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -12,10 +13,8 @@ import numpy as np
 import table as scorer
 from scipy import sparse, special
 from sklearn.linear_model import LogisticRegression
-from training import trends
 from training.folds import family_of, fold_of
 from training.sites import INVENTED, Site
-from training.trends import Trends
 
 from unweave.auto.parameters import LEAST_WORTH
 from unweave.auto.select import scoring
@@ -27,6 +26,14 @@ from unweave.auto.select.tables import Column, Features
 LEAST_SITES = 4
 LEAST_SITES_OF_FACT = 7
 INNER_FOLDS = 4
+FOR_MAIN = re.compile(
+    r"list_(\w*share\w*|beside_others|new_links|presence|kinds|usual_texts|variety|has_(headline|headers|image|money))"
+    r"|(wanted|best)_in_list|lead_over_other_lists|share_of_wanted|page_(declares_list|has_next_link)"
+)
+AGAINST_MAIN = re.compile(
+    r"\w*says_\w+|list_(rank|is_set_aside|of_comments)|in_(navigation|aside|footer|control)|\w+_outside_lists"
+    r"|wanted_in_other_list|page_(longest_text|labelled_values|declares_thing)"
+)
 TREES = {
     "objective": "cross_entropy",
     "learning_rate": 0.07,
@@ -97,13 +104,12 @@ class Rows:
 
 
 def fit_trees(
-    rows: Rows, rounds: int, trends: Trends, needs_predictions: bool = True, explained: bool = False, **options: Any
+    rows: Rows, rounds: int, needs_predictions: bool = True, explained: bool = False, **options: Any
 ) -> tuple[Trees, Any]:
     names = rows.names()
     matrix, settings = rows.matrix(names).toarray(), TREES | options
-    settings["monotone_constraints"] = [
-        bool(trends[0].fullmatch(name)) - bool(trends[1].fullmatch(name)) for name in names
-    ]
+    if trend := settings.pop("trend", None):
+        settings["monotone_constraints"] = [*map(trend, names)]
     data = lightgbm.Dataset(matrix, np.array(rows.targets, float), weight=np.array(rows.weights), params=settings)
     booster, predictions = rows.cross_fit(
         lambda part: lightgbm.train(settings, data.subset(part.tolist()), rounds),
@@ -221,9 +227,7 @@ def fit_worth(sites: Sequence[Site], only_wanted: bool) -> tuple[WordScores, Tre
     scores, of_words = fit_words(words)
     for (site, column), own, share in zip(pairs, of_words, words.targets, strict=True):
         rows.add(site, column.features | own, share, _weight(site, column))
-    trees, shares = fit_trees(
-        rows, 220, trends.WORTH, num_leaves=28, min_data_in_leaf=15, lambda_l2=3, explained=not only_wanted
-    )
+    trees, shares = fit_trees(rows, 220, num_leaves=28, min_data_in_leaf=15, lambda_l2=3, explained=not only_wanted)
     for (_, column), share in zip(pairs, shares.tolist(), strict=True):
         setattr(column, "wanted" if only_wanted else "worth", share)
     return scores, trees
@@ -242,6 +246,11 @@ def true_main(site: Site) -> Any:
     return best if site.is_list and best and share(best) >= 0.2 else None
 
 
+def _trend_of_main(feature: str) -> int:
+    """A site has only one main list. From so few examples a tree could learn the opposite of what is plain."""
+    return bool(FOR_MAIN.fullmatch(feature)) - bool(AGAINST_MAIN.fullmatch(feature))
+
+
 def fit_main(sites: Sequence[Site]) -> Trees:
     rows, lists = Rows(), []
     for site in sites:
@@ -254,7 +263,9 @@ def fit_main(sites: Sequence[Site]) -> Trees:
                 (site.weight if site.is_real else 0.5) * (main is not None or not site.is_list),
             )
             lists.append(inner)
-    trees, shares = fit_trees(rows, 150, trends.MAIN, num_leaves=6, min_data_in_leaf=15, lambda_l2=3)
+    trees, shares = fit_trees(
+        rows, 150, trend=_trend_of_main, extra_trees=False, num_leaves=6, min_data_in_leaf=15, lambda_l2=3
+    )
     for inner, share in zip(lists, shares.tolist(), strict=True):
         inner.main = share
     return trees
@@ -305,7 +316,7 @@ def fit_names(sites: Sequence[Site]) -> tuple[WordScores, Trees]:
     scores, of_words = fit_words(words)
     for features, own in zip(rows.features, of_words, strict=True):
         features |= own
-    trees, shares = fit_trees(rows, 200, trends.NAMES, num_leaves=24, learning_rate=0.09, feature_fraction=0.35)
+    trees, shares = fit_trees(rows, 200, num_leaves=24, learning_rate=0.09, feature_fraction=0.35)
     for (column, name), share in zip(offers, shares.tolist(), strict=True):
         scoring.set_names(column, column.names | {name: share})
     return scores, trees
@@ -320,7 +331,7 @@ def fit_keep(sites: Sequence[Site]) -> Trees:
             given.add(fact)
             rows.add(site, features, sqrt(share), _weight(site, column))
             columns.append(column)
-    trees, shares = fit_trees(rows, 200, trends.KEEP, feature_fraction=0.25, num_leaves=12, explained=True)
+    trees, shares = fit_trees(rows, 200, feature_fraction=0.25, num_leaves=12, explained=True)
     for column, features, share in zip(columns, rows.features, shares.tolist(), strict=True):
         column.standing, column.score = features, share
     return trees
@@ -335,9 +346,7 @@ def fit_asked(sites: Sequence[Site], needs_predictions: bool = False) -> tuple[T
                 weight = site.weight * (0.4 if name in site.fine else 1) * (column in site.gives)
                 rows.add(site, features, share * (share >= 0.3), weight)
                 offers.append((site, name, column))
-    trees, shares = fit_trees(
-        rows, 180, trends.ASKED, needs_predictions, num_leaves=24, learning_rate=0.09, feature_fraction=0.35
-    )
+    trees, shares = fit_trees(rows, 180, needs_predictions, num_leaves=24, learning_rate=0.09, feature_fraction=0.35)
     return trees, shares is not None and list(zip(offers, shares.tolist(), strict=True))
 
 

@@ -9,8 +9,8 @@ from unweave.core.html import Document
 from unweave.core.method import Template
 from unweave.core.schema import main_list
 from unweave.core.wording import numbered
+from unweave.features.declared import declared_types
 from unweave.features.markup import classes_of, is_generated
-from unweave.rules import objects, parse_json, type_of
 
 _FALLBACK = "page"
 _ASKED_PAGES = 3
@@ -45,7 +45,7 @@ def name_for(template: Template, documents: Sequence[Document], taken: Collectio
 def _self_descriptions(document: Document) -> Iterator[str]:
     """Words for the kind of page, the most deliberate first."""
     tree = document.tree
-    for declared in _declared_types(document):
+    for declared in declared_types(tree):
         if match := _TYPE_NAME.search(declared.strip()):
             yield _WORD_START.sub("_", match[1]).lower()
     heading = tree.select_one("h1")
@@ -55,15 +55,3 @@ def _self_descriptions(document: Document) -> Iterator[str]:
             yield from (match[1] for name in classes[:2] if (match := _KIND_CLASS.fullmatch(name)))
     if document.base_url.startswith("http") and "[" not in document.base_url:
         yield from filter(_WORD.fullmatch, urlsplit(document.base_url).path.split("/")[1:-1])
-
-
-def _declared_types(document: Document) -> Iterator[str]:
-    """The types in JSON-LD, OpenGraph and microdata. Inner objects, such as a film's director, do not count."""
-    tree = document.tree
-    types = [*map(type_of, objects(map(parse_json, tree.select("script[type='application/ld+json']"))))]
-    # Beside other objects, a person is most often the page's author.
-    yield from (name for name in types if name != "Person" or len(types) == 1)
-    if meta := tree.select_one("meta[property='og:type']"):
-        yield meta.attr("content") or ""
-    if (heading := tree.select_one("h1")) and (item := heading.closest("[itemtype]")):
-        yield item.attr("itemtype") or ""

@@ -1,7 +1,7 @@
 """The candidates as the model sees them: tables of columns, as plain data that needs no page to be read."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, islice
@@ -12,6 +12,7 @@ from unweave.auto.select.surroundings import Ancestor, Surroundings, surrounding
 from unweave.auto.slots import Location, Scope, Slot
 from unweave.core.html import Element
 from unweave.features.counting import mean, spread
+from unweave.features.declared import declared_types
 from unweave.features.markup import words_in
 from unweave.features.memory import seen_text
 
@@ -109,6 +110,8 @@ class Table:
     """The share of that which stands in links."""
     controls: float = 0
     """The share of the records that hold a box to tick or choose from."""
+    declared: frozenset[str] = frozenset()
+    """The types that the pages declare for themselves, and "next" if they link to a next page."""
     columns: list[Column] = field(default_factory=list)
     lists: list[Table] = field(default_factory=list)
 
@@ -155,8 +158,15 @@ class Origins:
 def describe(pages: Scope) -> tuple[Table, Origins]:
     origins = Origins()
     table = _table(pages, None, origins)
+    table.declared = declarations(pages.records[:LOCATIONS_READ])
     _tie_wholes(origins)
     return table, origins
+
+
+def declarations(trees: Sequence[Any]) -> frozenset[str]:
+    types = {name.rpartition("/")[2].casefold() for tree in trees for name in declared_types(tree)}
+    has_next = any(tree.select_one("[rel~=next], [class*=pagination], [class*=pager]") for tree in trees)
+    return frozenset(types | {"next"} if has_next else types)
 
 
 def _table(scope: Scope, outer: Table | None, origins: Origins) -> Table:

@@ -1,21 +1,26 @@
 """Features that place a column or a list in its page, and beside the others."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from math import copysign, fsum, log1p, sqrt
 from operator import attrgetter
 
-from unweave.auto.parameters import HALF, MOST
+from unweave.auto.parameters import HALF, MOST, NEIGHBOUR_LEVELS
 from unweave.auto.select.copies import number_in, overlap, plain
 from unweave.auto.select.features.values import host_of
 from unweave.auto.select.surroundings import Surroundings
 from unweave.auto.select.tables import Column, Features, Table
+from unweave.auto.select.vocabulary import marked_by
 from unweave.features.counting import commonest, glance, grouped, mean
 from unweave.features.labels import COLONS
 from unweave.features.markup import without_numbers
 
 # The order of a column among others of its kind says nothing more from here on.
 _LAST_RANK = 8
+# The types of schema.org and OpenGraph.
+_TYPE_OF_THING = re.compile("product$|recipe|article|posting|event$|movie|video\\.|series|book$|restaurant|place$")
+_TYPE_OF_LIST = re.compile("^itemlist|collectionpage|searchresults|catalog")
 _LENGTH = attrgetter("length")
 # In a longer text, a number is a count beside the words that matter.
 _NUMBER_LENGTH = 12
@@ -64,6 +69,9 @@ class Page:
             "page_longest_text": log1p(self.story.length) if self.story else 0,
             "page_title_agreement": self.share_of_title(self.title) if self.title else 0,
             "page_title_variety": len(set(self.title.values.values())) / len(pages.pages) if self.title else 0,
+            "page_declares_thing": any(map(_TYPE_OF_THING.search, pages.declared)),
+            "page_declares_list": any(map(_TYPE_OF_LIST.search, pages.declared)),
+            "page_has_next_link": "next" in pages.declared,
             "page_has_price": any(each.kind == "money" for each in shown),
             "page_largest_list": self._share(self.ranked[0]) if self.ranked else 0,
         }
@@ -117,7 +125,7 @@ class Page:
         if table.outer is None:
             return {}
         top, sizes = table.lineage()[0], Counter(table.owners).values()
-        columns = table.all_columns()
+        columns, near = table.all_columns(), top.around.path[:NEIGHBOUR_LEVELS]
         usual = [each for each in table.columns if len(each.values) >= MOST * len(each.pages)]
         texts = [each for each in usual if _is_shown(each)]
         rivals = [self.bulks[other] for other in self.ranked if other is not top]
@@ -136,6 +144,7 @@ class Page:
             "list_variety": len(set(fullest.values.values())) / len(fullest.pages) if fullest else 0,
             "list_new_links": log1p(self.new_links[top] / len(self.pages.pages)),
             "list_share_of_new_links": self.new_links[top] / (sum(self.new_links.values()) or 1),
+            "list_of_comments": any("comments" in marked_by(mark) for each in near for mark in each.marks),
             "list_linked": table.linked,
             "list_controls": table.controls,
             "list_columns": log1p(len(columns)),
