@@ -18,6 +18,7 @@ PRODUCTS = unweave.learn(
 TOOLS = shelf_tools(9)
 PRICE = TOOLS[2]["price"]
 SALES = [
+    '<{tag} class="{name}">{old}</{tag}><{tag} class="{name} now">1.50</{tag}>',
     '<{tag} class="{name} was">{old}</{tag}><{tag} class="{name} now">£1.50</{tag}>',
     '<del><{tag} class="{name}">{old}</{tag}></del><ins><{tag} class="{name}">£1.50</{tag}></ins>',
     '<{tag} class="{name}"><s>{old}</s> <b>£1.50</b></{tag}>',

@@ -91,7 +91,7 @@ class Neighbourhood:
             near = [new, *islice(self._up_to_root(new.parent), _NEAR_LEVELS)][-1]
             around = self._text_of(near)
             for value in values:
-                if _shows(around, value.text) and (found := self._contest(value, new, text, near)):
+                if value.text in around and (found := self._contest(value, new, text, near)):
                     yield found
         if self.slots.is_unknown(new) and not self._is_read(text):
             yield from self._losses(text)
@@ -106,6 +106,8 @@ class Neighbourhood:
 
     def _contest(self, value: Value, new: Element, text: str, near: Element) -> Contest | None:
         is_numeric, own = value.is_numeric, self._holder(value.text, near)
+        if not _shows(self._text_of(own), value.text):
+            return None
         if own == new or new in own.ancestors:
             return self._displacement(value, own, new, is_numeric)
         if own in new.ancestors:
@@ -172,7 +174,7 @@ class Neighbourhood:
         while holders := [
             (shown != text, index, child)
             for index, child in enumerate(element.children)
-            if type(child) is Element and _shows(shown := self._text_of(child), text)
+            if type(child) is Element and text in (shown := self._text_of(child))
         ]:
             element = min(holders)[2]
         return element
@@ -180,9 +182,7 @@ class Neighbourhood:
 
 def _shows(text: str, value: str) -> bool:
     """Whether `value` stands in `text`, and not only as some digits of a longer number."""
-    if value not in text:
-        return False
-    return value == text or re.search(rf"(?<!\d){re.escape(value)}(?!\d)", text) is not None
+    return value == text or re.search(rf"(?!(?<=\d)\d){re.escape(value)}(?!(?<=\d)\d)", text) is not None
 
 
 def _count_amounts(text: str) -> int:
