@@ -175,6 +175,26 @@ def test_other_nested_or_numbered_things_are_no_thread(content):
     assert not threads_in(unweave.learn(pages, all_fields=True).extract(pages[0]))
 
 
+@pytest.mark.parametrize("hidden", ["", "hidden"])
+def test_a_widget_at_every_level_of_nested_lists_is_no_thread(hidden):
+    def page(number):
+        fake = Fake(number)
+
+        def facts(rank):
+            title, text = fake.title(), fake.sentence()
+            return f'<h{rank}>{title}</h{rank}><p>{text}</p><div class="tip" {hidden}><b>{title}</b><i>{text}</i></div>'
+
+        def book():
+            reviews = "".join(f"<article>{facts(3)}</article>" for _ in range(fake.randint(2, 4)))
+            return f'<li class="book">{facts(2)}<section>{reviews}</section></li>'
+
+        return framed(f"{facts(1)}<ul>{''.join(book() for _ in range(4))}</ul>")
+
+    data = unweave.learn([*map(page, range(5))], all_fields=True).extract(page(9))
+    assert not threads_in(data)
+    assert [len(value) for value in data.values() if isinstance(value, list)] == [4]
+
+
 def test_each_post_of_a_page_has_its_own_thread():
     def page(number):
         fake, posts = Fake(number), [thread(10 * number + index) for index in range(3)]

@@ -12,6 +12,7 @@ from unweave.auto.parameters import (
     HALF,
     LARGEST_COMMENT,
     LEAST_COMMENTS,
+    MAJORITY,
     MOST,
     MOST_ALIKE_PARTS,
     NEARLY_ALL,
@@ -19,6 +20,7 @@ from unweave.auto.parameters import (
 )
 from unweave.auto.slots import Scope, Slot
 from unweave.core.html import Element, Text, css_string, escape_identifier
+from unweave.core.text import collapse
 from unweave.core.values import kind_of
 from unweave.features.counting import grouped, mean, spread
 from unweave.features.markup import HEADING_TAGS, classes_of, is_within, marks_of, without_numbers
@@ -111,7 +113,7 @@ def _comments_among(alike: Sequence[Node], thread: Thread) -> list[Node]:
     shared = _comment_parts(
         [(texts[parent], texts[reply]) for parent, reply in some], _is_called_comment(elements[pairs[0][1]])
     )
-    if not shared:
+    if not shared or (thread.replies == "after" and not _fill_their_holders(pairs, elements)):
         return []
     # A deleted comment has lost its parts, but it still has its place among the others.
     in_thread = {index for pair in pairs for index in pair}
@@ -130,11 +132,25 @@ def _are_set_apart(pairs: Sequence[tuple[int, int]], elements: Sequence[Element]
     has_third_level = any(parent in replies for parent, _ in pairs)
 
     def is_marked(parent: Element, reply: Element) -> bool:
-        holder = next(node for node in reply.ancestors if node.parent == parent.parent)
-        return type(holder) is Element and (holder.tag in _LIST_TAGS or any(map(_REPLY_NAME.search, marks_of(holder))))
+        holder = _holder_after(parent, reply)
+        return holder.tag in _LIST_TAGS or any(map(_REPLY_NAME.search, marks_of(holder)))
 
     some = spread(pairs, COMMENTS_READ)
     return has_third_level or all(is_marked(elements[parent], elements[reply]) for parent, reply in some)
+
+
+def _holder_after(parent: Element, reply: Element) -> Element:
+    """The sibling of `parent` that holds `reply`."""
+    return next(node for node in reply.ancestors if type(node) is Element and node.parent == parent.parent)
+
+
+def _fill_their_holders(pairs: Sequence[tuple[int, int]], elements: Sequence[Element]) -> bool:
+    """Whether the replies are most of the text around them. A widget in each record of nested lists is not."""
+    holders = {_holder_after(elements[parent], elements[reply]) for parent, reply in pairs}
+    outermost = (holder for holder in holders if holders.isdisjoint(holder.ancestors))
+    # Hidden text counts on both sides, because replies may be folded away.
+    replied = sum(len(collapse(elements[reply].text)) for _, reply in pairs)
+    return replied > MAJORITY * sum(len(collapse(holder.text)) for holder in outermost)
 
 
 def _texts(record: Element, replies: set[Element]) -> Texts:
