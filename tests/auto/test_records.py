@@ -260,3 +260,18 @@ def test_a_list_of_single_values_is_a_list_of_strings_and_a_missing_one_is_empty
         return fill(card, tours, stops=lambda tour: fill("<li>{}</li>", tour["stops"])), {"tours": tours}
 
     check(site)
+
+
+@pytest.mark.parametrize("model", ["Summit Kettle K{}", "Summit Kettle {}", "K{}"])
+def test_the_brand_in_a_numbered_name_is_no_unit(model):
+    def site(fake):
+        brands = ["Aldren", "Brume", "Corvid", "Dunmore", "Ekholm", "Farrow"]
+        fake.shuffle(brands)
+        rows = [
+            {"_name": f"{brand} {model.format(fake.randint(100, 999))}", "_price": f"£{fake.randint(15, 99)}.50"}
+            for brand in brands[: fake.randint(4, 6)]
+        ]
+        html = "".join(f'<dt><a href="{fake.url()}">{row["_name"]}</a></dt><dd>{row["_price"]}</dd>' for row in rows)
+        return f"<dl>{html}</dl>", {"_kettles": rows}
+
+    check(site, exactly=False, all_fields=True)

@@ -43,6 +43,7 @@ from unweave.features.texts import SENTENCE_LENGTH, is_sentence
 from unweave.rules import TEXT
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
+_NUMBER = re.compile(r"\b\d")
 
 
 def is_tuple(rows: Sequence[Row]) -> bool:
@@ -187,8 +188,16 @@ def _marks(node: Node) -> Iterator[str]:
                 yield f"{attribute}={value}"
         if inner != element:
             yield from icon_selectors(inner)
-    if any(map(str.isdigit, node.text)) and len(words := _WORD.findall(node.text)) <= UNIT_WORDS:
-        yield from (f"#{word[:UNIT_LETTERS].casefold()}" for word in words)
+    yield from (f"#{word[:UNIT_LETTERS].casefold()}" for word in _units(node.text))
+
+
+def _units(text: str) -> list[str]:
+    """The few words around a number, unless they make a name with it, as a brand and a model do."""
+    if not any(map(str.isdigit, text)) or len(words := _WORD.findall(text)) > UNIT_WORDS:
+        return []
+    is_capitalised = text[0].isupper() and all(word[0].isupper() for word in words)
+    is_name = is_capitalised and (len(words) > 2 or not _NUMBER.search(text))
+    return [] if is_name else words
 
 
 def _is_field(nodes: Sequence[Node], parents: int) -> bool:
