@@ -85,7 +85,7 @@ def test_a_page_on_which_no_record_has_the_optional_inner_list_still_fits():
     def page(number, with_tools):
         part = '<li class="tool"><h3 class="label">{name}</h3><p class="cost">{price}</p><p class="g">{weight}</p></li>'
         makers = ""
-        for index, item in enumerate(shelf_tools(number, size=4)):
+        for index, item in enumerate(shelf_tools(number, size=4 + number % 3)):
             tools = "".join(part.format(**each) for each in shelf_tools(number * 10 + index, 1 + (number + index) % 3))
             listed = f'<ol class="tools">{tools}</ol>' if index and with_tools else ""
             makers += f'<div class="maker"><h2>{item["name"]}</h2><p class="staff">{item["weight"]}</p>{listed}</div>'
