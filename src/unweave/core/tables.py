@@ -27,8 +27,9 @@ type ColumnKey = tuple[str, int]
 
 def span(cell: Element, attribute: str) -> int:
     """How many rows or columns a cell covers. A `rowspan` of 0 reaches to the end of its group of rows."""
-    match = _INTEGER.match(cell.attr(attribute) or "")
-    count = min(int(match[1]), _LONGEST_SPANS[attribute]) if match else 1
+    if not ((written := cell.attr(attribute)) and (match := _INTEGER.match(written))):
+        return 1
+    count = min(int(match[1]), _LONGEST_SPANS[attribute])
     return count or (_LONGEST_SPANS[attribute] if attribute == "rowspan" else 1)
 
 
@@ -46,6 +47,9 @@ def grid_of(rows: Iterable[Element]) -> Iterator[GridRow]:
         for cell in cells_of(row):
             while len(line) in above:
                 line.append(above[len(line)])
+            if cell.attr("colspan") is None and cell.attr("rowspan") is None:
+                line.append(cell)
+                continue
             width = max(1, min(span(cell, "colspan"), MOST_COLUMNS - len(line)))
             if (height := span(cell, "rowspan")) > 1 and len(line) < MOST_COLUMNS:
                 hanging.update(dict.fromkeys(range(len(line), len(line) + width), (cell, number + height - 1)))

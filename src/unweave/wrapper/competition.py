@@ -1,19 +1,19 @@
 """New slots that compete with a field, as a sale's second price does. The field's value may then be the wrong one."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
 from unweave.core.errors import Problem
 from unweave.core.html import Element
 from unweave.core.schema import Field, FieldPath, Record, gather
-from unweave.core.text import text_of
 from unweave.core.wording import shorten
 from unweave.features.markup import classes_of, is_meaningful, is_struck, words_in
 from unweave.wrapper.new_slots import NewSlots
+from unweave.wrapper.page_texts import PageTexts
 from unweave.wrapper.regions import slots_of
 from unweave.wrapper.value_kinds import is_like_samples, is_money, with_one_digit
 
@@ -24,7 +24,8 @@ _LONGEST_VALUE = 80
 _SPARE_CHARACTERS = 2
 
 
-class Value(NamedTuple):
+@dataclass
+class Value:
     """A field's value in one `record` of the data."""
 
     path: FieldPath
@@ -32,7 +33,7 @@ class Value(NamedTuple):
     record: Record
     text: str
 
-    @property
+    @cached_property
     def is_money(self) -> bool:
         return self.field.type == "money" or any(map(is_money, [self.text, *self.field.samples[:1]]))
 
@@ -72,15 +73,11 @@ class Neighbourhood:
     path: FieldPath
     record: Record
     slots: NewSlots
+    texts: PageTexts
 
     @cached_property
     def values(self) -> list[Value]:
         return list(_short_values(self.fields, [self.record], self.path))
-
-    @cached_property
-    def _text_of(self) -> Callable[[Element], str]:
-        """New slots share their surroundings, which may be large."""
-        return cache(text_of)
 
     def contests(self, new: Element, text: str) -> Iterator[Contest]:
         """How the `new` element, which shows `text`, puts the values near it in doubt."""
@@ -89,7 +86,7 @@ class Neighbourhood:
         is_surplus = not self.slots.surplus.isdisjoint(slots_of(new))
         if values := [value for value in self.values if is_surplus or value.is_numeric or value.text == text]:
             near = [new, *islice(self._up_to_root(new.parent), _NEAR_LEVELS)][-1]
-            around = self._text_of(near)
+            around = self.texts[near]
             for value in values:
                 if value.text in around and (found := self._contest(value, new, text, near)):
                     yield found
@@ -106,7 +103,7 @@ class Neighbourhood:
 
     def _contest(self, value: Value, new: Element, text: str, near: Element) -> Contest | None:
         is_numeric, own = value.is_numeric, self._holder(value.text, near)
-        if not _shows(self._text_of(own), value.text):
+        if not _shows(self.texts[own], value.text):
             return None
         if own == new or new in own.ancestors:
             return self._displacement(value, own, new, is_numeric)
@@ -133,12 +130,12 @@ class Neighbourhood:
         if own == new and self.slots.region.slots.get(own.tag) == 1 and own.parent is not None:
             for other in own.parent.select(":scope > :not([class])"):
                 is_usual = other.tag == own.tag and other != own
-                if is_usual and (text := text_of(other)) and not self._is_read(text):
+                if is_usual and (text := self.texts[other]) and not self._is_read(text):
                     return Contest(value, f"{value.text!r} and {shorten(text)!r}", is_in_doubt=True)
         return None
 
     def _is_rival_amount(self, value: Value, own: Element, new: Element, text: str, is_new: bool) -> bool:
-        mine, theirs = with_one_digit(text_of(own)), with_one_digit(text)
+        mine, theirs = with_one_digit(self.texts[own]), with_one_digit(text)
         is_related = is_struck(own) or not _class_words(own).isdisjoint(_class_words(new))
         if not value.is_money:
             return mine == theirs and (is_related or self.slots.is_unknown(own))
@@ -174,7 +171,7 @@ class Neighbourhood:
         while holders := [
             (shown != text, index, child)
             for index, child in enumerate(element.children)
-            if type(child) is Element and text in (shown := self._text_of(child))
+            if type(child) is Element and text in (shown := self.texts[child])
         ]:
             element = min(holders)[2]
         return element

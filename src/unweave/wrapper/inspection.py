@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from unweave.core.errors import Problem
 from unweave.core.html import Document, Element, Node
 from unweave.core.schema import FieldPath, Record, Region, page_lists, values_at
-from unweave.core.text import text_of
 from unweave.core.wording import counted, shorten
 from unweave.features.counting import glance
 from unweave.rules import AutoField, AutoTemplate, Records, Visit, record_finder, record_reader
 from unweave.wrapper.competition import Contest, Neighbourhood, Value
 from unweave.wrapper.interference import interference, may_interfere
 from unweave.wrapper.new_slots import NewSlots, new_slots, new_words
-from unweave.wrapper.notices import Notices, ReadText, shown_text
+from unweave.wrapper.notices import Notices, ReadText
+from unweave.wrapper.page_texts import PageTexts
 from unweave.wrapper.regions import list_root, page_roots, texts_in
 from unweave.wrapper.skipped_records import RecordTest, record_tests
 from unweave.wrapper.swaps import unusual_values
@@ -34,6 +34,10 @@ class Inspection:
     skipped: dict[FieldPath, list[str]] = field(default_factory=dict)
     """For each list, the texts of the records that its rule passed over."""
 
+    @property
+    def _texts(self) -> PageTexts:
+        return self.notices.page_texts
+
     def problems(self) -> list[Problem]:
         """The first for each field."""
         found = [*(contest.problem() for contest in self.contests), *self.spoiled]
@@ -52,6 +56,7 @@ class Inspection:
     def look_at_list(self, item: AutoField, path: FieldPath, region: Region, records: Sequence[Record]) -> None:
         if (root := list_root(item, self.document)) is None:
             return
+        read = ReadText(records, region, self._texts)
         if slots := new_slots(region, [root], len(records)):
             found = record_finder(item)(self.document.tree)
             own_test, *tests = record_tests([item], path[:-1], self.document)
@@ -62,16 +67,18 @@ class Inspection:
             for place, record in self._paired(item, found, records):
                 if new := slots.inside(place):
                     changed.append(place)
-                    self._look_at_record(Neighbourhood(place, item.fields, path, record, slots), new, tests)
+                    around = Neighbourhood(place, item.fields, path, record, slots, self._texts)
+                    self._look_at_record(around, new, tests, ReadText([record], region, self._texts))
             if len(changed) >= _NEARLY_ALL * len(records):
                 self._look_at_columns(item.fields, path, glance(changed), glance(records), slots)
             if own_test.is_run:
                 self._look_after_run(item, path, found.anchors[-1], records[-1], slots)
-            self._look_between(own_test, root, found.anchors, records, slots)
-        self.notices.add_words(path, list(new_words(region, [root])), records, region)
+            self._look_between(own_test, root, found.anchors, read, slots)
+        self.notices.add_words(path, new_words(region, [root]), read)
 
     def look_at_page(self, fields: Sequence[AutoField], region: Region, data: Record) -> None:
         roots = page_roots(region.roots, self.document.tree)
+        read = ReadText([data], region, self._texts)
         if slots := new_slots(region, roots, 1):
             own = [item for item in fields if not (item.many and item.fields)]
             lists = {root for _, item in page_lists(fields) if item.region and (root := list_root(item, self.document))}
@@ -79,10 +86,11 @@ class Inspection:
                 # Records that stand directly in the root leave room for the page's own values.
                 inner = lists - {root}
                 new = [each for each in slots.inside(root) if each not in inner and inner.isdisjoint(each.ancestors)]
-                self._look_at_record(Neighbourhood(root, own, (), data, slots), new, ())
-            if (added := slots.added_to_page(self.document.tree)) and may_interfere(own, data, added):
+                self._look_at_record(Neighbourhood(root, own, (), data, slots, self._texts), new, (), read)
+            added = [each for root in roots for each in slots.added_to(root)]
+            if added and may_interfere(own, data, (self._texts[each] for each in added)):
                 self.spoiled += interference(own, (), [self.document.tree], slots.added_to_page, self.document)
-        self.notices.add_words((), list(new_words(region, roots)), [data], region)
+        self.notices.add_words((), new_words(region, roots), read)
 
     def _paired(self, item: AutoField, found: Records, records: Sequence[Record]) -> list[tuple[Element, Record]]:
         places = found.places
@@ -93,11 +101,12 @@ class Inspection:
             return []
         return [(place, record) for place, record in zip(places, records, strict=True) if type(place) is Element]
 
-    def _look_at_record(self, around: Neighbourhood, new: Sequence[Element], tests: Sequence[RecordTest]) -> None:
-        read = ReadText([around.record], around.slots.region)
+    def _look_at_record(
+        self, around: Neighbourhood, new: Sequence[Element], tests: Sequence[RecordTest], read: ReadText
+    ) -> None:
         accounted: set[Element] = set()
         for element in new:
-            if not (text := shown_text(element)):
+            if not (text := self._texts.shown(element)):
                 continue
             contests = list(around.contests(element, text))
             self.contests += contests
@@ -126,13 +135,12 @@ class Inspection:
                 self.spoiled.append(Problem("fields_moved", name, message))
 
     def _look_between(
-        self, test: RecordTest, root: Element, anchors: Sequence[Element], records: Sequence[Record], slots: NewSlots
+        self, test: RecordTest, root: Element, anchors: Sequence[Element], read: ReadText, slots: NewSlots
     ) -> None:
         """Look at what is new in a list and in none of its records."""
         accounted = set(anchors)
         holders = {root, *(above for anchor in anchors for above in anchor.ancestors)}
-        read = ReadText(records, slots.region)
-        for element in slots.inside(root, len(records)):
+        for element in slots.inside(root, len(read.records)):
             if element in accounted or element in holders or not accounted.isdisjoint(element.ancestors):
                 continue
             is_unknown = slots.is_unknown(element)
@@ -141,7 +149,7 @@ class Inspection:
             if any(read.lacks(each) and self._is_skipped(test, each, anchors[0]) for each in suspects):
                 accounted.add(suspects[0])
                 continue
-            is_unread = is_unknown and not test.is_run and shown_text(element) and read.lacks(element)
+            is_unread = is_unknown and not test.is_run and self._texts.shown(element) and read.lacks(element)
             if is_unread and self.notices.add_slot(test.path, element, slots):
                 accounted.add(element)
 
@@ -151,11 +159,11 @@ class Inspection:
         new = next((each for each in anchor.next_siblings if type(each) is Element and slots.is_unknown(each)), None)
         if lacking and new is not None:
             value = Value((*path, lacking.name), lacking, last, "")
-            self.contests.append(Contest(value, f"the new {shorten(text_of(new))!r} in its way", is_in_doubt=False))
+            self.contests.append(Contest(value, f"the new {shorten(self._texts[new])!r} in its way", is_in_doubt=False))
 
     def _is_skipped(self, test: RecordTest, element: Element, model: Element | None = None) -> bool:
         if is_skipped := test.is_record(element, model):
-            self.skipped.setdefault(test.path, []).append(text_of(element))
+            self.skipped.setdefault(test.path, []).append(self._texts[element])
         return is_skipped
 
 

@@ -3,13 +3,12 @@
 The test is to read a copy of the record without them.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 
 from unweave.core.errors import Problem
 from unweave.core.html import Document, Element
 from unweave.core.schema import FieldPath, Record
-from unweave.core.text import text_of
 from unweave.core.wording import shorten
 from unweave.features.texts import SENTENCE_LENGTH, has_letters_or_digits
 from unweave.rules import AutoField, Place, Records, Visit, record_reader
@@ -40,12 +39,12 @@ def interference(
             yield Problem("competing_value", name, message)
 
 
-def may_interfere(fields: Sequence[AutoField], record: Record, additions: Sequence[Element]) -> bool:
+def may_interfere(fields: Sequence[AutoField], record: Record, added_texts: Iterable[str]) -> bool:
     """A quick test, since copying a whole page is slow."""
     if any(field.rule and field.rule.by_position for field in fields):
         return True
     values = [text for field in fields for text in texts_in(record.get(field.name)) if len(text) < SENTENCE_LENGTH]
-    texts = filter(has_letters_or_digits, map(text_of, additions))
+    texts = filter(has_letters_or_digits, added_texts)
     return any(text in value for text in texts for value in values)
 
 

@@ -1,7 +1,7 @@
 """What a page has in the region of its data that no sample had."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 from unweave.core.html import Element, Node, css_string, escape_identifier
@@ -25,6 +25,7 @@ class NewSlots:
     surplus: set[str]
     classes: Iterable[str]
     """The values of `class` in the region."""
+    _searched: dict[Element, list[Element]] = field(default_factory=dict, init=False)
 
     def __bool__(self) -> bool:
         return bool(self.unknown or self.surplus)
@@ -44,7 +45,7 @@ class NewSlots:
 
     def inside(self, record: Element, records: int = 1) -> list[Element]:
         """The new elements in what stands for so many `records`. Of a surplus, any one may be the new one."""
-        found = self._unknown_in(record)
+        found = [*self._unknown_in(record)]
         for slot in sorted(self.surplus):
             alike = [each for each in record.select(_selector(slot)) if slot in slots_of(each)]
             if len(alike) > records * self.region.slots[slot]:
@@ -52,8 +53,10 @@ class NewSlots:
         return list(dict.fromkeys(found))
 
     def _unknown_in(self, record: Element) -> list[Element]:
-        selector, values = self._unknown_tests
-        return [each for each in record.select(selector) if each.attr("class") in values] if self.unknown else []
+        if self.unknown and record not in self._searched:
+            selector, values = self._unknown_tests
+            self._searched[record] = [each for each in record.select(selector) if each.attr("class") in values]
+        return self._searched.get(record, [])
 
     @cached_property
     def _unknown_tests(self) -> tuple[str, set[str | None]]:
@@ -74,8 +77,9 @@ def new_slots(region: Region, roots: Sequence[Element], records: int) -> NewSlot
         unknown = {slot for slot in unknown if not is_generated(slot[1:])}
     other_tags, counted_tags, per_record = _tag_tests(region)
     unknown.update(element.tag for root in roots for element in root.select(other_tags))
-    if counted_tags and sum(len(root.select(counted_tags)) for root in roots) != per_record * records:
-        for element in (element for root in roots for element in root.select(counted_tags)):
+    counted = [element for root in roots for element in root.select(counted_tags)] if counted_tags else []
+    if len(counted) != per_record * records:
+        for element in counted:
             counts[element.tag] = counts.get(element.tag, 0) + 1
     return NewSlots(region, unknown, set(_surplus(known, counts, records)), classes)
 

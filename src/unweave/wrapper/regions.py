@@ -26,7 +26,7 @@ _CONVINCING_RECORDS = 5
 _RECURRING_SHARE = 0.8
 _MOST_WORDS_OF_A_SLOT = 60
 _SECTION_TAGS = frozenset({"main", "article", "section", "table", "dl", "ul", "ol", "form", "body"})
-_CLASSES = XPath(".//@class")
+_CLASSES = XPath("descendant-or-self::*/@class")
 
 
 class _Occurrence(NamedTuple):
@@ -114,7 +114,11 @@ def texts_in(value: object) -> Iterator[str]:
         yield value
     elif isinstance(value, dict | list):
         for inner in value.values() if isinstance(value, dict) else value:
-            yield from texts_in(inner)
+            # Most are strings, and a generator for each would double the time.
+            if isinstance(inner, str):
+                yield inner
+            elif inner:
+                yield from texts_in(inner)
 
 
 @lru_cache(maxsize=1 << 14)

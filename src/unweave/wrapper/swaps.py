@@ -1,6 +1,7 @@
 """Fields whose values have changed places, where nothing in the markup shows it."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from unweave.core.errors import Problem
 from unweave.core.schema import Field, FieldPath, Record, gather
@@ -36,7 +37,9 @@ def unusual_values(field: Field, records: Sequence[Record]) -> list[str]:
     if not field.samples or (type(middle) is str and is_like_samples(middle, field)):
         return []
     values = [value for record in records if type(value := record.get(field.name)) is str]
-    return values if sum(is_like_samples(value, field) for value in values) <= _MOST_UNMOVED * len(values) else []
+    unmoved = (True for value in values if is_like_samples(value, field))
+    has_too_many = any(islice(unmoved, int(_MOST_UNMOVED * len(values)), None))
+    return [] if has_too_many else values
 
 
 def _by_pattern(fields: Sequence[Field], records: Sequence[Record]) -> dict[str, str]:
