@@ -155,7 +155,7 @@ def fit_linear(rows: Rows, strength: float) -> tuple[dict[Any, Linear], Any]:
     linears = {
         each: Linear(
             round(float(bias), 3),
-            {n: round(float(w * s), 3) for n, w, s in zip(names, own, scale, strict=True) if abs(w) >= 0.06},
+            {n: round(float(w * s), 3) for n, w, s in zip(names, own, scale, strict=True) if abs(w) >= 0.08},
         )
         for each, bias, own in zip(classes, model.intercept_, model.coef_, strict=True)
     }

@@ -40,7 +40,7 @@ def test_an_opengraph_key_with_the_same_value_names_a_field():
 
 def test_a_test_id_a_class_or_an_id_names_a_field():
     def site(fake):
-        data = fake.record(title=fake.title, seller=fake.company, home_port=fake.city, captain=fake.person)
+        data = fake.record(title=fake.title, seller=fake.company, home_port=fake.code, captain=fake.person)
         html = """<h1>{title}</h1><p class="css-1x9k2f" data-testid="seller">{seller}</p>
             <p class="mt-2 homePort">{home_port}</p><p id="captain">{captain}</p>"""
         return fill(html, data), data

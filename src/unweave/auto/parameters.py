@@ -403,7 +403,7 @@ LONGEST_NOUN = 8
 # A copy in the head, in JSON or in an attribute must be this much better than the one that a reader sees.
 HIDDEN_DISCOUNT = 0.8
 
-# Select: where the model's answers become decisions. Each was chosen by cross-validation, on a flat optimum.
+# Select: where the model's answers become decisions. The cross-validated score changes little around each.
 
 # A column is kept if its score, raised by this weight times the chance that everybody wants it, reaches this.
 KEEP_ABOVE = 0.58
@@ -412,8 +412,10 @@ WANTED_WEIGHT = 1.3
 PROTECTED_ABOVE = 0.25
 # On a page with no more candidates than this, a needless column costs little and a lost one much.
 PLAIN_PAGE = 16
-# A name that is less likely gives way to a plain one. A label or a heading of a table counts for this much more.
+# A name that is less likely gives way to a plain one.
 NAME_ABOVE = 0.08
+# The heading of a table's column, a label and an element's only class count for this much more.
+HEADER_PREFERENCE = 0.6
 LABEL_PREFERENCE = 0.2
 CLASS_PREFERENCE = 0.1
 # A name that is asked for stays empty unless a column is this likely to be it.

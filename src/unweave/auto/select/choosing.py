@@ -7,10 +7,12 @@ from unweave.auto.parameters import (
     HALF,
     KEEP_ABOVE,
     MOST,
+    NEARLY_ALL,
     PLAIN_PAGE,
     PROTECTED_ABOVE,
     WANTED_WEIGHT,
 )
+from unweave.auto.select.copies import overlap
 from unweave.auto.select.fields import Names, path_of
 from unweave.auto.select.scoring import main_of
 from unweave.auto.select.tables import Column, Table
@@ -23,7 +25,7 @@ def chosen(pages: Table) -> list[Column]:
     kept = {
         column for column in columns if merit(column) >= KEEP_ABOVE or _is_protected(column, len(columns) <= PLAIN_PAGE)
     }
-    kept -= {whole for whole in kept if _is_covered(whole, kept)}
+    kept -= {column for column in kept if _is_covered(column, kept) or _is_copy(column, kept) or _is_advert(column)}
     if len(pages.pages) == 1 and main:
         # One page does not show which parts of its head ever change.
         kept -= {column for column in pages.columns if column.is_unseen}
@@ -46,6 +48,19 @@ def called_back(asked: Collection[str], names: Names) -> set[Column]:
 def merit(column: Column) -> float:
     """The gain from keeping it: missing a fact that everybody wants costs more than missing another."""
     return column.score * (1 + WANTED_WEIGHT * min(1, column.wanted / (column.worth or 1)))
+
+
+def _is_copy(column: Column, kept: Collection[Column]) -> bool:
+    if column.standing["equals_better"] < NEARLY_ALL:
+        return False
+    better = (other for other in kept if other.rank < column.rank and other.table is column.table)
+    return any(overlap(column, other).equal == 1 and column.values.keys() <= other.values.keys() for other in better)
+
+
+def _is_advert(column: Column) -> bool:
+    """Whether both the words before it and its markup say so, outside the main list."""
+    features = column.standing
+    return features["heading_says_advert"] == 1 and features["mark_says_advert"] > 0 and not features["in_main_list"]
 
 
 def _is_covered(whole: Column, kept: Collection[Column]) -> bool:

@@ -7,6 +7,7 @@ from unweave.auto.parameters import (
     CLASS_PREFERENCE,
     GUESS_ABOVE,
     HALF,
+    HEADER_PREFERENCE,
     LABEL_PREFERENCE,
     LONGEST_NOUN,
     NAME_ABOVE,
@@ -127,9 +128,9 @@ def _choices(column: Column) -> Choices:
         if name in choices and not best.startswith(name):
             choices[name] += CLASS_PREFERENCE
     is_label = column.label.endswith(COLONS) or not column.cut_words
-    for name in map(label_name, (column.header, column.label if is_label else "")):
-        if name and column.features["is_text"]:
-            choices[name] = column.names.get(name, 0) + LABEL_PREFERENCE
+    for words, preference in ((column.label if is_label else "", LABEL_PREFERENCE), (column.header, HEADER_PREFERENCE)):
+        if (name := label_name(words)) and column.features["is_text"]:
+            choices[name] = column.names.get(name, 0) + preference
     return {_plain_name(column): NAME_ABOVE / 2} | choices
 
 
