@@ -79,7 +79,7 @@ def _by_kind(nodes: Sequence[Node]) -> Iterator[Group]:
         kind = kinds.pop(0)
         if _is_repeated(kind):
             model = profile(kind)
-            variants = [other for other in kinds if _is_variant(other, kind, model)]
+            variants = [other for other in kinds if _is_variant(other, kind, model, nodes)]
             kinds = [other for other in kinds if not any(other is variant for variant in variants)]
             kind = kind + [node for variant in variants for node in variant]
         rows = by_row(kind)
@@ -97,7 +97,7 @@ def _is_repeated(nodes: Sequence[Node]) -> bool:
     return mean(count > 1 for count in counts) >= FEW or max(counts) > 2
 
 
-def _is_variant(other: list[Node], kind: list[Node], model: Profile) -> bool:
+def _is_variant(other: list[Node], kind: list[Node], model: Profile, cluster: Sequence[Node]) -> bool:
     """Whether `other` holds more items of the list `kind`, rather than parts of its records or things between them."""
     tag = other[0].tag
     if not any(node.holds_data() for node in glance(other)) or (len({node.text for node in other}) == 1 < len(other)):
@@ -112,7 +112,7 @@ def _is_variant(other: list[Node], kind: list[Node], model: Profile) -> bool:
     if tag == "tr" and _has_same_columns(other[0], kind[0]):
         return True
     if not is_rich(kind) and not is_rich(other) and tag != "tr":
-        return True
+        return not _keeps_its_place(other, cluster)
     return shared >= (ONE_KIND if has_class or has_title or tag == "li" else MOST)
 
 
@@ -132,6 +132,13 @@ def _alternate(one: list[Node], other: list[Node]) -> bool:
     others = set(other)
     turns = [(a in others, b in others) for row in by_row([*one, *other]) for a, b in pairwise(row)]
     return mean(not second for first, second in turns if first) >= NEARLY_ALL
+
+
+def _keeps_its_place(nodes: list[Node], cluster: Sequence[Node]) -> bool:
+    """Whether `nodes` open or close their rows, once each, as a price does after a varying number of names."""
+    rows, members = by_row(cluster), set(nodes)
+    at_an_end = max(mean(row[end] in members for row in rows) for end in (0, -1))
+    return len(rows) > 2 and at_an_end >= USUALLY and not repeats(nodes)
 
 
 def _header(rows: Sequence[Row]) -> set[Node]:
