@@ -1,6 +1,7 @@
 """The three steps in a row: discover, locate, select."""
 
 from dataclasses import replace
+from itertools import zip_longest
 from typing import Any
 
 import msgspec
@@ -33,10 +34,10 @@ def learn_by_names_and_examples(training_set: TrainingSet) -> Learned:
         ]
     taught = teach(replace(training_set, examples=examples, known=asked.template.fields))
     mended = {name for _, each in examples for record in each.data.get(RECORDS, [each.data]) for name in record}
-    notes = [note for name, note in zip(training_set.choice.fields, asked.notes, strict=False) if name not in mended]
-    return replace(
-        asked, template=taught.template, notes=[*notes, *asked.notes[len(training_set.choice.fields) :], *taught.notes]
-    )
+    # The summary starts with one line for each name.
+    names = zip_longest(training_set.choice.fields, asked.notes)
+    notes = [note for name, note in names if name not in mended]
+    return replace(asked, template=taught.template, notes=[*notes, *taught.notes])
 
 
 def _in_records(data: dict[str, Any]) -> dict[str, Any]:

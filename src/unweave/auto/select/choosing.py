@@ -18,13 +18,15 @@ from unweave.auto.select.scoring import main_of
 from unweave.auto.select.tables import Column, Table
 from unweave.core.schema import paths_called
 
+# Long values go to the right, where they hide no other column.
+_LATE_KINDS = {"prose": 4, "link": 5, "image": 5}
+
 
 def chosen(pages: Table) -> list[Column]:
     """The columns that a person would hand over. Losing data is worse than showing junk."""
     columns, main = pages.all_columns(), main_of(pages)
-    kept = {
-        column for column in columns if merit(column) >= KEEP_ABOVE or _is_protected(column, len(columns) <= PLAIN_PAGE)
-    }
+    is_plain_page = len(columns) <= PLAIN_PAGE
+    kept = {column for column in columns if merit(column) >= KEEP_ABOVE or _is_protected(column, is_plain_page)}
     kept -= {column for column in kept if _is_covered(column, kept) or _is_copy(column, kept) or _is_advert(column)}
     if len(pages.pages) == 1 and main:
         # One page does not show which parts of its head ever change.
@@ -66,9 +68,8 @@ def _is_advert(column: Column) -> bool:
 def _is_covered(whole: Column, kept: Collection[Column]) -> bool:
     """Whether the `kept` columns hold nearly all of a text, piece by piece."""
     parts = [part for part in whole.parts if part in kept and not part.attribute]
-    return len(parts) > 1 and sum(part.length * len(part.values) for part in parts) >= MOST * whole.length * len(
-        whole.values
-    )
+    covered = sum(part.length * len(part.values) for part in parts)
+    return len(parts) > 1 and covered >= MOST * whole.length * len(whole.values)
 
 
 def _is_protected(column: Column, is_plain_page: bool) -> bool:
@@ -92,21 +93,13 @@ def _is_protected(column: Column, is_plain_page: bool) -> bool:
 def in_reading_order(names: Iterable[tuple[Column, str]]) -> list[Column]:
     """The title and its link, then what a reader sees as it stands in the page, then links, pictures and the rest."""
 
-    def place(pair: tuple[Column, str]) -> tuple[int, bool, int]:
-        column, name = pair
-        if column.header and not column.attribute:
-            return 0, False, column.place
-        if name in ("title", "name", "url") and not (column.is_unseen and name == "url"):
-            return 1 if name == "url" else 0, False, column.place
-        group = (
-            5
-            if column.kind in ("link", "image")
-            else 4
-            if column.kind == "prose"
-            else 2
-            if column.features["is_text"]
-            else 3
-        )
-        return group, column.features["filled"] < HALF, column.place
+    return [column for column, _ in sorted(names, key=lambda pair: _place(*pair))]
 
-    return [column for column, _ in sorted(names, key=place)]
+
+def _place(column: Column, name: str) -> tuple[int, bool, int]:
+    if (column.header and not column.attribute) or name in ("title", "name"):
+        return 0, False, column.place
+    if name == "url" and not column.is_unseen:
+        return 1, False, column.place
+    group = _LATE_KINDS.get(column.kind, 2 if column.features["is_text"] else 3)
+    return group, column.features["filled"] < HALF, column.place

@@ -1,7 +1,6 @@
 """Give each chosen column and list one of the names that the model ranked, each name once in a record."""
 
-from collections.abc import Collection, Iterable, Mapping
-from itertools import chain
+from collections.abc import Collection, Mapping
 
 from unweave.auto.parameters import (
     CLASS_PREFERENCE,
@@ -9,30 +8,28 @@ from unweave.auto.parameters import (
     HALF,
     HEADER_PREFERENCE,
     LABEL_PREFERENCE,
-    LONGEST_NOUN,
     NAME_ABOVE,
-    NEIGHBOUR_LEVELS,
     OWN_WORD_ABOVE,
 )
 from unweave.auto.select.choosing import in_reading_order
 from unweave.auto.select.features import meaning_of
+from unweave.auto.select.list_names import offered_list_names
 from unweave.auto.select.offers import class_names, label_name, plural, snake_case, supported_names
 from unweave.auto.select.scoring import main_of
 from unweave.auto.select.tables import Column, Table
-from unweave.auto.select.vocabulary import fact_kinds, record_nouns
+from unweave.auto.select.vocabulary import fact_kinds
 from unweave.core.wording import numbered
 from unweave.features.labels import COLONS
-from unweave.features.markup import LAYOUT_WORDS, words_in
 
 type Part = Column | Table
 type Choices = dict[str, float]
 
 # What can always be said truly.
 _PLAIN_NAMES = {"money": "amount", "words": "text", "sentence": "text", "prose": "text", "measure": "value"}
-_ANY_RECORD = frozenset({"item", "list", "card", "tile", "entry"})
 _RANGE_MARKS = frozenset("-–—~")
 # Above any likelihood, so that no other part takes the name first.
 _SETTLED = 10
+_CERTAIN = 2
 
 
 def named(pages: Table, columns: Collection[Column], first: Collection[Column] = ()) -> dict[Part, str]:
@@ -59,9 +56,10 @@ class _Namer:
             if link.kind == "link" and link.caption in names and link not in self.settled:
                 _name_after_caption(link, names[link.caption], link.caption is lead, names)
         ordered: list[Part] = [*in_reading_order((column, names[column]) for column in columns), *lists]
-        return {part: names[part] for part in ordered} | {
-            k: v for each in lists for k, v in self.names_in(each).items()
-        }
+        names = {part: names[part] for part in ordered}
+        for inner in lists:
+            names |= self.names_in(inner)
+        return names
 
     def _lead(self, table: Table) -> Column | None:
         """The one text of a list whose records have little else, such as tags with their links."""
@@ -72,17 +70,16 @@ class _Namer:
         return texts[0] if len(texts) == 1 else None
 
     def _list_choices(self, inner: Table) -> Choices:
-        offered = _offered_list_names(inner, inner is self.main)
+        offered = offered_list_names(inner, inner is self.main)
         if lead := self._lead(inner):
             label = label_name(inner.label)
             own = {name if name == label else plural(name): share for name, share in _choices(lead).items()}
             own.pop("titles", None)
             own.pop("texts", None)
             # A label, or a class in the plural, is the page's own name for all the values.
-            return own | {
-                name: own.get(name, 0) + (NAME_ABOVE if name == offered[-1] else HALF) for name in offered[:1]
-            }
-        return {name: (2 if inner is self.main else HALF) - at / 100 for at, name in enumerate(offered)}
+            best = offered[0]
+            return own | {best: own.get(best, 0) + (NAME_ABOVE if best == offered[-1] else HALF)}
+        return {name: (_CERTAIN if inner is self.main else HALF) - at / 100 for at, name in enumerate(offered)}
 
     def _column_choices(self, column: Column) -> Choices:
         choices = _choices(column)
@@ -90,14 +87,10 @@ class _Namer:
             choices = _choices(column.caption)
         best = max(choices, key=choices.__getitem__)
         if column.features["is_title"] and column.features["in_h1"]:
-            return choices | {"name" if "name" in column.evidence["key"].texts else "title": 2}
+            return choices | {"name" if "name" in column.evidence["key"].texts else "title": _CERTAIN}
         if self.main and not column.table.outer and best == "url":
             return {"page_url": choices[best]}
-        if (
-            len(column.cut_words) == 3
-            and column.cut_words[1].strip() in _RANGE_MARKS
-            and column.kind in ("money", "number")
-        ):
+        if _is_end_of_range(column):
             return {f"{best}_{('min', 'max')[column.piece]}": choices[best]}
         if column.is_many:
             return {plural(name) if name in fact_kinds() else name: share for name, share in choices.items()}
@@ -134,6 +127,11 @@ def _choices(column: Column) -> Choices:
     return {_plain_name(column): NAME_ABOVE / 2} | choices
 
 
+def _is_end_of_range(column: Column) -> bool:
+    between = column.cut_words[1:-1]
+    return len(between) == 1 and between[0].strip() in _RANGE_MARKS and column.kind in ("money", "number")
+
+
 def _own_words(column: Column) -> list[str]:
     """What the page declares it as, and its classes that are one plain name."""
     keys = column.evidence["key"].texts[-1:]
@@ -162,7 +160,7 @@ def _assigned(choices: Mapping[Part, Choices]) -> dict[Part, str]:
 
 def _standing(part: Part) -> float:
     """Of two columns that could both be called `title`, the one that is wanted more is."""
-    return 1 + part.wanted if isinstance(part, Column) else 1.5
+    return 1 + part.wanted if isinstance(part, Column) else 1 + HALF
 
 
 def _name_after_caption(link: Column, caption: str, is_lead: bool, names: dict[Part, str]) -> None:
@@ -173,33 +171,3 @@ def _name_after_caption(link: Column, caption: str, is_lead: bool, names: dict[P
     if names[link] not in fact_kinds() or names[link] == "url":
         choices = ("url", f"{caption}_url") if is_title else (f"{caption}_url",)
         names[link] = next((name for name in choices if name not in taken), names[link])
-
-
-def _offered_list_names(inner: Table, is_main: bool) -> list[str]:
-    """By its label, by what its markup calls the records, or by the heading above it."""
-    path = inner.around.path[: NEIGHBOUR_LEVELS + 1]
-    marks = [*(each.item_type for each in path[:1]), *(mark for each in path for mark in each.marks)]
-    classes = [name for mark in marks for name in class_names(mark)]
-    words = ([word for word in words_in(mark) if word not in LAYOUT_WORDS | _ANY_RECORD] for mark in marks)
-    nouns = [plural(own[-1]) for own in words if own and own[-1] in record_nouns()]
-    declared = [plural(snake_case(each.declared)) for each in path[:1] if each.declared not in ("", "itemListElement")]
-    before = inner.around.before if inner.around.before.endswith(COLONS) else ""
-    label = [label_name(inner.label)] if not is_main or len(inner.label.split()) == 1 else []
-    headings: Iterable[str] = () if is_main else map(label_name, (inner.around.heading, before))
-    plurals = [name for name in classes if name.endswith("s") and name in marks]
-    plurals += [
-        plural(mark)
-        for mark in marks[1:2]
-        if is_main and len(path[0].marks) == 1 and mark in classes and len(mark) <= LONGEST_NOUN
-    ]
-    usual = "rows" if path and path[0].tag == "tr" else "items"
-    return list(
-        dict.fromkeys(
-            filter(
-                None,
-                chain(
-                    label, declared, nouns[:1] if is_main else plurals[:1], headings, nouns[:1], plurals[:1], [usual]
-                ),
-            )
-        )
-    )
