@@ -406,8 +406,9 @@ HIDDEN_DISCOUNT = 0.8
 # Select: where the model's answers become decisions. The cross-validated score changes little around each.
 
 # A column is kept if its score, raised by this weight times the chance that everybody wants it, reaches this.
-KEEP_ABOVE = 0.58
-WANTED_WEIGHT = 1.3
+# A higher bar gives a slightly cleaner table, but loses more facts, which is worse.
+KEEP_ABOVE = 0.48
+WANTED_WEIGHT = 2.0
 # A labelled fact or an identifier needs only this score.
 PROTECTED_ABOVE = 0.25
 # On a page with no more candidates than this, a needless column costs little and a lost one much.

@@ -27,7 +27,9 @@ def chosen(pages: Table) -> list[Column]:
     columns, main = pages.all_columns(), main_of(pages)
     is_plain_page = len(columns) <= PLAIN_PAGE
     kept = {column for column in columns if merit(column) >= KEEP_ABOVE or _is_protected(column, is_plain_page)}
-    kept -= {column for column in kept if _is_covered(column, kept) or _is_copy(column, kept) or _is_advert(column)}
+    kept -= {
+        column for column in kept if _is_covered(column, kept) or _is_copy(column, kept) or _is_declared_aside(column)
+    }
     if len(pages.pages) == 1 and main:
         # One page does not show which parts of its head ever change.
         kept -= {column for column in pages.columns if column.is_unseen}
@@ -59,10 +61,12 @@ def _is_copy(column: Column, kept: Collection[Column]) -> bool:
     return any(overlap(column, other).equal == 1 and column.values.keys() <= other.values.keys() for other in better)
 
 
-def _is_advert(column: Column) -> bool:
-    """Whether both the words before it and its markup say so, outside the main list."""
+def _is_declared_aside(column: Column) -> bool:
+    """Whether both the words before it and its markup call it an advert, or other pages' items."""
     features = column.standing
-    return features["heading_says_advert"] == 1 and features["mark_says_advert"] > 0 and not features["in_main_list"]
+    signs = [("heading_says_advert", "mark_says_advert"), ("list_heading_says_elsewhere", "list_mark_says_elsewhere")]
+    is_said = any(features.get(words, 0) >= HALF and features.get(mark, 0) > 0 for words, mark in signs)
+    return is_said and not features["in_main_list"]
 
 
 def _is_covered(whole: Column, kept: Collection[Column]) -> bool:

@@ -69,6 +69,11 @@ class _Namer:
         texts = [column for column in kept if column.kind not in ("link", "image")] if len(kept) > 1 else kept
         return texts[0] if len(texts) == 1 else None
 
+    def _stands_in(self, column: Column, shown: Column) -> bool:
+        """Whether an attribute is kept in place of a text that is cut short, and so takes its name."""
+        is_cut = bool(column.attribute) and shown not in self.kept and shown.features["is_cut_short"] > 0
+        return is_cut and any(copy is column or copy in column.copies for copy in shown.copies)
+
     def _list_choices(self, inner: Table) -> Choices:
         offered = offered_list_names(inner, inner is self.main)
         if lead := self._lead(inner):
@@ -83,8 +88,8 @@ class _Namer:
 
     def _column_choices(self, column: Column) -> Choices:
         choices = _choices(column)
-        if column.caption and column in column.caption.copies and column.caption not in self.kept:
-            choices = _choices(column.caption)
+        if shown := next((each for each in column.table.columns if self._stands_in(column, each)), None):
+            choices = _choices(shown)
         best = max(choices, key=choices.__getitem__)
         if column.features["is_title"] and column.features["in_h1"]:
             return choices | {"name" if "name" in column.evidence["key"].texts else "title": _CERTAIN}
