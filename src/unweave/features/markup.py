@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from unweave.core.html import Element, Node, css_string, escape_identifier
-from unweave.core.text import collapse
 from unweave.features.words import words_for
 
 # Attributes that authors add to say what an element is, and that outlive a change of style.
@@ -88,12 +87,6 @@ def is_meaningful(name: str) -> bool:
 def is_struck(element: Element) -> bool:
     """Whether the markup strikes `element` out, as it does a former price."""
     return element.closest("del, s, strike, [style*=line-through], [class*=line-through], [class*=strike]") is not None
-
-
-def page_title(element: Element) -> str:
-    """The title in the head of the page that holds `element`."""
-    title = [*element.ancestors][-1].select_one("title")
-    return collapse(title.text) if title else ""
 
 
 def is_within(element: Element, holders: set[Element]) -> bool:

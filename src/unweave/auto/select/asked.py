@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from unweave.auto.parameters import ASKED_ABOVE
 from unweave.auto.select.fields import list_field, list_of_values, value_field
 from unweave.auto.select.model import Model
-from unweave.auto.select.scoring import main_of, request_features
+from unweave.auto.select.scoring import asked_likelihoods, main_of
 from unweave.auto.select.tables import Column, Origins, Table
 from unweave.core.method import RECORDS
 from unweave.rules import AutoField
@@ -20,10 +20,7 @@ class Match(NamedTuple):
 
 
 def match_names(pages: Table, names: Sequence[str], model: Model) -> dict[str, Match]:
-    likelihoods = {
-        name: {column: model.asked(features) for column, features in request_features(pages, name).items()}
-        for name in names
-    }
+    likelihoods = {name: asked_likelihoods(pages, name, model) for name in names}
     return assign(likelihoods, main_of(pages))
 
 

@@ -6,7 +6,7 @@ from unweave.auto.select.choosing import chosen
 from unweave.auto.select.fields import fields_of, path_of
 from unweave.auto.select.model import shipped_model
 from unweave.auto.select.naming import named
-from unweave.auto.select.scoring import main_of, request_features, score
+from unweave.auto.select.scoring import asked_likelihoods, main_of, score
 from unweave.auto.select.tables import describe
 from unweave.auto.slots import Scope
 from unweave.core.schema import FieldPath
@@ -25,7 +25,6 @@ class Catalogue:
 
     def find(self, name: str) -> list[FieldPath]:
         """The columns that `--fields` could take for `name`, the likeliest first."""
-        model = shipped_model()
-        likelihoods = {column: model.asked(each) for column, each in request_features(self._pages, name).items()}
+        likelihoods = asked_likelihoods(self._pages, name, shipped_model())
         likely = (column for column, likelihood in likelihoods.items() if likelihood >= ASKED_ABOVE)
         return [path_of(column, self._names) for column in sorted(likely, key=lambda column: -likelihoods[column])]

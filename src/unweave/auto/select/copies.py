@@ -13,7 +13,6 @@ from unweave.features.counting import glance, grouped
 from unweave.features.memory import remembered
 from unweave.features.texts import ELLIPSES
 
-_ADDRESSES = ("link", "image")
 _NOT_WORD = re.compile(r"[\W_]+")
 _ZERO_CENTS = re.compile(r"(?<=\d[.,]\d)0\b|[.,]00?\b")
 _NUMBER = re.compile(r"(\d{1,3}(?:[ ,.\xa0]\d{3}){1,4}|\d{1,15})(?:[.,](\d\d?)\b)?")
@@ -90,7 +89,7 @@ def overlap(column: Column, other: Column) -> Overlap:
             equal += own.values <= theirs.values or own.joined == theirs.joined or is_start
             inside += own.joined[:_TELLING_START] in theirs.joined
             words += len(own.words & theirs.words) / (len(own.words) or 1)
-    if (column.kind in _ADDRESSES) != (other.kind in _ADDRESSES):
+    if column.is_address != other.is_address:
         # A link may spell out its title, and is still no copy of it.
         equal = 0
     return Overlap(equal / len(probes), inside / len(probes), words / len(probes))

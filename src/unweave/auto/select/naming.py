@@ -66,7 +66,7 @@ class _Namer:
         kept = [column for column in table.all_columns() if column in self.kept]
         if table.outer is None or table is self.main or any(column.table is not table for column in kept):
             return None
-        texts = [column for column in kept if column.kind not in ("link", "image")] if len(kept) > 1 else kept
+        texts = [column for column in kept if not column.is_address] if len(kept) > 1 else kept
         return texts[0] if len(texts) == 1 else None
 
     def _stands_in(self, column: Column, shown: Column) -> bool:

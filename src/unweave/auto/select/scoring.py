@@ -88,9 +88,7 @@ def best_first(pages: Table) -> list[Column]:
 
     def merit(column: Column) -> float:
         features = column.features
-        is_hidden = (
-            column.is_unseen or features["is_hidden"] or (column.attribute and column.kind not in ("link", "image"))
-        )
+        is_hidden = column.is_unseen or features["is_hidden"] or (column.attribute and not column.is_address)
         own = (column.worth + column.wanted) * (HIDDEN_DISCOUNT if is_hidden else 1)
         wholes = [each for each in column.copies if each.length > column.length and not each.features["is_cut_short"]]
         return min(own, HIDDEN_DISCOUNT * max(map(merit, wholes))) if features["is_cut_short"] and wholes else own
@@ -114,6 +112,11 @@ def keep_features(pages: Table) -> Iterator[tuple[Column, Features]]:
 def _mentions(column: Column, name: str) -> bool:
     meaning, sources = meaning_of(name), (column.evidence[source] for source in ("label", "key", "marks", "list"))
     return any(meaning.stems <= each.stems or not each.facts.keys().isdisjoint(meaning.facts) for each in sources)
+
+
+def asked_likelihoods(pages: Table, name: str, model: Model) -> dict[Column, float]:
+    """How likely each column is to be what a user calls `name`."""
+    return {column: model.asked(features) for column, features in request_features(pages, name).items()}
 
 
 def request_features(pages: Table, name: str) -> dict[Column, Features]:

@@ -80,6 +80,10 @@ class Column:
     score: float = 0
     """How likely it is to be a fact that no better column gives."""
 
+    @property
+    def is_address(self) -> bool:
+        return self.kind in ("link", "image")
+
     @cached_property
     def some_values(self) -> list[str]:
         return list(spread(list(self.values.values()), VALUES_READ))

@@ -238,7 +238,7 @@ def _bulk(table: Table) -> float:
 
 def _new_links(column: Column) -> int:
     """How many addresses of a column stand on one page only."""
-    if column.kind not in ("link", "image"):
+    if not column.is_address:
         return 0
     on_pages = {(column.pages[record], link) for record, link in column.values.items()}
     return sum(count == 1 for count in Counter(link for _, link in on_pages).values())

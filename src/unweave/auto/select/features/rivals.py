@@ -87,7 +87,7 @@ def of_rivals(column: Column, better: Sequence[Column]) -> Features:
             raise_to("same_fact_as_better", weight * same_fact)
             raise_to("same_fact_like_better", weight * same_fact * max(own.words, theirs.words))
         if column.caption is rival or (column.around.path and _is_same_element(column, rival)):
-            raise_to("same_element_as_better", weight if column.kind not in ("link", "image") else 0)
+            raise_to("same_element_as_better", weight if not column.is_address else 0)
         if name == next(iter(rival.names), None) and _share_record(column, rival):
             raise_to("same_name_as_better", weight * min(column.names[name], rival.names[name]))
             raise_to("fills_gaps_of_better", _share_apart(column, rival))

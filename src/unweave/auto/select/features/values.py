@@ -77,7 +77,7 @@ def of_text(column: Column) -> Features:
     values = column.some_values
     starts, lengths = [value[:_START] for value in glance(values)], [len(value) for value in values]
     joined = "".join(starts)
-    shapes = _SHAPES | _LINK_SHAPES if column.kind in ("link", "image") else _SHAPES
+    shapes = _SHAPES | _LINK_SHAPES if column.is_address else _SHAPES
     return {
         **{f"kind_{kind}": column.kind == kind for kind in (*KINDS, *TEXT_KINDS)},
         **{name: mean(bool(shape.search(start)) for start in starts) for name, shape in shapes.items()},
@@ -130,7 +130,7 @@ def host_of(link: str) -> str:
 
 
 def of_links(column: Column, own_host: str) -> Features:
-    if column.kind not in ("link", "image"):
+    if not column.is_address:
         return {}
     links = column.some_values
     return {
